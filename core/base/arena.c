@@ -1,0 +1,66 @@
+#include "core/base/arena.h"
+
+enum { FIRST_CHUNK_BYTES = 32 << 10, LARGEST_CHUNK_BYTES = 32 << 20, CHUNK_GROWTH = 4 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *previous;
+    size_t size;
+} ArenaChunk;
+
+static void add_chunk(Arena *arena, size_t needed)
+{
+    size_t size = arena->chunk ? arena->chunk->size * CHUNK_GROWTH : FIRST_CHUNK_BYTES;
+    if (size > LARGEST_CHUNK_BYTES)
+        size = LARGEST_CHUNK_BYTES;
+    if (size < needed)
+        size = needed;
+    ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + size, 1);
+    memory_expect_dense_use(chunk, size);
+    *chunk = (ArenaChunk){arena->chunk, size};
+    *arena = (Arena){chunk, (char *)(chunk + 1), (char *)(chunk + 1) + size};
+}
+
+static void *take(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (!arena->chunk || (size_t)(arena->limit - arena->next) < size)
+        add_chunk(arena, size);
+    char *block = arena->next;
+    arena->next += size;
+    return block;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(take(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *block = take(arena, size);
+    return size ? memcpy(block, bytes, size) : block;
+}
+
+Span arena_span(Arena *arena, Span text)
+{
+    char *copy = take(arena, text.length + 1);
+    if (text.length)
+        memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    return (Span){copy, text.length};
+}
+
+void arena_rewind(Arena *arena, const Arena *mark)
+{
+    for (ArenaChunk *chunk = arena->chunk; chunk != mark->chunk;) {
+        ArenaChunk *previous = chunk->previous;
+        free(chunk);
+        chunk = previous;
+    }
+    *arena = *mark;
+}
+
+void arena_free(Arena *arena)
+{
+    arena_rewind(arena, &(Arena){0});
+}

@@ -1,0 +1,111 @@
+#include "core/base/buffer.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void buffer_grow(Buffer *buffer, size_t extra)
+{
+    const size_t needed = buffer->length + extra + 1;
+    if (buffer->data && needed <= buffer->capacity)
+        return;
+    const size_t doubled = buffer->capacity ? buffer->capacity * 2 : 128;
+    buffer->capacity = needed > doubled ? needed : doubled;
+    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+    memory_expect_dense_use(buffer->data, buffer->capacity);
+    buffer->data[buffer->length] = '\0';
+}
+
+void buffer_add_int(Buffer *buffer, int64_t value)
+{
+    char digits[24];
+    char *const end = digits + sizeof digits;
+    char *start = end;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do {
+        *--start = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (value < 0)
+        *--start = '-';
+    buffer_add(buffer, span_between(start, end));
+}
+
+void buffer_add_count(Buffer *buffer, int64_t count, const char *noun)
+{
+    buffer_add_int(buffer, count);
+    buffer_printf(buffer, " %s%s", noun, count == 1 ? "" : "s");
+}
+
+void buffer_add_size(Buffer *buffer, double bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; fabs(bytes) >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    buffer_printf(buffer, "%.*f %s", unit ? 1 : 0, bytes, units[unit]);
+}
+
+/* The length of the printable character that starts `text`, or 0. C1 controls are excluded. */
+static size_t printable_length(Span text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (bytes[0] < 0x80)
+        return (bytes[0] >= ' ' && bytes[0] != 0x7F) || bytes[0] == '\t' || bytes[0] == '\n';
+    const size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || length > text.length)
+        return 0;
+    for (size_t i = 1; i < length; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return bytes[0] == 0xC2 && bytes[1] < 0xA0 ? 0 : length;
+}
+
+void buffer_add_inert(Buffer *buffer, Span text)
+{
+    while (text.length) {
+        const size_t length = printable_length(text);
+        if (length)
+            buffer_add(buffer, (Span){text.data, length});
+        else
+            buffer_printf(buffer, "\\x%02X", (unsigned char)text.data[0]);
+        text = span_after(text, length ? length : 1);
+    }
+}
+
+void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    if (length > 0)
+        vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, again);
+    va_end(again);
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_truncate(Buffer *buffer, size_t length)
+{
+    buffer->length = length;
+    if (buffer->data)
+        buffer->data[length] = '\0';
+}
+
+char *buffer_release(Buffer *buffer)
+{
+    char *text = buffer->data ? buffer->data : memory_string("");
+    *buffer = (Buffer){0};
+    return text;
+}
+
+void buffer_free(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

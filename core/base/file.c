@@ -1,0 +1,99 @@
+#include "core/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 64 << 10 };
+
+static bool fail(Buffer *error, const char *verb, const char *path)
+{
+    const char *cause = errno == EFBIG && strcmp(verb, "read") == 0
+                            ? "it is larger than the input limit of 2 GiB"
+                            : strerror(errno);
+    buffer_printf(error, "cannot %s ", verb);
+    buffer_add_inert(error, span_of(path));
+    buffer_printf(error, ": %s", cause);
+    return false;
+}
+
+static bool read_all(int descriptor, Buffer *contents)
+{
+    struct stat status;
+    const size_t expected =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    if (expected <= MAX_INPUT_BYTES)
+        buffer_grow(contents, expected + READ_BYTES + 1);
+    while (expected <= MAX_INPUT_BYTES && contents->length <= MAX_INPUT_BYTES) {
+        buffer_grow(contents, READ_BYTES);
+        const ssize_t count = read(descriptor, contents->data + contents->length,
+                                   contents->capacity - contents->length - 1);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return count == 0;
+        if (count > 0)
+            buffer_truncate(contents, contents->length + (size_t)count);
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, Buffer *contents, Buffer *error)
+{
+    if (strcmp(path, "-") == 0)
+        return read_all(STDIN_FILENO, contents) || fail(error, "read", "standard input");
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const bool done =
+        (descriptor >= 0 && read_all(descriptor, contents)) || fail(error, "read", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    return done;
+}
+
+static bool write_and_close(FILE *file, Span contents, bool durable)
+{
+    if (!file)
+        return false;
+    const bool written =
+        (contents.length == 0 || fwrite(contents.data, contents.length, 1, file) == 1) &&
+        fflush(file) == 0 && (!durable || fsync(fileno(file)) == 0);
+    const int cause = errno;
+    const bool closed = fclose(file) == 0;
+    if (!written)
+        errno = cause;
+    return written && closed;
+}
+
+static bool replace(const char *path, const struct stat *existing, Span contents)
+{
+    Buffer temporary = {0};
+    buffer_printf(&temporary, "%s.%ld.tmp", path, (long)getpid());
+    FILE *file = fopen(buffer_text(&temporary), "wbx");
+    const bool created = file != NULL;
+    if (file && existing)
+        fchmod(fileno(file), existing->st_mode & 07777);
+    const bool done = write_and_close(file, contents, existing != NULL) &&
+                      rename(buffer_text(&temporary), path) == 0;
+    const int cause = errno;
+    if (created && !done)
+        unlink(buffer_text(&temporary));
+    buffer_free(&temporary);
+    errno = cause;
+    return done;
+}
+
+bool file_write(const char *path, Span contents, Buffer *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return replace(path, NULL, contents) || fail(error, "write", path);
+    /* A device or a pipe cannot be replaced by renaming. */
+    if (!S_ISREG(status.st_mode))
+        return write_and_close(fopen(path, "wb"), contents, false) || fail(error, "write", path);
+    char *target = realpath(path, NULL);
+    const bool done = (target && access(target, W_OK) == 0 && replace(target, &status, contents)) ||
+                      fail(error, "write", path);
+    free(target);
+    return done;
+}

@@ -1,0 +1,11 @@
+/* Whole files in and out. On failure `error` gets one line that names the path and the cause. */
+#pragma once
+
+#include "core/base/buffer.h"
+
+#define MAX_INPUT_BYTES ((size_t)2 << 30)
+
+/* Appends the file to `contents`; "-" is standard input. Refuses more than MAX_INPUT_BYTES. */
+bool file_read(const char *path, Buffer *contents, Buffer *error);
+/* Writes the file whole or not at all, keeping an existing file's mode and following links. */
+bool file_write(const char *path, Span contents, Buffer *error);

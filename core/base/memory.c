@@ -1,0 +1,47 @@
+#include "core/base/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+static void *or_abort(void *block)
+{
+    if (!block) {
+        fputs("permscope: out of memory\n", stderr);
+        abort();
+    }
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return or_abort(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    return or_abort(reallocarray(block, count ? count : 1, size ? size : 1));
+}
+
+char *memory_string(const char *text)
+{
+    return or_abort(strdup(text));
+}
+
+void memory_expect_dense_use(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t skip = -(uintptr_t)block % PAGE_BYTES;
+    if (size >= HUGE_PAGE_BYTES)
+        madvise((char *)block + skip, size - skip, MADV_HUGEPAGE);
+#endif
+}
+
+void *vec_grow(void *items, size_t *capacity, size_t item_size)
+{
+    *capacity = *capacity ? *capacity * 2 : 8;
+    return memory_resize(items, *capacity, item_size);
+}

@@ -1,0 +1,184 @@
+#include "core/ir/ir.h"
+
+void module_free(Module *module)
+{
+    if (!module)
+        return;
+    if (module->workspace)
+        module->free_workspace(module->workspace);
+    for (size_t i = 0; i < module->scopes.count; i++) {
+        Scope *scope = module->scopes.at[i];
+        VEC_FREE(scope->undefined);
+        map_free(&scope->aliases);
+        map_free(&scope->resources);
+    }
+    VEC_FREE(module->scopes);
+    free(module->names.buckets);
+    map_free(&module->types);
+    map_free(&module->permutations);
+    arena_free(&module->ops);
+    arena_free(&module->tables);
+    free((void *)module->source.data);
+    free(module->path);
+    free(module);
+}
+
+static Op *skip_notes(Op *op)
+{
+    while (op && op->is_note)
+        op = op->next;
+    return op;
+}
+
+static Op *skip_notes_backwards(Op *op)
+{
+    while (op && op->is_note)
+        op = op->previous;
+    return op;
+}
+
+Op *block_first(const Block *block)
+{
+    return skip_notes(block->first);
+}
+
+Op *block_last(const Block *block)
+{
+    return skip_notes_backwards(block->last);
+}
+
+Op *op_next(const Op *op)
+{
+    return skip_notes(op->next);
+}
+
+Op *op_previous(const Op *op)
+{
+    return skip_notes_backwards(op->previous);
+}
+
+static Op *first_from_block(const Block *block)
+{
+    for (; block; block = block->next) {
+        Op *op = block_first(block);
+        if (op)
+            return op;
+    }
+    return NULL;
+}
+
+static Op *first_from_region(const Op *owner, size_t region)
+{
+    for (; region < owner->region_count; region++) {
+        Op *op = first_from_block(op_entry(owner, region));
+        if (op)
+            return op;
+    }
+    return NULL;
+}
+
+static size_t region_index(const Region *region)
+{
+    size_t index = 0;
+    while (region->owner->regions[index].region != region)
+        index++;
+    return index;
+}
+
+Op *op_walk_next(const Op *op, const Op *within)
+{
+    Op *next = first_from_region(op, 0);
+    for (; !next && op != within; op = op_parent(op)) {
+        next = op_next(op);
+        if (!next)
+            next = first_from_block(op->block->next);
+        if (!next)
+            next = first_from_region(op_parent(op), region_index(op->block->region) + 1);
+    }
+    return next;
+}
+
+bool op_is_within(const Op *op, const Op *ancestor)
+{
+    while (op && op != ancestor)
+        op = op_parent(op);
+    return op != NULL;
+}
+
+bool op_precedes(const Op *a, const Op *b)
+{
+    if (a->position != b->position)
+        return a->position < b->position;
+    for (const Op *op = a->next; op && op->position == a->position; op = op->next)
+        if (op == b)
+            return true;
+    return false;
+}
+
+bool op_is_unused(const Op *op)
+{
+    for (size_t i = 0; i < op->result_count; i++)
+        if (op->results[i].uses || op->results[i].uses_unsure)
+            return false;
+    return true;
+}
+
+size_t value_use_count(const Value *value)
+{
+    size_t count = 0;
+    FOR_EACH_USE (use, value)
+        count++;
+    return count;
+}
+
+Op *value_only_user(const Value *value)
+{
+    FOR_EACH_USE (use, value)
+        if (use->user != value->uses->user)
+            return NULL;
+    return value->uses ? value->uses->user : NULL;
+}
+
+Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
+{
+    Op *op = arena_alloc(&module->ops, sizeof(Op) + operands * sizeof(Use) +
+                                           results * sizeof(Value) + regions * sizeof(RegionSlot));
+    op->operands = (Use *)(op + 1);
+    op->results = (Value *)(op->operands + operands);
+    op->regions = (RegionSlot *)(op->results + results);
+    op->operand_count = (uint32_t)operands;
+    op->result_count = (uint32_t)results;
+    op->region_count = (uint32_t)regions;
+    op->text = "";
+    op->id = module->op_ids++;
+    for (size_t i = 0; i < operands; i++)
+        op->operands[i].user = op;
+    for (size_t i = 0; i < results; i++)
+        op->results[i].op = op;
+    return op;
+}
+
+void use_link(Use *use, Use **link)
+{
+    use->next = *link;
+    use->link = link;
+    if (use->next)
+        use->next->link = &use->next;
+    *link = use;
+}
+
+void use_unlink(Use *use)
+{
+    *use->link = use->next;
+    if (use->next)
+        use->next->link = use->link;
+}
+
+void block_link(Block *block, Op *op, Op *before)
+{
+    op->block = block;
+    op->next = before;
+    op->previous = before ? before->previous : block->last;
+    *(op->previous ? &op->previous->next : &block->first) = op;
+    *(before ? &before->previous : &block->last) = op;
+}

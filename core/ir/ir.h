@@ -1,0 +1,203 @@
+/* The IR: ops that keep their own text, joined by use lists.
+ *
+ * An op is its text with holes for operands and regions. That text never changes: a rewrite makes
+ * a new op, and only the journal (journal.h) links and unlinks ops and uses. The module owns
+ * everything here. An erased op stays readable, operands included, until its step is discarded. */
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/map.h"
+#include "core/ir/type.h"
+
+typedef struct Block Block;
+typedef struct Module Module;
+typedef struct Name Name;
+typedef struct Op Op;
+typedef struct OpDef OpDef;
+typedef struct Region Region;
+typedef struct Scope Scope;
+typedef struct Use Use;
+typedef struct Value Value;
+
+struct Use {
+    Value *value;
+    Op *user;
+    Use *next; /* the value's next use; newest first, as in MLIR */
+    Use **link;
+    uint32_t at;          /* where the user's text spells it */
+    uint32_t length : 31; /* of that spelling */
+    uint32_t rebound : 1; /* the text spells an earlier value */
+};
+
+struct Value {
+    Name *name;       /* NULL for a result that the text leaves unnamed */
+    Op *op;           /* NULL for a block argument or an undefined value */
+    Block *block;     /* NULL unless it is a block argument */
+    const Type *type; /* NULL when the text does not tell */
+    Use *uses;
+    Value *next_named; /* the next live value with this name in this scope */
+    Value **named_link;
+    uint32_t member;       /* its number in a result group */
+    bool grouped : 1;      /* spelled %name#member */
+    bool type_guessed : 1; /* read off the end of an opaque op in custom syntax */
+    bool uses_unsure : 1;  /* the text may use it before its definition, so it is never replaced */
+};
+
+typedef struct RegionSlot {
+    Region *region;
+    uint32_t at; /* where its blocks go in the owner's text, just before a `}` */
+} RegionSlot;
+
+struct Op {
+    Op *previous, *next; /* notes included; op_next and op_previous skip them */
+    Block *block;
+    const OpDef *def; /* NULL for an opaque op */
+    Use *operands;
+    Value *results;
+    RegionSlot *regions;
+    /* Indentation, then the op with each region reduced to `{}`, then the rest of its line. */
+    const char *text;
+    const char *fault; /* why it fails verification, or NULL */
+    const Perm *permutation; /* of a valid transpose that holds it as an attribute */
+    uint32_t length;
+    uint32_t start, end; /* of the op proper within `text` */
+    uint32_t name_at, name_length; /* without quotes */
+    uint32_t colon; /* the last `:` outside all brackets, or 0 */
+    uint32_t operand_count, result_count, region_count;
+    /* Offset in the source. A new op takes that of the op it is put before, so positions never
+     * decrease along a block. */
+    uint32_t position;
+    uint32_t id;      /* below Module.op_ids; for side tables, never for records */
+    uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
+    bool generic : 1; /* the name is quoted */
+    bool is_note : 1; /* no op: comments, blank lines, aliases or resources */
+    bool is_outputs : 1; /* has no text; it uses the results that a fragment leaves unused */
+    bool is_new : 1;     /* made by a rewrite */
+    bool starts_line : 1;
+    bool erased : 1;
+};
+
+struct Block {
+    Region *region;
+    Block *next;
+    Op *first, *last; /* notes included */
+    Span label;       /* all the text before its first op or note */
+    /* From the label, or from the owner's own text (function and loop arguments). */
+    Value **arguments;
+    uint32_t argument_count;
+};
+
+struct Region {
+    Op *owner;
+    Scope *scope;
+    Block *first; /* never NULL */
+};
+
+/* A function, or the top level of one input of the file. Value names are looked up in it. */
+struct Scope {
+    Module *module;
+    Scope *parent; /* NULL for a top level */
+    Scope *input;  /* the top level that holds it */
+    Scope *first_child, *sibling;
+    Op *function;     /* NULL for a top level */
+    Region *body;     /* its first region */
+    Span symbol;      /* as written after the @; "top" for a top level */
+    uint32_t ordinal; /* which of the scopes with this symbol it is, from 1 */
+    uint32_t index;   /* in Module.scopes */
+    VEC(Value *) undefined; /* used and never defined: a fragment's inputs */
+    /* Of a top level: "#name" and "!name" to aliases, and resource keys to blobs. */
+    Map aliases, resources;
+};
+
+typedef struct NameTable {
+    Name **buckets;
+    size_t count, capacity;
+} NameTable;
+
+struct Module {
+    char *path;
+    Span source; /* followed by a NUL */
+    bool split;  /* read with `// -----` separating inputs */
+    const char *line_end; /* what new lines end with */
+    Op *root; /* has no text, and one region for each input */
+    VEC(Scope *) scopes; /* in source order */
+    uint32_t op_ids;
+    uint32_t function_count;
+    bool has_top_level_values;
+    NameTable names;
+    Map types, permutations;
+    Arena ops;    /* ops and journal entries; a discarded step gives its share back */
+    Arena tables; /* names, types and all else that outlives a discarded step */
+    struct Workspace *workspace; /* reusable room for rewrites */
+    void (*free_workspace)(struct Workspace *workspace);
+};
+
+void module_free(Module *module);
+
+/* The op without indentation and line end. It spells operands as they were when it was made;
+ * print_op_line (core/text/printer.h) gives the current ones. */
+static inline Span op_body(const Op *op)
+{
+    return (Span){op->text + op->start, op->end - op->start};
+}
+
+static inline Span op_name(const Op *op)
+{
+    return (Span){op->text + op->name_at, op->name_length};
+}
+
+static inline Value *op_operand(const Op *op, size_t index)
+{
+    return op->operands[index].value;
+}
+
+static inline const Type *op_operand_type(const Op *op, size_t index)
+{
+    return op->operands[index].value->type;
+}
+
+/* The first block of a region. */
+static inline Block *op_entry(const Op *op, size_t region)
+{
+    return op->regions[region].region->first;
+}
+
+/* Module.root for an op at the top level. */
+static inline Op *op_parent(const Op *op)
+{
+    return op->block ? op->block->region->owner : NULL;
+}
+
+static inline Scope *op_scope(const Op *op)
+{
+    return op->block->region->scope;
+}
+
+/* These skip notes and give NULL at the end. */
+Op *block_first(const Block *block);
+Op *block_last(const Block *block);
+Op *op_next(const Op *op);
+Op *op_previous(const Op *op);
+/* The op after `op` in source order among those nested in `within`. Start with op == within. */
+Op *op_walk_next(const Op *op, const Op *within);
+
+#define FOR_EACH_OP(op, block) for (Op *op = block_first(block); op; op = op_next(op))
+#define FOR_EACH_OP_UNDER(op, within)                                                              \
+    for (Op *op = op_walk_next(within, within); op; op = op_walk_next(op, within))
+#define FOR_EACH_USE(use, value) for (Use *use = (value)->uses; use; use = use->next)
+
+/* Whether `op` is `ancestor` or nested in it. */
+bool op_is_within(const Op *op, const Op *ancestor);
+/* Source order of two live ops of one block. */
+bool op_precedes(const Op *a, const Op *b);
+bool op_is_unused(const Op *op);
+size_t value_use_count(const Value *value);
+/* The one op that uses it, once or several times; NULL when there are none or more. */
+Op *value_only_user(const Value *value);
+
+/* For the reader and the builder: an op that is in no block yet, with zeroed arrays. */
+Op *op_create(Module *module, size_t operands, size_t results, size_t regions);
+/* For the reader and the journal. */
+void use_link(Use *use, Use **link);
+void use_unlink(Use *use);
+void block_link(Block *block, Op *op, Op *before);

@@ -1,0 +1,41 @@
+/* The table of value names, scope by scope. It serves the reader, addresses and fresh names. */
+#pragma once
+
+#include "core/ir/ir.h"
+
+struct Name {
+    Name *next_in_bucket;
+    const Scope *scope;
+    const char *text; /* "%x"; an op's name counts the ops without a result name */
+    Value *live;      /* the values that bear it now */
+    Value *visible;   /* while reading: the one that the name means here */
+    uint32_t length;
+    uint32_t op_count : 30; /* ops of the source that it addresses */
+    uint32_t in_source : 1;
+    uint32_t maybe_used_early : 1; /* while reading: taken for a region argument, not surely */
+};
+
+static inline Span name_text(const Name *name)
+{
+    return (Span){name->text, name->length};
+}
+
+Name *name_find(const Scope *scope, Span text);
+/* Finds or adds. The table keeps `text`, which must live as long as the module. */
+Name *name_intern(const Scope *scope, Span text);
+/* Whether a new value in `scope` may take this name without clashing with any text. */
+bool name_is_free(const Scope *scope, Span text);
+void name_link(Value *value);
+void name_unlink(Value *value);
+
+/* "%x" or "%x#1" */
+void value_print(Buffer *out, const Value *value);
+
+typedef struct ValueText {
+    char text[72];
+} ValueText;
+
+/* The same, shortened if need be, so that `value_text(v).text` can be an argument to printf. */
+ValueText value_text(const Value *value);
+/* An op's first result name, or else its op name. For messages; it is not an address. */
+ValueText op_text(const Op *op);

@@ -1,0 +1,51 @@
+/* Scanning MLIR text by brackets and words. Nothing here allocates or knows any op. */
+#pragma once
+
+#include "core/base/span.h"
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool starts_word(char c)
+{
+    return is_letter(c) || c == '_';
+}
+
+static inline bool continues_word(char c)
+{
+    return starts_word(c) || is_digit(c) || c == '.' || c == '$';
+}
+
+static inline bool is_white(char c)
+{
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+/* Each of these takes the start of a thing and returns what follows it, never past `end`. */
+const char *skip_trivia(const char *at, const char *end); /* white space and comments */
+const char *skip_word(const char *at, const char *end);
+const char *skip_sigil_name(const char *at, const char *end); /* %x, ^x, #x, !x, @x, @"x" */
+const char *skip_string(const char *at, const char *end);     /* NULL if it is not closed */
+const char *skip_group(const char *at, const char *end);      /* ( [ { <; NULL if unbalanced */
+const char *skip_type(const char *at, const char *end);       /* NULL if there is none */
+
+/* Takes the next word, number, name, string, bracketed group, `->` or other character off `rest`.
+ * False at the end. */
+bool next_token(Span *rest, Span *token);
+/* Takes the next comma-separated item off `rest`, without trivia around it. */
+bool next_item(Span *rest, Span *item);
+/* Takes the next `key = value` item off `rest`. A quoted key loses its quotes; a key alone has an
+ * empty value. */
+bool next_entry(Span *rest, Span *key, Span *value);
+/* What the first bracketed group of `text` holds: "a, b" of "#x.y<a, b>" or of "{a, b}". */
+Span group_contents(Span text);
+/* The value of `key` among the entries of group_contents(dictionary). `keys` may be "a|b". */
+bool entry_find(Span dictionary, const char *keys, Span *value);
+Span unquoted(Span text);

@@ -1,0 +1,11 @@
+/* Reads any MLIR text into ops, regions and uses, and keeps every byte. It knows no op's meaning:
+ * module_open (core/dialect/open.h) adds that, and is what other code calls. */
+#pragma once
+
+#include "core/ir/ir.h"
+
+enum { MAX_OPS = 10 * 1000 * 1000, MAX_NESTING = 256 };
+
+/* Takes the memory of `text`. Errors go to `messages`. The result is NULL on a syntax error,
+ * except under `split`: there a broken input is kept as a note, and `*all_read` is false. */
+Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read);
