@@ -1,0 +1,19 @@
+pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka vterm)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC permscope_tui PkgConfig::TESTING util)
+target_compile_definitions(test_support PUBLIC
+  PERMSCOPE_BINARY="${PROJECT_BINARY_DIR}/permscope"
+  PERMSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# tests/core/base/test_span.c is the program and the test core_base_test_span.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "\\.c$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
