@@ -1,0 +1,127 @@
+#include "core/base/transpose_tile.h"
+
+#include <string.h>
+
+#include "core/base/processor.h"
+
+static ALWAYS_INLINE void move_elements(const Tile *tile, size_t size)
+{
+    const Tile t = *tile;
+    for (size_t column = 0; column < t.columns; column++) {
+        const uint8_t *from = t.source + column * size;
+        uint8_t *to = t.target + t.column_starts[column];
+        for (size_t row = 0; row < t.rows; row++)
+            memcpy(to + row * size, from + t.row_starts[row], size);
+    }
+}
+
+void tile_move_portable(const Tile *tile)
+{
+    /* With a constant size, each memcpy becomes one load and one store. */
+    switch (tile->element_size) {
+    case 1:
+        move_elements(tile, 1);
+        break;
+    case 2:
+        move_elements(tile, 2);
+        break;
+    case 4:
+        move_elements(tile, 4);
+        break;
+    case 8:
+        move_elements(tile, 8);
+        break;
+    case 16:
+        move_elements(tile, 16);
+        break;
+    default:
+        move_elements(tile, tile->element_size);
+    }
+}
+
+#ifdef HAS_VECTOR_CODE
+
+enum { LANE_BYTES = 16 };
+
+VECTOR_CODE static ALWAYS_INLINE void interleave(__m256i a, __m256i b, size_t size, __m256i *pair)
+{
+    pair[0] = size == 1   ? _mm256_unpacklo_epi8(a, b)
+              : size == 2 ? _mm256_unpacklo_epi16(a, b)
+              : size == 4 ? _mm256_unpacklo_epi32(a, b)
+                          : _mm256_unpacklo_epi64(a, b);
+    pair[1] = size == 1   ? _mm256_unpackhi_epi8(a, b)
+              : size == 2 ? _mm256_unpackhi_epi16(a, b)
+              : size == 4 ? _mm256_unpackhi_epi32(a, b)
+                          : _mm256_unpackhi_epi64(a, b);
+}
+
+/* Each half of a register holds one row of a square of side n, and log2(n) perfect shuffles
+ * transpose both squares. The block is 2n rows of n columns. */
+VECTOR_CODE static ALWAYS_INLINE void move_block(const Tile *t, size_t row, size_t column,
+                                                 size_t size)
+{
+    const size_t n = LANE_BYTES / size;
+    const uint8_t *from = t->source + column * size;
+    __m256i lines[LANE_BYTES], shuffled[LANE_BYTES];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < n; i++)
+        lines[i] = _mm256_loadu2_m128i((const void *)(from + t->row_starts[row + n + i]),
+                                       (const void *)(from + t->row_starts[row + i]));
+#pragma GCC unroll 4
+    for (int round = __builtin_ctzll(n); round > 0; round--) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < n / 2; i++)
+            interleave(lines[i], lines[i + n / 2], size, &shuffled[2 * i]);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < n; i++)
+            lines[i] = shuffled[i];
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < n; i++)
+        _mm256_storeu_si256((void *)(t->target + t->column_starts[column + i] + row * size),
+                            lines[i]);
+}
+
+/* The last block of a row or a column overlaps the one before it. */
+VECTOR_CODE static ALWAYS_INLINE void move_blocks(const Tile *tile, size_t size)
+{
+    const Tile t = *tile;
+    const size_t width = LANE_BYTES / size, height = 2 * width;
+    if (t.rows < height || t.columns < width) {
+        tile_move_portable(tile);
+        return;
+    }
+    for (size_t column = 0; column < t.columns; column += width)
+        for (size_t row = 0; row < t.rows; row += height)
+            move_block(&t, row + height <= t.rows ? row : t.rows - height,
+                       column + width <= t.columns ? column : t.columns - width, size);
+}
+
+VECTOR_CODE void tile_move_vector(const Tile *tile)
+{
+    switch (tile->element_size) {
+    case 1:
+        move_blocks(tile, 1);
+        break;
+    case 2:
+        move_blocks(tile, 2);
+        break;
+    case 4:
+        move_blocks(tile, 4);
+        break;
+    case 8:
+        move_blocks(tile, 8);
+        break;
+    default:
+        tile_move_portable(tile);
+    }
+}
+
+#else
+
+void tile_move_vector(const Tile *tile)
+{
+    tile_move_portable(tile);
+}
+
+#endif
