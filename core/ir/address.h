@@ -17,3 +17,5 @@ void scope_print(Buffer *out, const Scope *scope);
 Op *address_find(const Module *module, Span address, const Scope *near, Buffer *error);
 /* The function that `symbol` (without the @) means in `from`; NULL if none or not just one. */
 Scope *scope_find_callee(const Scope *from, Span symbol);
+/* For the reader: numbers a scope among those of its symbol, and makes it findable. */
+void scope_register(Scope *scope);

@@ -16,6 +16,9 @@ void module_free(Module *module)
     free(module->names.buckets);
     map_free(&module->types);
     map_free(&module->permutations);
+    map_free(&module->functions);
+    map_free(&module->op_defs);
+    map_free(&module->signatures);
     arena_free(&module->ops);
     arena_free(&module->tables);
     free((void *)module->source.data);

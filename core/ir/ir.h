@@ -40,7 +40,7 @@ struct Value {
     uint32_t member;       /* its number in a result group */
     bool grouped : 1;      /* spelled %name#member */
     bool type_guessed : 1; /* read off the end of an opaque op in custom syntax */
-    bool uses_unsure : 1;  /* the text may use it before its definition, so it is never replaced */
+    bool uses_unsure : 1;  /* the text leaves its uses in doubt, so no pattern goes near it */
 };
 
 typedef struct RegionSlot {
@@ -57,20 +57,20 @@ struct Op {
     RegionSlot *regions;
     /* Indentation, then the op with each region reduced to `{}`, then the rest of its line. */
     const char *text;
-    const char *fault; /* why it fails verification, or NULL */
+    const char *fault;       /* why it fails verification, or NULL */
     const Perm *permutation; /* of a valid transpose that holds it as an attribute */
     uint32_t length;
-    uint32_t start, end; /* of the op proper within `text` */
+    uint32_t start, end;           /* of the op proper within `text` */
     uint32_t name_at, name_length; /* without quotes */
-    uint32_t colon; /* the last `:` outside all brackets, or 0 */
+    uint32_t colon;                /* the last `:` outside all brackets, or 0 */
     uint32_t operand_count, result_count, region_count;
     /* Offset in the source. A new op takes that of the op it is put before, so positions never
      * decrease along a block. */
     uint32_t position;
-    uint32_t id;      /* below Module.op_ids; for side tables, never for records */
-    uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
-    bool generic : 1; /* the name is quoted */
-    bool is_note : 1; /* no op: comments, blank lines, aliases or resources */
+    uint32_t id;         /* below Module.op_ids; for side tables, never for records */
+    uint32_t ordinal;    /* which of the ops that share its name it is, from 1 */
+    bool generic : 1;    /* the name is quoted */
+    bool is_note : 1;    /* no op: comments, blank lines, aliases or resources */
     bool is_outputs : 1; /* has no text; it uses the results that a fragment leaves unused */
     bool is_new : 1;     /* made by a rewrite */
     bool starts_line : 1;
@@ -99,11 +99,11 @@ struct Scope {
     Scope *parent; /* NULL for a top level */
     Scope *input;  /* the top level that holds it */
     Scope *first_child, *sibling;
-    Op *function;     /* NULL for a top level */
-    Region *body;     /* its first region */
-    Span symbol;      /* as written after the @; "top" for a top level */
-    uint32_t ordinal; /* which of the scopes with this symbol it is, from 1 */
-    uint32_t index;   /* in Module.scopes */
+    Op *function;           /* NULL for a top level */
+    Region *body;           /* its first region */
+    Span symbol;            /* as written after the @; "top" for a top level */
+    uint32_t ordinal;       /* which of the scopes with this symbol it is, from 1 */
+    uint32_t index;         /* in Module.scopes */
     VEC(Value *) undefined; /* used and never defined: a fragment's inputs */
     /* Of a top level: "#name" and "!name" to aliases, and resource keys to blobs. */
     Map aliases, resources;
@@ -116,16 +116,17 @@ typedef struct NameTable {
 
 struct Module {
     char *path;
-    Span source; /* followed by a NUL */
-    bool split;  /* read with `// -----` separating inputs */
+    Span source;          /* followed by a NUL */
+    bool split;           /* read with `// -----` separating inputs */
     const char *line_end; /* what new lines end with */
-    Op *root; /* has no text, and one region for each input */
-    VEC(Scope *) scopes; /* in source order */
+    Op *root;             /* has no text, and one region for each input */
+    VEC(Scope *) scopes;  /* in source order */
     uint32_t op_ids;
     uint32_t function_count;
     bool has_top_level_values;
+    bool has_irregular_uses; /* some use precedes its definition, or is unsure */
     NameTable names;
-    Map types, permutations;
+    Map types, permutations, functions, op_defs, signatures;
     Arena ops;    /* ops and journal entries; a discarded step gives its share back */
     Arena tables; /* names, types and all else that outlives a discarded step */
     struct Workspace *workspace; /* reusable room for rewrites */

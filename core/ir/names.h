@@ -25,6 +25,8 @@ Name *name_find(const Scope *scope, Span text);
 Name *name_intern(const Scope *scope, Span text);
 /* Whether a new value in `scope` may take this name without clashing with any text. */
 bool name_is_free(const Scope *scope, Span text);
+/* Whether the result's name could be defined anywhere else in its function instead. */
+bool name_is_movable(const Value *result);
 void name_link(Value *value);
 void name_unlink(Value *value);
 

@@ -28,13 +28,46 @@ static inline bool is_white(char c)
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
 
+enum { MAX_NESTING = 256 };
+
+/* The character at `at`, or NUL at the end. */
+static inline char peek(const char *at, const char *end)
+{
+    return (char)(at < end ? *at : '\0');
+}
+
+/* Whether the `<` at `at` is a bracket and no comparison. */
+static inline bool opens_angle(const char *at, const char *end)
+{
+    const char next = peek(at + 1, end);
+    return next != '=' && !(next == ' ' && peek(at + 2, end) == '%');
+}
+
 /* Each of these takes the start of a thing and returns what follows it, never past `end`. */
-const char *skip_trivia(const char *at, const char *end); /* white space and comments */
+const char *skip_comment(const char *at, const char *end);
 const char *skip_word(const char *at, const char *end);
 const char *skip_sigil_name(const char *at, const char *end); /* %x, ^x, #x, !x, @x, @"x" */
 const char *skip_string(const char *at, const char *end);     /* NULL if it is not closed */
 const char *skip_group(const char *at, const char *end);      /* ( [ { <; NULL if unbalanced */
 const char *skip_type(const char *at, const char *end);       /* NULL if there is none */
+
+/* skip_group, which on failure points `fault` at the bracket or quote that is not closed, or sets
+ * it to NULL when the nesting is too deep. */
+const char *skip_group_or_blame(const char *at, const char *end, const char **fault);
+
+/* White space and comments. */
+static inline const char *skip_trivia(const char *at, const char *end)
+{
+    while (at < end) {
+        if (is_white(*at))
+            at++;
+        else if (*at == '/' && peek(at + 1, end) == '/')
+            at = skip_comment(at, end);
+        else
+            break;
+    }
+    return at;
+}
 
 /* Takes the next word, number, name, string, bracketed group, `->` or other character off `rest`.
  * False at the end. */

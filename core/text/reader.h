@@ -4,7 +4,7 @@
 
 #include "core/ir/ir.h"
 
-enum { MAX_OPS = 10 * 1000 * 1000, MAX_NESTING = 256 };
+enum { MAX_OPS = 10 * 1000 * 1000 };
 
 /* Takes the memory of `text`. Errors go to `messages`. The result is NULL on a syntax error,
  * except under `split`: there a broken input is kept as a note, and `*all_read` is false. */

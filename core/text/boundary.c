@@ -1,0 +1,144 @@
+#include "core/text/boundary.h"
+
+#include "core/text/lexer.h"
+
+bool is_bare_op_name(Span word)
+{
+    return span_is_any(word, "return|call|call_indirect|module|func|br|cond_br|yield|store|dealloc|"
+                             "assert|tensor_store|dma_start|dma_wait|prefetch|switch|rewrite|erase|"
+                             "replace|apply_native_constraint|apply_native_rewrite|verbatim|assign|"
+                             "unrealized_conversion_cast|call_opaque|apply_patterns|print");
+}
+
+static bool is_dotted(Span word)
+{
+    return memchr(word.data, '.', word.length) != NULL;
+}
+
+static char peek_token(const char *at, const char *end)
+{
+    return peek(skip_trivia(at, end), end);
+}
+
+/* What follows the `=` of `%a, %b:2 =`, or NULL. */
+static const char *skip_result_list(const char *at, const char *end)
+{
+    while (peek(at, end) == '%') {
+        at = skip_trivia(skip_sigil_name(at, end), end);
+        if (peek(at, end) == ':') {
+            at = skip_trivia(at + 1, end);
+            if (!is_digit(peek(at, end)))
+                return NULL;
+            at = skip_trivia(skip_word(at, end), end);
+        }
+        if (peek(at, end) == '=')
+            return skip_trivia(at + 1, end);
+        if (peek(at, end) != ',')
+            return NULL;
+        at = skip_trivia(at + 1, end);
+    }
+    return NULL;
+}
+
+/* A loop variable is followed by `=` too, then by a value, a number or a bound's keyword. */
+static bool starts_results(const Place *place)
+{
+    const char *name = skip_result_list(place->at, place->end);
+    if (!name)
+        return false;
+    if (!starts_word(peek(name, place->end)))
+        return peek(name, place->end) == '"' ||
+               (place->starts_line && peek(name, place->end) != '%' &&
+                place->preceding != AFTER_OP_NAME);
+    const Span word = span_between(name, skip_word(name, place->end));
+    if (is_dotted(word))
+        return true;
+    return (place->starts_line || place->preceding != AFTER_OP_NAME) &&
+           peek_token(span_end(word), place->end) != '<' && peek(span_end(word), place->end) != '(';
+}
+
+static bool starts_generic_op(const Place *place)
+{
+    const char *after = skip_string(place->at, place->end);
+    if (!after || peek_token(after, place->end) != '(')
+        return false;
+    return place->starts_line ||
+           (place->preceding != AFTER_OP_NAME && is_dotted(span_between(place->at, after)));
+}
+
+static bool starts_custom_op(const Place *place)
+{
+    const Span word = span_between(place->at, skip_word(place->at, place->end));
+    if (peek(span_end(word), place->end) == '<' && !is_dotted(word))
+        return false;
+    const char next = peek_token(span_end(word), place->end);
+    if (next == '=')
+        return false;
+    if (is_dotted(word))
+        return true;
+    if (next == '(' || next == ',')
+        return false;
+    if (place->starts_line)
+        return is_bare_op_name(word);
+    return word.length > 3 && place->preceding != AFTER_OP_NAME &&
+           span_is_any(word, "return|call|module|func|rewrite");
+}
+
+/* A successor can be followed by the colon of its op's type. */
+static bool starts_label(const char *at, const char *end)
+{
+    at = skip_trivia(skip_sigil_name(at, end), end);
+    if (peek(at, end) == '(')
+        at = skip_group(at, end);
+    if (!at || peek_token(at, end) != ':')
+        return false;
+    const char next = peek_token(skip_trivia(at, end) + 1, end);
+    return next != '(' && next != '!';
+}
+
+bool starts_alias(const char *at, const char *end)
+{
+    return (*at == '#' || *at == '!') && peek_token(skip_sigil_name(at, end), end) == '=';
+}
+
+bool ends_op(const Place *place)
+{
+    const char first = *place->at;
+    if (first == '}')
+        return true;
+    if (place->preceding == AFTER_CONNECTIVE && !(first == '%' && place->starts_line))
+        return false;
+    switch (first) {
+    case '%':
+        return starts_results(place);
+    case '"':
+        return starts_generic_op(place);
+    case '^':
+        return starts_label(place->at, place->end);
+    case '{':
+        return span_starts_with(span_between(place->at, place->end), "{-#");
+    case '#':
+    case '!':
+        return place->top_level && starts_alias(place->at, place->end);
+    default:
+        return starts_word(first) && starts_custom_op(place);
+    }
+}
+
+bool opens_region(const char *at, const char *end)
+{
+    const Place inside = {skip_trivia(at + 1, end), end, AFTER_OTHER, true, false};
+    const char first = peek(inside.at, end);
+    if (first == '^' || first == '%' || first == '"')
+        return first == '^' || ends_op(&inside);
+    if (!starts_word(first))
+        return false;
+    const Span word = span_between(inside.at, skip_word(inside.at, end));
+    const char next = peek_token(span_end(word), end);
+    if (next == '=' || next == ',')
+        return false;
+    if (next == '}')
+        return span_ends_with(word, "return") || span_ends_with(word, "yield") ||
+               span_ends_with(word, "terminator");
+    return is_dotted(word) || is_bare_op_name(word) || next == '%' || next == '@' || next == '"';
+}

@@ -1,0 +1,28 @@
+/* Where ops, labels and regions begin. MLIR has no token that ends an op, so without knowing each
+ * op's grammar the reader has to look ahead. These only look. */
+#pragma once
+
+#include "core/base/span.h"
+
+/* What the reader has just passed, within the op at hand. */
+typedef enum Preceding {
+    AFTER_OP_NAME,
+    AFTER_CONNECTIVE, /* `,`, `=`, `:`, `->` or `applies`: the op must go on */
+    AFTER_OTHER,
+} Preceding;
+
+typedef struct Place {
+    const char *at, *end;
+    Preceding preceding;
+    bool starts_line;
+    bool top_level;
+} Place;
+
+/* Whether the token here, outside all brackets, belongs to whatever follows the op. */
+bool ends_op(const Place *place);
+/* Whether the `{` at `at` opens a region. Empty braces and a lone name stay text. */
+bool opens_region(const char *at, const char *end);
+/* `#name =` or `!name =` */
+bool starts_alias(const char *at, const char *end);
+/* An op that may be written without its dialect and has no result to announce it. */
+bool is_bare_op_name(Span word);

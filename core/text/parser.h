@@ -1,0 +1,54 @@
+/* The reader's inside. reader.c finds the inputs of a file, parse_region.c their blocks, labels and
+ * aliases, and parse_op.c each op. Recursion is bounded by MAX_NESTING. */
+#pragma once
+
+#include "core/base/diagnostic.h"
+#include "core/text/binder.h"
+
+/* A `%name` in an op's own text. */
+typedef struct Mention {
+    Span name;
+    uint32_t at, length; /* in the op's own text; the length includes any `#member` */
+    uint32_t member;     /* in a result list, the size of the group */
+    bool in_brackets;
+    bool among_operands; /* after `=`, or in a list that holds only uses */
+    bool is_argument;    /* it defines an argument of the regions that follow */
+} Mention;
+
+typedef struct FoundRegion {
+    Region *region;
+    Span body;
+    uint32_t at;
+} FoundRegion;
+
+typedef struct Parser {
+    Module *module;
+    const char *at, *end;
+    Binder binder;
+    /* Stacks: an op's entries lie above those of the ops around it. */
+    VEC(Mention) mentions;
+    VEC(FoundRegion) regions;
+    VEC(const char *) brackets;
+    size_t depth, op_count;
+    Locator *locator;
+    Buffer *messages;
+    bool redefined; /* an alias, a resource or a top-level value */
+} Parser;
+
+/* These return false, for the caller to return in turn. */
+PRINTF_LIKE(3, 4) bool parse_error(Parser *parser, const char *at, const char *format, ...);
+bool parse_nesting_error(Parser *parser, const char *at);
+
+Scope *scope_create(Module *module, Scope *parent);
+Region *region_create(Scope *scope);
+void block_add_note(Module *module, Block *block, Span text);
+
+/* Reads up to the region's `}`, or to the end at the top level. The mentions from `first_mention`
+ * that are arguments become those of the first block, unless its label has its own. */
+bool parse_region(Parser *parser, Region *region, size_t first_mention, bool is_graph);
+/* Reads the op at parser->at and the rest of its line. `indent` is where its text starts. */
+bool parse_op(Parser *parser, const Enclosure *where, const char *indent);
+/* Reads what follows an alias's `=`. */
+bool parse_alias_value(Parser *parser, const Enclosure *where, Span *value);
+/* Past blanks, a comment and the line end, if nothing else is on the line; else `at`. */
+const char *skip_line_tail(const char *at, const char *end);

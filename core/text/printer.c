@@ -1,0 +1,137 @@
+#include "core/text/printer.h"
+
+#include "core/ir/names.h"
+#include "core/text/lexer.h"
+
+enum { SHOWN_LITERAL_BYTES = 96, SHOWN_LITERAL_START = 40 };
+
+static bool spelled_in_order(const Op *op)
+{
+    for (size_t i = 1; i < op->operand_count; i++)
+        if (op->operands[i].at < op->operands[i - 1].at)
+            return false;
+    return true;
+}
+
+/* A custom stablehlo.reduce spells each input beside its initial value. */
+static const Use *use_in_text_order(const Op *op, size_t index, bool in_order)
+{
+    return &op->operands[in_order ? index : index / 2 + index % 2 * (op->operand_count / 2)];
+}
+
+static void print_range(Buffer *out, const Op *op, size_t from, size_t to)
+{
+    if (op->is_outputs)
+        return;
+    const bool in_order = spelled_in_order(op);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Use *use = use_in_text_order(op, i, in_order);
+        if (!use->rebound || use->at < from || use->at >= to)
+            continue;
+        buffer_add(out, (Span){op->text + from, use->at - from});
+        value_print(out, use->value);
+        from = use->at + use->length;
+    }
+    buffer_add(out, (Span){op->text + from, to - from});
+}
+
+void print_op_piece(Buffer *out, const Op *op, size_t piece)
+{
+    print_range(out, op, piece ? op->regions[piece - 1].at : 0,
+                piece < op->region_count ? op->regions[piece].at : op->length);
+}
+
+static void print_mapped(Buffer *out, const Op *op, size_t *offsets);
+
+static void print_block(Buffer *out, const Block *block, size_t *offsets)
+{
+    buffer_add(out, block->label);
+    for (const Op *op = block->first; op; op = op->next) {
+        /* The line end before it went with an erased op that shared a line with another. */
+        if (op->starts_line && out->length && out->data[out->length - 1] != '\n')
+            buffer_add_text(out, block->region->scope->module->line_end);
+        print_mapped(out, op, offsets);
+    }
+}
+
+static void print_mapped(Buffer *out, const Op *op, size_t *offsets)
+{
+    if (offsets)
+        offsets[op->id] = out->length;
+    for (size_t i = 0; i < op->region_count; i++) {
+        print_op_piece(out, op, i);
+        for (const Block *block = op_entry(op, i); block; block = block->next)
+            print_block(out, block, offsets);
+    }
+    print_op_piece(out, op, op->region_count);
+}
+
+void print_op(Buffer *out, const Op *op)
+{
+    print_mapped(out, op, NULL);
+}
+
+void print_module_mapped(Buffer *out, const Module *module, size_t *offsets)
+{
+    buffer_grow(out, module->source.length);
+    print_mapped(out, module->root, offsets);
+}
+
+void print_module(Buffer *out, const Module *module)
+{
+    print_module_mapped(out, module, NULL);
+}
+
+/* Where the literal that starts at `at` ends, if it is too long to show; else NULL. */
+static const char *long_literal_end(const char *at, const char *end, const Buffer *before)
+{
+    const Span shown = buffer_span(before);
+    const bool is_data =
+        *at == '<' && (span_ends_with(shown, "dense") || span_ends_with(shown, "sparse"));
+    const char *after = is_data ? skip_group(at, end) : *at == '"' ? skip_string(at, end) : NULL;
+    return after && after - at > SHOWN_LITERAL_BYTES ? after : NULL;
+}
+
+static void add_on_one_line(Buffer *out, Span text)
+{
+    const char *const end = span_end(text);
+    for (const char *at = text.data; at < end;) {
+        const char *after = skip_trivia(at, end);
+        if (after > at) {
+            buffer_add_char(out, ' ');
+        } else if ((after = long_literal_end(at, end, out)) != NULL) {
+            for (size_t i = 0; i < SHOWN_LITERAL_START; i++)
+                buffer_add_char(out, (char)(is_white(at[i]) ? ' ' : at[i]));
+            buffer_printf(out, "...%c", after[-1]);
+        } else {
+            after = *at == '"' ? skip_string(at, end) : NULL;
+            after = after ? after : at + 1;
+            buffer_add(out, span_between(at, after));
+        }
+        at = after;
+    }
+}
+
+void print_op_line(Buffer *out, const Op *op)
+{
+    if (op->is_outputs) {
+        buffer_add(out, op_name(op));
+        for (size_t i = 0; i < op->operand_count; i++) {
+            buffer_add_text(out, i ? ", " : " ");
+            value_print(out, op_operand(op, i));
+        }
+        return;
+    }
+    if (!op->operand_count && !op->region_count) {
+        add_on_one_line(out, op_body(op));
+        return;
+    }
+    Buffer text = {0};
+    for (size_t i = 0; i <= op->region_count; i++) {
+        buffer_add_text(&text, i ? "..." : "");
+        print_range(&text, op, i ? op->regions[i - 1].at : op->start,
+                    i < op->region_count ? op->regions[i].at : op->end);
+    }
+    add_on_one_line(out, buffer_span(&text));
+    buffer_free(&text);
+}

@@ -1,0 +1,161 @@
+#include "core/text/reader.h"
+
+#include "core/ir/address.h"
+#include "core/text/lexer.h"
+#include "core/text/parser.h"
+
+#define SPLIT_MARKER "// -----"
+
+enum { SNIFFED_BYTES = 512 };
+
+bool parse_error(Parser *parser, const char *at, const char *format, ...)
+{
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    diagnostic_add(parser->messages, parser->locator, (size_t)(at - parser->module->source.data),
+                   SEVERITY_ERROR, buffer_text(&message));
+    buffer_free(&message);
+    return false;
+}
+
+bool parse_nesting_error(Parser *parser, const char *at)
+{
+    return parse_error(parser, at, "this is past the limit of %d levels of nesting", MAX_NESTING);
+}
+
+Scope *scope_create(Module *module, Scope *parent)
+{
+    Scope *scope = ARENA_NEW(&module->tables, Scope, 1);
+    *scope = (Scope){.module = module,
+                     .parent = parent,
+                     .input = parent ? parent->input : scope,
+                     .symbol = SPAN("top"),
+                     .index = (uint32_t)module->scopes.count};
+    if (parent) {
+        scope->sibling = parent->first_child;
+        parent->first_child = scope;
+    }
+    VEC_PUSH(module->scopes, scope);
+    return scope;
+}
+
+static const char *why_not_text(Span source)
+{
+    if (span_starts_with(source, "ML\xEFR"))
+        return "this is MLIR bytecode; convert it to text with `mlir-opt FILE -o FILE.mlir` "
+               "(for StableHLO, `stablehlo-translate --deserialize FILE`)";
+    if (span_starts_with(source, "\xFF\xFE") || span_starts_with(source, "\xFE\xFF"))
+        return "this file is UTF-16; save it as UTF-8, or convert it with `iconv -f UTF-16 -t "
+               "UTF-8`";
+    const size_t sniffed = source.length < SNIFFED_BYTES ? source.length : SNIFFED_BYTES;
+    return memchr(source.data, '\0', sniffed) ? "this is a binary file, not MLIR text" : NULL;
+}
+
+/* Replaces what was read of a broken input by one note that keeps its text. */
+static Region *keep_unread(Module *module, size_t first_scope, Span text)
+{
+    while (module->scopes.count > first_scope) {
+        Scope *scope = VEC_POP(module->scopes);
+        map_free(&scope->aliases);
+        map_free(&scope->resources);
+    }
+    Region *region = region_create(scope_create(module, NULL));
+    block_add_note(module, region->first, text);
+    return region;
+}
+
+typedef struct Outcome {
+    bool all_read, redefined;
+    size_t op_count;
+} Outcome;
+
+static Region *read_input(Module *module, Span text, Locator *locator, Buffer *messages,
+                          Outcome *outcome)
+{
+    const size_t first_scope = module->scopes.count;
+    Parser parser = {.module = module,
+                     .at = text.data,
+                     .end = span_end(text),
+                     .op_count = outcome->op_count,
+                     .locator = locator,
+                     .messages = messages};
+    Region *region = region_create(scope_create(module, NULL));
+    const bool read =
+        parse_region(&parser, region, 0, true) &&
+        (parser.at == parser.end || parse_error(&parser, parser.at, "this '}' closes nothing"));
+    binder_finish(&parser.binder, read);
+    VEC_FREE(parser.mentions);
+    VEC_FREE(parser.regions);
+    VEC_FREE(parser.brackets);
+    *outcome = (Outcome){outcome->all_read && read, parser.redefined, parser.op_count};
+    return read ? region : keep_unread(module, first_scope, text);
+}
+
+static Module *read_inputs(const char *path, Span source, bool split, Buffer *messages,
+                           Outcome *outcome)
+{
+    Module *module = memory_zeroed(1, sizeof *module);
+    const char *first_line_end = span_find(source, "\n");
+    module->path = memory_string(path);
+    module->source = source;
+    module->split = split;
+    module->line_end =
+        first_line_end && span_ends_with(span_between(source.data, first_line_end), "\r") ? "\r\n"
+                                                                                          : "\n";
+    *outcome = (Outcome){.all_read = true};
+    Locator locator = {.path = path, .text = source};
+    VEC(Region *) inputs = {0};
+    Span rest = source;
+    do {
+        const char *marker =
+            split && rest.length ? span_find(span_after(rest, 1), SPLIT_MARKER) : NULL;
+        const Span text = marker ? span_between(rest.data, marker) : rest;
+        VEC_PUSH(inputs, read_input(module, text, &locator, messages, outcome));
+        rest = span_after(rest, text.length);
+    } while (rest.length && outcome->op_count <= MAX_OPS);
+
+    module->root = op_create(module, 0, 0, inputs.count);
+    for (size_t i = 0; i < inputs.count; i++) {
+        module->root->regions[i].region = inputs.at[i];
+        inputs.at[i]->owner = module->root;
+    }
+    VEC_FREE(inputs);
+    for (size_t i = 0; i < module->scopes.count; i++) {
+        scope_register(module->scopes.at[i]);
+        module->function_count += module->scopes.at[i]->function != NULL;
+    }
+    return module;
+}
+
+Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read)
+{
+    const size_t length = text->length;
+    const Span source = {buffer_release(text), length};
+    const char *not_text = why_not_text(source);
+    *all_read = false;
+    if (not_text) {
+        buffer_add_inert(messages, span_of(path));
+        buffer_printf(messages, ":1:1: error: %s\n", not_text);
+        free((void *)source.data);
+        return NULL;
+    }
+    const size_t earlier_messages = messages->length;
+    Outcome outcome;
+    Module *module = read_inputs(path, source, split, messages, &outcome);
+    /* A test file whose inputs reuse a name has only one valid reading. */
+    if (!split && outcome.redefined && span_find(source, SPLIT_MARKER)) {
+        module->source = (Span){0};
+        module_free(module);
+        buffer_truncate(messages, earlier_messages);
+        module = read_inputs(path, source, true, messages, &outcome);
+    }
+    *all_read = outcome.all_read;
+    if (outcome.all_read ||
+        (split && module->root->region_count > 1 && outcome.op_count <= MAX_OPS))
+        return module;
+    module_free(module);
+    return NULL;
+}
