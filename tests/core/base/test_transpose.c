@@ -57,7 +57,7 @@ TEST(both_paths_agree_with_a_naive_loop_on_random_shapes)
     Random random = {1};
     for (int round = 0; round < 1500; round++) {
         const int rank = random_below(&random, COUNT_OF(longest));
-        int64_t extents[MAX_RANK];
+        int64_t extents[MAX_RANK] = {0};
         for (int i = 0; i < rank; i++)
             extents[i] = random_between(&random, 1, random_below(&random, 4) ? longest[rank] : 3);
         assert_paths_agree(&random, extents, random_perm(&random, rank),
