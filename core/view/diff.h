@@ -1,0 +1,12 @@
+/* Differences as `-` and `+` lines, with the tokens that changed emphasised. All draw at the pen.
+ * A `width` of 0 keeps lines whole; any other shortens what two lines share until they fit. */
+#pragma once
+
+#include "core/ir/journal.h"
+#include "core/view/canvas.h"
+
+/* Two whole texts, in hunks with line numbers and context. False if their lines are the same. */
+bool diff_draw_texts(Canvas *canvas, Span before, Span after, int width);
+/* The ops that a change erases, inserts and rewires, one a line, at the cost of the change.
+ * The change must be the last one made; it is undone and made again on the way. */
+void diff_draw_change(Canvas *canvas, const Change *change, int width);
