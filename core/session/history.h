@@ -1,0 +1,75 @@
+/* The tree of states that a session has been in. A step after an undo starts a branch, and nothing
+ * is ever removed. The history owns its steps and their modules. Others read it; they add steps and
+ * move through session.h, which keeps the driver in line. */
+#pragma once
+
+#include "core/analysis/cost.h"
+
+typedef enum StepKind {
+    STEP_OPEN,    /* step 0 */
+    STEP_PATTERN, /* one rewrite */
+    STEP_MODULE,  /* a whole new text */
+} StepKind;
+
+/* A step, and the state that it leads to. */
+typedef struct Step Step;
+struct Step {
+    size_t number; /* in order of making */
+    size_t depth;
+    Step *parent, *first_child, *next_sibling; /* children go from oldest to newest */
+    Step *redo;                                /* the child visited last */
+    StepKind kind;
+    /* "tosa.compose %3", the path that was opened, or the command that made a module. */
+    const char *label;
+    /* Of a pattern step. They are text, because a stored step may outlive its pattern. */
+    const char *pattern, *address;
+    int64_t fold_limit;
+    Span record; /* what it did to the text (record.h) */
+
+    Module *module; /* the one that this state lives in */
+    /* Whether it brought its own module. If not, `change` is its edit of its parent's. */
+    bool owns_module;
+    Change change;
+    Cost cost;  /* of the whole state */
+    char *mark; /* or NULL */
+    char *note; /* or NULL; a line for each note */
+};
+
+typedef struct History {
+    VEC(Step *) steps; /* by number */
+    Step *current;
+    VEC(Step *) annotated; /* an entry each time a step's mark or note changes */
+    Arena arena;
+} History;
+
+/* Takes the module, which becomes step 0. */
+void history_start(History *history, Module *module);
+void history_free(History *history);
+/* Adds a child of the current step and makes it current. `step` gives the kind, the texts (which
+ * are copied), and either a module to own or a change that has just been made. */
+Step *history_add(History *history, const Step *step);
+/* Costs the steps between the two states. */
+void history_goto(History *history, Step *target);
+/* A number or a mark. NULL, with the cause in `error`, if there is no such step. */
+Step *history_find(const History *history, Span name, Buffer *error);
+/* A name marks one step, and a step has one mark; the latest wins. */
+void history_mark(History *history, Step *step, Span name);
+void history_add_note(History *history, Step *step, Span text);
+
+/* Whether `step` is `ancestor` or comes after it. */
+bool step_descends_from(const Step *step, const Step *ancestor);
+/* The step on the way to the current state that made the live `op`. */
+const Step *history_maker(const History *history, const Op *op);
+/* The module's text in any state. Afterwards all is as it was, pointers to ops included. */
+void history_print_state(History *history, Step *step, Buffer *out);
+
+/* The tree as a list, for showing. A step's oldest child goes on at its indentation; the later
+ * ones, each with all that follows it, come first and one level deeper. */
+typedef struct HistoryRow {
+    Step *step;
+    int indent;
+    bool starts_branch;
+} HistoryRow;
+
+/* One row for each step; the caller frees the array. */
+HistoryRow *history_rows(const History *history);

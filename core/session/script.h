@@ -1,0 +1,27 @@
+/* Scripts: one command a line, `#` comments, and `|` lines that attach text to a command. */
+#pragma once
+
+#include "core/session/command.h"
+
+enum { SCRIPT_FORMAT = 1 };
+
+typedef struct ScriptLine {
+    CommandLine command;
+    size_t number; /* of its line in the file */
+} ScriptLine;
+
+/* Zero-initialise it. It owns all that it points to. */
+typedef struct Script {
+    VEC(ScriptLine) lines;
+    Arena arena;
+} Script;
+
+/* Appends the commands of `text`, which starts at line `first_line` of `path`. */
+bool script_parse(Script *script, const char *path, Span text, size_t first_line, Buffer *error);
+bool script_read(Script *script, const char *path, Buffer *error);
+void script_free(Script *script);
+
+/* A failure is followed by the script's path, the line's number and its text. */
+Status script_run_line(Session *session, const ScriptLine *line, const Output *output);
+/* Stops at the first failure, at `quit`, or when interrupted. */
+Status script_run(Session *session, const Script *script, const Output *output);

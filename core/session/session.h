@@ -1,0 +1,86 @@
+/* One module under study: its history, the chosen patterns, and the driver's place.
+ * Read the fields freely. Change the module only through the functions here; a trial that is taken
+ * back with change_discard before the next of these calls is fine too. */
+#pragma once
+
+#include "core/rewrite/driver.h"
+#include "core/session/history.h"
+
+/* How a command ends. The numbers are the program's exit statuses. */
+typedef enum Status {
+    STATUS_OK = 0,
+    STATUS_NO = 1,        /* it failed, or the answer is no */
+    STATUS_BAD_INPUT = 2, /* bad usage or unreadable input */
+    STATUS_NOT_CHECKED = 3,
+} Status;
+
+typedef struct Session Session;
+
+/* Told after every command, whatever its outcome. It finds what is new by reading the session. */
+typedef struct Observer {
+    void (*after_command)(void *context, Span line, Status status);
+    void *context;
+} Observer;
+
+typedef struct Breakpoint {
+    int number;
+    const Pattern *pattern; /* or NULL */
+    char *address;          /* or NULL; the session frees it */
+} Breakpoint;
+
+struct Session {
+    History history;          /* has no steps until a module is opened */
+    RewriteOptions options;   /* a change takes effect at the next step */
+    bool check_steps;         /* `set check on` */
+    bool split;               /* `load` reads `// -----` as a separator */
+    bool allow_exec;          /* scripts may start programs */
+    bool quit;                /* `quit` has run */
+    const Scope *near;        /* where a bare %name is looked up first; may be NULL */
+    const Progress *progress; /* may be NULL */
+    Observer observer;
+    VEC(Breakpoint) breakpoints;
+    uint64_t openings; /* counts the modules opened, each of which starts a new history */
+    uint64_t version;  /* grows whenever the current state becomes another */
+
+    /* Private. */
+    Driver *driver;
+    Step *driver_start;
+    RewriteOptions driver_options;
+    const Step *stopped_at; /* where a breakpoint last stopped a run */
+    int script_depth;
+};
+
+/* With the default options and no module. */
+Session *session_create(void);
+void session_free(Session *session);
+
+/* Takes the module and starts a new history. */
+void session_open(Session *session, Module *module);
+/* The same from a text, whose memory it takes, or a file. On false the session is as it was. */
+bool session_open_text(Session *session, const char *path, Buffer *text, Buffer *messages);
+bool session_open_file(Session *session, const char *path, Buffer *messages);
+
+static inline bool session_is_open(const Session *session)
+{
+    return session->history.current != NULL;
+}
+
+/* The module of the current state. A move or a step may make it another one. */
+static inline Module *session_module(const Session *session)
+{
+    return session->history.current->module;
+}
+
+/* Makes one rewrite and records it as a step. NULL, with the reason, if it does not match. */
+Step *session_apply(Session *session, const Pattern *pattern, Op *root, Buffer *reason);
+/* Takes `module` and records it as one step; its text is its source, so it must be unchanged since
+ * it was read. `label` is one line: the command that made it, or the name of a pass. */
+Step *session_replace(Session *session, Span label, Module *module);
+void session_goto(Session *session, Step *step);
+
+/* The driver that `step` and `run` go on with, placed at the current state. It stays the session's:
+ * look at it and call driver_next, but make no step with it. */
+Driver *session_driver(Session *session);
+/* Records the driver's steps until it has made `limit` of them or the run ends. A breakpoint, the
+ * limit and a failed check give RUN_STOPPED; `*wrong` says whether it was the check. */
+RunEnd session_run(Session *session, size_t limit, bool *wrong, Buffer *explanation);

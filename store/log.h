@@ -1,0 +1,19 @@
+/* Keeps a session in the store. When command_run returns, the command and all that it did are on
+ * disk, unless log_status says otherwise; then the next command tries again, and nothing is lost.
+ */
+#pragma once
+
+#include "core/session/session.h"
+#include "store/store.h"
+
+typedef struct Log Log;
+
+/* Becomes the session's observer and saves what it holds as a new session. `name` may be NULL.
+ * Close the log before the session and the store. */
+NEVER_NULL Log *log_start(Store *store, Session *session, const char *name);
+/* Loads stored session `id` into a new `session`, and goes on logging to it. NULL on failure. */
+Log *log_resume(Store *store, Session *session, int64_t id, Buffer *messages);
+void log_close(Log *log);
+
+/* Appends "session 7 saved" and gives true, or "not saved: the disk is full" and gives false. */
+bool log_status(const Log *log, Buffer *out);

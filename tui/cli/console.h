@@ -1,0 +1,18 @@
+/* Standard output, standard error and Ctrl-C, for subcommands. */
+#pragma once
+
+#include "core/session/command.h"
+
+/* These write the buffer and empty it. On a terminal, control characters are made inert. */
+void console_out(Buffer *text);
+void console_err(Buffer *text);
+/* Writes "permscope: error: ..." and returns `status`. */
+PRINTF_LIKE(2, 3) Status console_fail(Status status, const char *format, ...);
+/* An Output that flushes to the two streams. */
+Output console_output(Buffer *out, Buffer *err);
+/* Writes to the file, whole or not at all, or to standard output for NULL or "-". */
+Status console_write_file(const char *path, Span contents);
+/* From this call on, Ctrl-C makes the result stop the work; a second one ends the program. */
+const Progress *console_progress(void);
+/* Whether there is a terminal for the screen. */
+bool console_is_terminal(void);
