@@ -10,8 +10,8 @@ enum { MAX_LISTED_OUTCOMES = 32, DEFAULT_EXPLORE_BUDGET = 200 * 1000 };
 typedef enum ExploreGoal {
     EXPLORE_ALL,
     EXPLORE_COUNT,        /* only the figures: no paths, and no runs of the driver */
-    EXPLORE_UNTIL_CYCLE,  /* the same, stopping at the first cycle */
-    EXPLORE_UNTIL_CHOICE, /* the same, stopping at a second outcome */
+    EXPLORE_UNTIL_CYCLE,  /* the figures up to the first cycle, and that cycle */
+    EXPLORE_UNTIL_CHOICE, /* the figures up to the first group with two outcomes */
 } ExploreGoal;
 
 typedef struct ExploreRequest {
@@ -39,7 +39,7 @@ typedef struct DriverEnd {
 } DriverEnd;
 
 typedef enum BenefitAnswer {
-    BENEFITS_NOT_NEEDED, /* an order reaches the best as things stand, or there is no outcome */
+    BENEFITS_NOT_NEEDED, /* the driver reaches the best as it is set, or there is no outcome */
     BENEFITS_FOUND,
     BENEFITS_NONE,
     BENEFITS_NOT_FOUND, /* too many choices to try them all */
@@ -62,6 +62,10 @@ typedef struct Exploration {
 
 /* The module ends as it was. */
 Exploration explore(const ExploreRequest *request);
+/* "2 outcomes", "at least 2 outcomes", "about 1.13e+15 outcomes" */
+void exploration_print_count(Buffer *out, const Exploration *found);
+/* The shortest loop and the way to it, as inert lines. */
+void exploration_print_cycle(Buffer *out, const Exploration *found);
 /* The report, as inert lines. `options` are those of the request. */
 void exploration_print(Buffer *out, const Exploration *found, const RewriteOptions *options);
 void exploration_free(Exploration *found);

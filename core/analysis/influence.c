@@ -71,12 +71,7 @@ static void print_list(Buffer *out, const char *indent, const char *verb, const 
     if (!matches->count)
         return;
     buffer_printf(out, "%s%s ", indent, verb);
-    for (size_t i = 0; i < matches->count && i < MOST_PRINTED; i++) {
-        buffer_add_text(out, i ? ", " : "");
-        plan_step_print(out, &matches->at[i]);
-    }
-    if (matches->count > MOST_PRINTED)
-        buffer_printf(out, " and %zu more", matches->count - MOST_PRINTED);
+    plan_print(out, matches, MOST_PRINTED);
     buffer_add_char(out, '\n');
 }
 

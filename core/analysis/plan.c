@@ -15,6 +15,16 @@ void plan_step_print(Buffer *out, const PlanStep *step)
     buffer_add_inert(out, span_of(step->address));
 }
 
+void plan_print(Buffer *out, const Plan *plan, size_t most)
+{
+    for (size_t i = 0; i < plan->count && i < most; i++) {
+        buffer_add_text(out, i ? ", " : "");
+        plan_step_print(out, &plan->at[i]);
+    }
+    if (plan->count > most)
+        buffer_printf(out, " and %zu more", plan->count - most);
+}
+
 void plan_free(Plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++)

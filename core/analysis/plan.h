@@ -16,4 +16,6 @@ typedef VEC(PlanStep) Plan;
 PlanStep plan_step(const Pattern *pattern, const Op *root);
 /* "tosa.compose at %3", inert. */
 void plan_step_print(Buffer *out, const PlanStep *step);
+/* "a at %1, b at %2 and 3 more": at most `most` of the steps. */
+void plan_print(Buffer *out, const Plan *plan, size_t most);
 void plan_free(Plan *plan);
