@@ -7,7 +7,7 @@
 typedef enum PortRole {
     PORT_FIXED, /* keeps its layout: a scalar, a per-feature vector, a shape */
     PORT_FULL,  /* has all of the op's axes */
-    PORT_PART,  /* has some of them (a reduce's result) or regroups them (a reshape's) */
+    PORT_PART,  /* has some of them (a reduce's result) or regroups them (a reshape's operand) */
 } PortRole;
 
 /* Another layout for an op: each full value v becomes T(v, full), each part value T(v, part). */

@@ -16,12 +16,24 @@ bool conv_dims_read(const Op *conv, ConvDims *dims);
 /* "[b, 0, 1, f]" */
 void conv_roles_print(Buffer *out, const Ints *roles);
 
+/* The long form of the dimension numbers gives one key to each of these. */
+typedef struct ConvKey {
+    const char *name;
+    ConvSide side;
+    int role; /* 0 for the list of spatial axes */
+} ConvKey;
+
+enum { CONV_KEY_COUNT = 9 };
+extern const ConvKey conv_keys[CONV_KEY_COUNT];
+
 /* Index 0 is the left operand. The result has the batch axes, then each side's free axes. */
 typedef struct DotDims {
     Ints batching[2], contracting[2];
 } DotDims;
 
 bool dot_dims_read(const Op *dot, DotDims *dims);
+/* The axes of one operand that are neither batch nor contracting, in order. */
+void dot_free_axes(const DotDims *dims, int side, int rank, Ints *axes);
 
 /* One letter for each axis. Reading fails, with `why`, unless the string fits the types; an
  * ellipsis does not. */

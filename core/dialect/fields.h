@@ -55,6 +55,13 @@ bool op_keyword(const Op *op, const char *keywords, Span *value);
 /* `3 : i64`, `[1, 2]`, `array<i64: 1, 2>` or `dense<...> : tensor<...>`, a splat written out. */
 bool ints_read(const Scope *scope, Span text, Ints *ints);
 
+/* The op's text from after its name to its end. */
+Span op_text_after_name(const Op *op);
+/* The dictionary that a token is, holds as properties or is an alias of; else an empty span. */
+Span token_as_dictionary(const Scope *scope, Span token);
+/* Whether it is a stablehlo.slice written with `[start:limit:stride, ...]`. */
+bool op_has_slice_ranges(const Op *op);
+
 /* False when the permutation is an operand that is not constant. */
 bool transpose_permutation(const Op *transpose, Perm *perm);
 /* The op name after `applies` in a stablehlo.reduce that has no region. */

@@ -60,7 +60,6 @@ typedef enum TypeList {
     TYPES_CAST,     /* A to B: the first operand's, then that of the result and other operands */
     TYPES_COMPARE,  /* the operands'; the result is its i1 form */
     TYPES_SELECT,   /* the condition's, if there are two, then that of all the rest */
-    TYPES_EACH,     /* each operand's, the last being the result's too */
     TYPES_CONTRACT, /* A, B into C */
     TYPES_READ,     /* the source's and the result's */
     TYPES_WRITE,    /* the vector's and the destination's */
