@@ -12,6 +12,13 @@ typedef enum OpMark {
     MARK_BREAKPOINT = 1 << 4,
 } OpMark;
 
+/* Whether an enabled pattern applies with the op as its root. */
+bool op_has_match(Op *op, const RewriteOptions *options);
+/* Where a scope's picture starts: its first op with an operand, past the wrappers around a module's
+ * functions. NULL if it has no ops of its own. */
+Op *scope_first_drawn_op(const Scope *scope);
+/* For each node, MARK_MATCH or nothing. The caller frees it. */
+unsigned *graph_mark_matches(const Graph *graph, const RewriteOptions *options);
 /* `marks` holds a set of OpMark for each node. The graph's corner is the canvas's. */
 void graph_draw(Canvas *canvas, const Graph *graph, const unsigned *marks);
 /* Draws, at the pen, the graph around `centre` with a mark wherever an enabled pattern applies, and

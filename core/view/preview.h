@@ -1,13 +1,18 @@
-/* What one step does, in words and drawings. All draw at the pen, and take a change that is the
- * last one made: a step of the history, or one from pattern_apply that is then discarded. */
+/* What one step does, in words and drawings. All draw at the pen. A change is the last one made:
+ * a step of the history, or one from pattern_apply that is then discarded. */
 #pragma once
 
-#include "core/ir/journal.h"
+#include "core/analysis/cost.h"
+#include "core/eval/check.h"
+#include "core/rewrite/driver.h"
 #include "core/view/canvas.h"
 
-/* Without a line end: "2 ops fewer, 2 transposes fewer, -2.9 MiB transposed". */
-void preview_draw_cost(Canvas *canvas, const Change *change);
-/* Without a line end: "erases %0, %1; replaces %2; adds %3 transpose". */
-void preview_draw_ops(Canvas *canvas, const Change *change);
-/* The two lines above, the diff (diff.h) and the axes (axes_draw.h). */
-void preview_draw(Canvas *canvas, const Change *change);
+/* Without a line end: "-2 ops, -2 transposes, -2.9 MiB transposed". `cost` is a difference. */
+void preview_draw_cost(Canvas *canvas, Cost cost);
+/* Without a line end: "values: equal", and the detail if `detailed`. */
+void preview_draw_verdict(Canvas *canvas, const CheckResult *result, bool detailed, int width);
+/* The ops that go and come, the matches that it removes and enables, the axes and the diff. */
+void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
+                  const RewriteOptions *options, int width);
+/* Whether `op`, which the change inserts or erases, has a namesake that it erases or inserts. */
+bool change_renews(const Change *change, const Op *op);

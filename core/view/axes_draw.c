@@ -1,0 +1,321 @@
+#include "core/view/axes_draw.h"
+
+#include "core/dialect/axes.h"
+#include "core/dialect/constant.h"
+#include "core/dialect/dimensions.h"
+#include "core/ir/names.h"
+#include "core/text/lexer.h"
+#include "core/view/wires.h"
+
+enum {
+    FIGURE_GAP = 3,
+    MOST_OPS = 12,
+    MOST_BRAIDS = 3,
+    LONGEST_CHAIN = 3,
+    MOST_SHOWN_ELEMENTS = 64,
+    MOST_GRID_ROWS = 16,
+};
+
+/* Places figures side by side, and starts a new band when the width runs out. */
+typedef struct Sheet {
+    Canvas *canvas;
+    int width, bottom;
+    AxisNames names;
+} Sheet;
+
+/* Frees the figure. A caption stands to its left, which costs no row. */
+static void place(Sheet *sheet, const char *caption, Canvas *figure)
+{
+    Canvas *canvas = sheet->canvas;
+    const int width = canvas_width(figure);
+    if (width) {
+        if (canvas->x && canvas->x + (int)strlen(caption) + width > sheet->width)
+            canvas_move(canvas, 0, sheet->bottom + 1);
+        canvas_text(canvas, INK_FAINT, caption);
+        const int x = canvas->x, y = canvas->y;
+        canvas_append(canvas, figure);
+        sheet->bottom = int_max(sheet->bottom, canvas->y);
+        canvas_move(canvas, x + width + FIGURE_GAP, y);
+    }
+    canvas_free(figure);
+}
+
+static void finish(Sheet *sheet)
+{
+    canvas_move(sheet->canvas, 0, sheet->bottom);
+    axis_names_free(&sheet->names);
+}
+
+/* What an op says about axes: a title and a value on each row. */
+typedef struct Facts {
+    Canvas titles, values;
+} Facts;
+
+static void add_port_fact(Facts *facts, AxisNames *names, const Port *port)
+{
+    canvas_printf(&facts->titles, INK_FAINT, "%s\n", port->title);
+    canvas_text(&facts->values, INK_PLAIN, "[");
+    for (int i = 0; i < port->axes.rank; i++) {
+        const AxisName *name = &port->axes.at[i];
+        canvas_text(&facts->values, INK_PLAIN, i ? ", " : "");
+        canvas_text(&facts->values, axis_ink(names, name) | STYLE_BOLD, name->text);
+    }
+    canvas_text(&facts->values, INK_PLAIN, "]\n");
+}
+
+static void add_list_fact(Facts *facts, const char *title, const Ints *lists, int count)
+{
+    Buffer text = {0};
+    for (int i = 0; i < count; i++) {
+        buffer_add_text(&text, i ? " x [" : "[");
+        ints_print(&text, &lists[i]);
+        buffer_add_char(&text, ']');
+    }
+    canvas_printf(&facts->titles, INK_FAINT, "%s\n", title);
+    canvas_printf(&facts->values, INK_PLAIN, "%s\n", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static Facts facts_of(AxisNames *names, const Op *op)
+{
+    Facts facts = {0};
+    const Ports ports = axis_names_of_ports(names, op);
+    for (int i = 0; i < ports.count; i++)
+        add_port_fact(&facts, names, &ports.at[i]);
+    DotDims dims;
+    if (op_kind(op) == OP_DOT_GENERAL && dot_dims_read(op, &dims)) {
+        if (dims.batching[0].count)
+            add_list_fact(&facts, "batching", dims.batching, 2);
+        add_list_fact(&facts, "contracting", dims.contracting, 2);
+    }
+    size_t count = 0;
+    const AxisField *fields = axes_described(op, NULL) ? axes_fields(op, &count) : NULL;
+    Ints numbers;
+    for (size_t i = 0; i < count; i++)
+        if (op_ints(op, fields[i].field, &numbers))
+            add_list_fact(&facts, fields[i].title, &numbers, 1);
+    return facts;
+}
+
+static void facts_free(Facts *facts)
+{
+    canvas_free(&facts->titles);
+    canvas_free(&facts->values);
+}
+
+static bool rows_equal(const Canvas *a, const Canvas *b, int y)
+{
+    for (int x = 0; x < int_max(canvas_row_width(a, y), canvas_row_width(b, y)); x++)
+        if (canvas_cell(a, x, y).glyph != canvas_cell(b, x, y).glyph)
+            return false;
+    return true;
+}
+
+/* `after` is empty for an op as it stands. */
+static void place_facts(Sheet *sheet, const Facts *before, const Facts *after)
+{
+    Canvas table = {0};
+    canvas_append(&table, &before->titles);
+    canvas_move(&table, canvas_width(&table) + 1, 0);
+    canvas_append(&table, &before->values);
+    const int x = canvas_width(&table) + 1;
+    for (int y = 0; y < int_min(canvas_height(&after->values), canvas_height(&table)); y++) {
+        const bool same = rows_equal(&before->values, &after->values, y);
+        canvas_move(&table, x, y);
+        canvas_text(&table, same ? INK_FAINT : STYLE_BOLD, same ? "   unchanged" : "-> ");
+        const Rect row = {table.x, y, same ? 0 : canvas_row_width(&after->values, y), 1};
+        canvas_copy(&table, row, &after->values, 0, y);
+    }
+    place(sheet, "", &table);
+}
+
+typedef VEC(Span) Texts;
+
+static void flatten(Texts *elements, Span list)
+{
+    for (Span item; next_item(&list, &item);)
+        if (span_starts_with(item, "["))
+            flatten(elements, group_contents(item));
+        else
+            VEC_PUSH(*elements, item);
+}
+
+/* A row for each run along the last axis. */
+static void draw_grid(Canvas *canvas, const Texts *elements, size_t columns)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < elements->count; i++)
+        widest = elements->at[i].length > widest ? elements->at[i].length : widest;
+    for (size_t i = 0; i < elements->count && i / columns < MOST_GRID_ROWS; i++) {
+        canvas_text(canvas, INK_PLAIN, i % columns ? " " : "\n");
+        canvas_printf(canvas, INK_LITERAL, "%*.*s", (int)widest, SPAN_ARG(elements->at[i]));
+    }
+    canvas_text(canvas, INK_FAINT, elements->count / columns > MOST_GRID_ROWS ? "\n…" : "");
+}
+
+static void place_elements(Sheet *sheet, const char *caption, const Op *constant)
+{
+    const Literal literal = constant_literal(constant);
+    const int64_t count = literal.type ? type_element_count(literal.type) : 0;
+    Elements data;
+    if (count < 2 || count > MOST_SHOWN_ELEMENTS || literal.form == LITERAL_SPLAT ||
+        !literal_decode(&literal, &data))
+        return;
+    Buffer text = {0};
+    if (literal.form == LITERAL_LIST)
+        buffer_add(&text, literal.text);
+    else
+        literal_print(&text, literal.type, &data);
+    Texts elements = {0};
+    flatten(&elements, group_contents(buffer_span(&text)));
+    Canvas figure = {0};
+    canvas_text(&figure, INK_VALUE, op_text(constant).text);
+    draw_grid(&figure, &elements, (size_t)literal.type->extents[literal.type->rank - 1]);
+    place(sheet, caption, &figure);
+    VEC_FREE(elements);
+    buffer_free(&text);
+    free(data.bytes);
+}
+
+/* The ops that matter on one side of a change. */
+typedef struct Side {
+    const Op *at[MOST_OPS];
+    int count;
+} Side;
+
+static bool side_has(const Side *side, const Op *op)
+{
+    for (int i = 0; i < side->count; i++)
+        if (side->at[i] == op)
+            return true;
+    return false;
+}
+
+static void side_add(Side *side, const Op *op)
+{
+    if (op_kind(op) != OP_OPAQUE && side->count < MOST_OPS && !side_has(side, op))
+        side->at[side->count++] = op;
+}
+
+static Side side_of(const Change *change, EditKind kind)
+{
+    Side side = {0};
+    for (size_t i = 0; i < change->count; i++)
+        if (change->edits[i].kind == kind)
+            side_add(&side, change->edits[i].op);
+    return side;
+}
+
+/* A transpose or constant with other users stays, and is still part of the picture. */
+static void add_sources(Side *side)
+{
+    for (int i = 0, count = side->count; i < count; i++)
+        for (size_t k = 0; k < side->at[i]->operand_count && k < MOST_OPS; k++) {
+            const Op *source = op_operand(side->at[i], k)->op;
+            if (op_kind(source) == OP_TRANSPOSE ||
+                (op_kind(source) == OP_CONSTANT && op_kind(side->at[i]) == OP_TRANSPOSE && !k))
+                side_add(side, source);
+        }
+}
+
+static bool is_drawn_transpose(const Side *side, const Op *op)
+{
+    return op_kind(op) == OP_TRANSPOSE && op->result_count && side_has(side, op);
+}
+
+static bool ends_chain(const Side *side, const Op *op)
+{
+    for (int i = 0; i < side->count; i++)
+        if (is_drawn_transpose(side, side->at[i]) && op_operand(side->at[i], 0)->op == op)
+            return false;
+    return is_drawn_transpose(side, op);
+}
+
+static void place_braids(Sheet *sheet, const char *caption, const Side *side)
+{
+    for (int i = 0, placed = 0; i < side->count && placed < MOST_BRAIDS; i++) {
+        if (!ends_chain(side, side->at[i]))
+            continue;
+        const Op *chain[LONGEST_CHAIN];
+        int first = LONGEST_CHAIN;
+        for (const Op *op = side->at[i]; first && is_drawn_transpose(side, op);
+             op = op_operand(op, 0)->op)
+            chain[--first] = op;
+        Canvas figure = {0};
+        wires_draw(&figure, &sheet->names, chain + first, LONGEST_CHAIN - first);
+        place(sheet, caption, &figure);
+        placed++;
+    }
+}
+
+static const Op *first_of_kind(const Side *side, OpKind kind)
+{
+    for (int i = 0; i < side->count; i++)
+        if (op_kind(side->at[i]) == kind)
+            return side->at[i];
+    return NULL;
+}
+
+/* The first op that has facts and is made anew. The change is undone, and stays so. */
+static void place_changed_facts(Sheet *sheet, const Change *change, const Side *old,
+                                const Side *new)
+{
+    bool placed = false;
+    for (int i = 0; i < old->count && !placed; i++) {
+        const Op *successor = first_of_kind(new, op_kind(old->at[i]));
+        if (!successor)
+            continue;
+        Facts before = facts_of(&sheet->names, old->at[i]);
+        change_redo(change);
+        Facts after = facts_of(&sheet->names, successor);
+        change_undo(change);
+        placed = canvas_height(&before.titles) > 0;
+        place_facts(sheet, &before, &after);
+        facts_free(&before);
+        facts_free(&after);
+    }
+}
+
+/* The constant that a transpose of the side reads. */
+static const Op *transposed_constant(const Side *side)
+{
+    const Op *transpose = first_of_kind(side, OP_TRANSPOSE);
+    const Op *source = transpose ? op_operand(transpose, 0)->op : NULL;
+    return op_kind(source) == OP_CONSTANT ? source : NULL;
+}
+
+void axes_draw_change(Canvas *canvas, const Change *change, int width)
+{
+    Sheet sheet = {.canvas = canvas, .width = width, .bottom = canvas->y};
+    const Side new = side_of(change, EDIT_INSERT);
+    change_undo(change);
+    Side old = side_of(change, EDIT_ERASE);
+    add_sources(&old);
+    place_changed_facts(&sheet, change, &old, &new);
+    const bool moves = first_of_kind(&new, OP_TRANSPOSE) != NULL;
+    const Op *folded = moves ? NULL : first_of_kind(&new, OP_CONSTANT);
+    place_braids(&sheet, moves ? "before " : "", &old);
+    if (folded && transposed_constant(&old))
+        place_elements(&sheet, "before ", transposed_constant(&old));
+    change_redo(change);
+    place_braids(&sheet, "after ", &new);
+    if (folded)
+        place_elements(&sheet, "after ", folded);
+    finish(&sheet);
+}
+
+void axes_draw_op(Canvas *canvas, const Op *op, int width)
+{
+    Sheet sheet = {.canvas = canvas, .width = width, .bottom = canvas->y};
+    Side side = {0};
+    side_add(&side, op);
+    if (side.count) {
+        Facts facts = facts_of(&sheet.names, op);
+        place_facts(&sheet, &facts, &(Facts){0});
+        facts_free(&facts);
+    }
+    place_braids(&sheet, "", &side);
+    if (op_kind(op) == OP_CONSTANT)
+        place_elements(&sheet, "", op);
+    finish(&sheet);
+}

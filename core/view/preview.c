@@ -1,0 +1,113 @@
+#include "core/view/preview.h"
+
+#include "core/analysis/influence.h"
+#include "core/ir/names.h"
+#include "core/view/axes_draw.h"
+#include "core/view/diff.h"
+#include "core/view/label.h"
+
+enum { MOST_LISTED = 5, MOST_COMPARED_EDITS = 400 };
+
+static void draw_difference(Canvas *canvas, double difference, const Buffer *text, bool *first)
+{
+    if (difference == 0)
+        return;
+    canvas_text(canvas, INK_PLAIN, *first ? "" : ", ");
+    canvas_printf(canvas, difference < 0 ? INK_ADDED : INK_WARNING, "%c%s",
+                  difference < 0 ? '-' : '+', buffer_text(text));
+    *first = false;
+}
+
+static void draw_count(Canvas *canvas, int64_t difference, const char *noun, bool *first)
+{
+    Buffer text = {0};
+    buffer_add_count(&text, llabs(difference), noun);
+    draw_difference(canvas, (double)difference, &text, first);
+    buffer_free(&text);
+}
+
+static void draw_bytes(Canvas *canvas, double difference, const char *what, bool *first)
+{
+    Buffer text = {0};
+    buffer_add_size(&text, difference < 0 ? -difference : difference);
+    buffer_printf(&text, " %s", what);
+    draw_difference(canvas, difference, &text, first);
+    buffer_free(&text);
+}
+
+void preview_draw_cost(Canvas *canvas, Cost cost)
+{
+    bool first = true;
+    draw_count(canvas, cost.ops, "op", &first);
+    draw_count(canvas, cost.transposes, "transpose", &first);
+    draw_bytes(canvas, cost.transposed_bytes, "transposed", &first);
+    draw_bytes(canvas, cost.constant_bytes, "of constants", &first);
+    canvas_text(canvas, INK_PLAIN, first ? "the same ops and transposed bytes" : "");
+}
+
+void preview_draw_verdict(Canvas *canvas, const CheckResult *result, bool detailed, int width)
+{
+    const Style ink = result->answer == CHECK_EQUAL       ? INK_ADDED
+                      : result->answer == CHECK_DIFFERENT ? INK_REMOVED | STYLE_REVERSE
+                                                          : INK_WARNING;
+    canvas_printf(canvas, ink, "values: %s", check_answer_name(result->answer));
+    if (detailed) {
+        canvas_text(canvas, INK_FAINT, ", ");
+        canvas_wrap(canvas, INK_FAINT, span_of(result->detail), 2, width);
+    }
+}
+
+bool change_renews(const Change *change, const Op *op)
+{
+    const Name *name = op->result_count ? op->results[0].name : NULL;
+    for (size_t i = 0; name && i < change->count && i < MOST_COMPARED_EDITS; i++) {
+        const Edit *edit = &change->edits[i];
+        if ((edit->kind == EDIT_INSERT || edit->kind == EDIT_ERASE) && edit->op != op &&
+            edit->op->result_count && edit->op->results[0].name == name)
+            return true;
+    }
+    return false;
+}
+
+static void list_ops(Buffer *out, const Change *change, const char *verb, EditKind kind,
+                     bool renewed)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < change->count; i++) {
+        const Op *op = change->edits[i].op;
+        if (change->edits[i].kind != kind || change_renews(change, op) != renewed ||
+            ++count > MOST_LISTED)
+            continue;
+        if (count == 1)
+            buffer_printf(out, "%s%s", out->length ? "; " : "", verb);
+        buffer_printf(out, "%s %s", count > 1 ? "," : "", op_text(op).text);
+        if (kind == EDIT_INSERT && !renewed && op->result_count)
+            buffer_printf(out, " %.*s", SPAN_ARG(op_short_name(op)));
+    }
+    if (count > MOST_LISTED)
+        buffer_printf(out, " and %zu more", count - MOST_LISTED);
+}
+
+void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
+                  const RewriteOptions *options, int width)
+{
+    Buffer text = {0};
+    list_ops(&text, change, "erases", EDIT_ERASE, false);
+    list_ops(&text, change, "replaces", EDIT_INSERT, true);
+    list_ops(&text, change, "adds", EDIT_INSERT, false);
+    Influence influence = influence_of_step(step, change, options);
+    Buffer effects = {0};
+    influence_print(&effects, &influence, "");
+    Span rest = buffer_span(&effects);
+    for (Span line; span_split(&rest, '\n', &line);)
+        buffer_printf(&text, "; %.*s", SPAN_ARG(line));
+    canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width);
+    canvas_text(canvas, INK_PLAIN, "\n");
+    const int top = canvas->y;
+    axes_draw_change(canvas, change, width);
+    canvas_text(canvas, INK_PLAIN, canvas->y > top ? "\n" : "");
+    diff_draw_change(canvas, change, width);
+    influence_free(&influence);
+    buffer_free(&effects);
+    buffer_free(&text);
+}
