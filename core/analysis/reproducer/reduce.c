@@ -1,0 +1,198 @@
+/* First a small piece with the trouble is looked for, since small searches are cheap and
+ * exhaustive. Then delta debugging drops patterns and ops in turn, in ever smaller runs. */
+#include "core/analysis/reduce.h"
+
+#include "core/analysis/extract.h"
+#include "core/dialect/open.h"
+#include "core/text/printer.h"
+
+/* A try searches with this share of the budget. */
+enum { BUDGET_SHARE = 50, MOST_DISTANCE = 8 };
+
+typedef VEC(const void *) Items;
+
+typedef struct Reducer {
+    TroubleQuery query;
+    Reduction *result;
+    Module *module; /* the one that the items are taken from */
+    bool keeps_uses;
+} Reducer;
+
+static bool may_try(Reducer *reducer)
+{
+    Reduction *result = reducer->result;
+    result->interrupted |=
+        !progress_continues(reducer->query.progress, "reducing", result->tries, 0);
+    result->tries += !result->interrupted;
+    return !result->interrupted;
+}
+
+static Module *open_quietly(Span text)
+{
+    Buffer messages = {0};
+    Module *module = module_open_text("reduced", text, &messages);
+    buffer_free(&messages);
+    return module;
+}
+
+/* If the piece has the trouble, it becomes the result. */
+static bool try_piece(Reducer *reducer, const OpSet *ops)
+{
+    if (!ops->ops.count || !may_try(reducer))
+        return false;
+    Buffer text = {0}, error = {0};
+    Module *piece = extract_print(&text, ops, reducer->keeps_uses, &error)
+                        ? open_quietly(buffer_span(&text))
+                        : NULL;
+    const bool remains = piece && trouble_find(piece, &reducer->query) == FINDING_PRESENT;
+    if (piece)
+        module_free(piece);
+    buffer_free(&error);
+    buffer_free(remains ? &reducer->result->text : &text);
+    if (remains)
+        reducer->result->text = text;
+    return remains;
+}
+
+static bool try_ops(Reducer *reducer, const Items *ops)
+{
+    OpSet set = {0};
+    for (size_t i = 0; i < ops->count; i++)
+        op_set_add(&set, (Op *)ops->at[i]);
+    const bool remains = try_piece(reducer, &set);
+    op_set_free(&set);
+    return remains;
+}
+
+static bool try_patterns(Reducer *reducer, const Items *patterns)
+{
+    TroubleQuery query = reducer->query;
+    memset(query.options.enabled, 0, sizeof query.options.enabled);
+    for (size_t i = 0; i < patterns->count; i++)
+        query.options.enabled[pattern_index(patterns->at[i])] = true;
+    if (!may_try(reducer) || trouble_find(reducer->module, &query) != FINDING_PRESENT)
+        return false;
+    reducer->query = query;
+    return true;
+}
+
+/* Returns whether any item went. */
+static bool shrink(Reducer *reducer, Items *items, bool (*remains)(Reducer *, const Items *))
+{
+    const size_t before = items->count;
+    for (size_t run = (items->count + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2)
+        for (size_t first = 0; first < items->count;) {
+            Items rest = {0};
+            for (size_t i = 0; i < items->count; i++)
+                if (i < first || i >= first + run)
+                    VEC_PUSH(rest, items->at[i]);
+            if (remains(reducer, &rest)) {
+                VEC_FREE(*items);
+                *items = rest;
+            } else {
+                VEC_FREE(rest);
+                first += run;
+            }
+        }
+    return items->count < before;
+}
+
+static bool shrink_patterns(Reducer *reducer, Module *module)
+{
+    Items patterns = {0};
+    for (size_t i = 0; i < pattern_count(); i++)
+        if (reducer->query.options.enabled[i])
+            VEC_PUSH(patterns, pattern_at(i));
+    reducer->module = module;
+    const bool shrunk = shrink(reducer, &patterns, try_patterns);
+    VEC_FREE(patterns);
+    return shrunk;
+}
+
+static bool has_match(Op *op, const RewriteOptions *options)
+{
+    for (size_t i = 0; i < pattern_count() && op_kind(op) != OP_OPAQUE; i++)
+        if (options->enabled[i] &&
+            pattern_match(pattern_at(i), op, options, NULL) == VERDICT_MATCHED)
+            return true;
+    return false;
+}
+
+static Items find_near_matches(Reducer *reducer, const Module *module, int64_t distance)
+{
+    Items found = {0};
+    FOR_EACH_OP_UNDER (op, module->root) {
+        if (found.count || reducer->result->interrupted)
+            break;
+        if (!has_match(op, &reducer->query.options) || !extract_can_take(extract_unit(op)))
+            continue;
+        OpSet near = extract_neighbourhood(extract_unit(op), distance);
+        if (try_piece(reducer, &near))
+            for (size_t i = 0; i < near.ops.count; i++)
+                VEC_PUSH(found, near.ops.at[i]);
+        op_set_free(&near);
+    }
+    return found;
+}
+
+static Items find_whole_block(Reducer *reducer, const Module *module)
+{
+    Items ops = {0};
+    FOR_EACH_OP_UNDER (first, module->root) {
+        if (op_previous(first) || extract_unit(first) != first)
+            continue;
+        FOR_EACH_OP (op, first->block)
+            if (extract_can_take(op))
+                VEC_PUSH(ops, op);
+        if (try_ops(reducer, &ops))
+            break;
+        ops.count = 0;
+    }
+    return ops;
+}
+
+/* Empty if no one block has the trouble by itself. */
+static Items find_piece(Reducer *reducer, const Module *module)
+{
+    for (int64_t distance = 1; distance <= MOST_DISTANCE; distance *= 2) {
+        const Items ops = find_near_matches(reducer, module, distance);
+        if (ops.count)
+            return ops;
+    }
+    return find_whole_block(reducer, module);
+}
+
+static void shrink_piece(Reducer *reducer, Items *ops)
+{
+    for (bool shrunk = true; shrunk;) {
+        Module *piece = open_quietly(buffer_span(&reducer->result->text));
+        shrunk = shrink_patterns(reducer, piece);
+        module_free(piece);
+        if (reducer->keeps_uses) {
+            reducer->keeps_uses = false;
+            reducer->keeps_uses = !try_ops(reducer, ops);
+            shrunk |= !reducer->keeps_uses;
+        }
+        shrunk |= shrink(reducer, ops, try_ops);
+    }
+}
+
+Reduction reduce(Module *module, const TroubleQuery *query)
+{
+    Reduction result = {.finding = trouble_find(module, query)};
+    if (result.finding != FINDING_PRESENT)
+        return result;
+    Reducer reducer = {.query = *query, .result = &result, .keeps_uses = true};
+    reducer.query.budget = query->budget / BUDGET_SHARE + 1;
+    Items ops = find_piece(&reducer, module);
+    if (ops.count) {
+        shrink_piece(&reducer, &ops);
+    } else {
+        reducer.query.budget = query->budget;
+        shrink_patterns(&reducer, module);
+        print_module(&result.text, module);
+    }
+    memcpy(result.patterns, reducer.query.options.enabled, sizeof result.patterns);
+    VEC_FREE(ops);
+    return result;
+}
