@@ -227,6 +227,8 @@ void op_describe(Op *op)
         describe_without_types(op);
         return;
     }
+    if (signature->has_stray_text)
+        set_fault(op, "the text after its types is not understood");
     type_results(op, signature);
     if (!type_operands(op, signature))
         describe_opaque(op, signature);

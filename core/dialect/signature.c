@@ -4,6 +4,8 @@
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
 
+typedef enum Listing { LISTING_ANY, LISTING_PLAIN, LISTING_GROUPS } Listing;
+
 typedef struct Reading {
     const Scope *scope;
     const char *origin, *at, *end;
@@ -59,9 +61,10 @@ static bool take_results(Reading *reading)
     return take(reading, "(") ? take_bracketed_types(reading) : take_types(reading);
 }
 
-static bool read_after_colon(Reading *reading)
+/* In a plain list, a bracket starts the type of a value that is a function. */
+static bool read_after_colon(Reading *reading, Listing listing)
 {
-    reading->signature.functional = take(reading, "(");
+    reading->signature.functional = listing != LISTING_PLAIN && take(reading, "(");
     return (reading->signature.functional ? take_bracketed_types(reading) : take_types(reading)) &&
            take_results(reading);
 }
@@ -88,9 +91,25 @@ static bool read_groups(Reading *reading)
     return take_results(reading);
 }
 
-static bool lists_in_groups(const Op *op)
+static Listing listing_of(const Op *op)
 {
-    return op->def && op->def->types == TYPES_INS_OUTS && !op->generic;
+    if (!op->def || op->generic)
+        return LISTING_ANY;
+    if (op->def->types == TYPES_INS_OUTS)
+        return LISTING_GROUPS;
+    return op->def->kind == OP_RETURN ? LISTING_PLAIN : LISTING_ANY;
+}
+
+/* It may be a whole op that the reader could not tell from this one. */
+static bool stray_text_follows(const Reading *reading)
+{
+    Span rest = span_between(reading->at, reading->end);
+    Span token;
+    while (next_token(&rest, &token))
+        if (!strchr("({[=", token.data[0]) &&
+            !span_is_any(token, "loc|cond|do|reducer|attributes|attrs|permutation|dimensions"))
+            return true;
+    return false;
 }
 
 const char *signature_origin(const Op *op, const Signature *signature)
@@ -98,11 +117,12 @@ const char *signature_origin(const Op *op, const Signature *signature)
     return op->text + (signature->in_groups ? op->name_at : op->colon + 1);
 }
 
-static const Signature *read_signature(const Scope *scope, Span text, bool in_groups)
+static const Signature *read_signature(const Scope *scope, Span text, Listing listing)
 {
     Reading reading = {.scope = scope, .origin = text.data, .at = text.data, .end = span_end(text)};
     Signature *signature = NULL;
-    if (in_groups ? read_groups(&reading) : read_after_colon(&reading)) {
+    if (listing == LISTING_GROUPS ? read_groups(&reading) : read_after_colon(&reading, listing)) {
+        reading.signature.has_stray_text = stray_text_follows(&reading);
         Arena *tables = &scope->module->tables;
         signature = arena_copy(tables, &reading.signature, sizeof *signature);
         signature->count = (uint32_t)reading.slots.count;
@@ -116,17 +136,18 @@ static const Signature *read_signature(const Scope *scope, Span text, bool in_gr
 
 const Signature *op_signature(const Op *op)
 {
-    const bool in_groups = lists_in_groups(op);
+    const Listing listing = listing_of(op);
+    const bool in_groups = listing == LISTING_GROUPS;
     if (!in_groups && !op->colon)
         return NULL;
     const Scope *scope = op_scope(op);
     const Span text =
         span_between(op->text + (in_groups ? op->name_at : op->colon + 1), op->text + op->end);
     /* Each input has aliases of its own. */
-    const uint64_t key = hash_span(text, (uint64_t)scope->input->index << 1 | in_groups);
+    const uint64_t key = hash_span(text, (uint64_t)scope->input->index << 2 | listing);
     MapEntry *known = map_entry(&scope->module->signatures, key);
     if (!known->pointer)
-        known->pointer = (void *)read_signature(scope, text, in_groups);
+        known->pointer = (void *)read_signature(scope, text, listing);
     return known->pointer;
 }
 

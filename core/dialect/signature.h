@@ -16,6 +16,7 @@ typedef struct Signature {
     uint32_t end;         /* of the last type or its bracket */
     bool functional;      /* (inputs) -> results */
     bool in_groups;       /* ins(...) outs(...) */
+    bool has_stray_text;  /* after the types, and part of no typed op */
     bool has_high_rank;   /* above MAX_RANK */
 } Signature;
 

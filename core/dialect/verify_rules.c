@@ -227,8 +227,11 @@ bool read_sized_list(Verifier *verifier, Field field, int length, Ints *list)
 bool read_optional_list(Verifier *verifier, Field field, int length, int64_t fallback, Ints *list)
 {
     Span text;
-    if (op_field(verifier->op, field, &text))
-        return read_sized_list(verifier, field, length, list);
+    list->count = 0;
+    if (op_field(verifier->op, field, &text) && !read_list(verifier, field, list))
+        return false;
+    if (list->count)
+        return has_length(verifier, field, list, length);
     for (list->count = 0; list->count < length; list->count++)
         list->at[list->count] = fallback;
     return true;

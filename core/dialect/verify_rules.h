@@ -75,7 +75,7 @@ bool has_region_arity(Verifier *verifier, size_t region, size_t arguments, size_
 bool read_list(Verifier *verifier, Field field, Ints *list);
 bool has_length(Verifier *verifier, Field field, const Ints *list, int length);
 bool read_sized_list(Verifier *verifier, Field field, int length, Ints *list);
-/* An absent list is `length` times `fallback`. */
+/* An absent or empty list is `length` times `fallback`. */
 bool read_optional_list(Verifier *verifier, Field field, int length, int64_t fallback, Ints *list);
 bool all_at_least(Verifier *verifier, Field field, const Ints *list, int64_t least);
 /* Distinct axes of `type`. */

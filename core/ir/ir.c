@@ -80,14 +80,6 @@ static Op *first_from_region(const Op *owner, size_t region)
     return NULL;
 }
 
-static size_t region_index(const Region *region)
-{
-    size_t index = 0;
-    while (region->owner->regions[index].region != region)
-        index++;
-    return index;
-}
-
 Op *op_walk_next(const Op *op, const Op *within)
 {
     Op *next = first_from_region(op, 0);
@@ -96,7 +88,7 @@ Op *op_walk_next(const Op *op, const Op *within)
         if (!next)
             next = first_from_block(op->block->next);
         if (!next)
-            next = first_from_region(op_parent(op), region_index(op->block->region) + 1);
+            next = first_from_region(op_parent(op), op->block->region->index + 1);
     }
     return next;
 }

@@ -90,7 +90,8 @@ struct Block {
 struct Region {
     Op *owner;
     Scope *scope;
-    Block *first; /* never NULL */
+    Block *first;   /* never NULL */
+    uint32_t index; /* among its owner's regions */
 };
 
 /* A function, or the top level of one input of the file. Value names are looked up in it. */

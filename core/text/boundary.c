@@ -53,17 +53,26 @@ static bool starts_results(const Place *place)
     const Span word = span_between(name, skip_word(name, place->end));
     if (is_dotted(word))
         return true;
+    if (place->preceding == AFTER_OP_NAME && span_is_any(word, "max|min"))
+        return false;
     return (place->starts_line || place->preceding != AFTER_OP_NAME) &&
            peek_token(span_end(word), place->end) != '<' && peek(span_end(word), place->end) != '(';
 }
 
+/* Other strings are followed by a list too, but by one with types in it, or on the op's line. */
 static bool starts_generic_op(const Place *place)
 {
-    const char *after = skip_string(place->at, place->end);
-    if (!after || peek_token(after, place->end) != '(')
+    const char *const end = place->end;
+    const char *at = skip_string(place->at, end);
+    if (!at || peek_token(at, end) != '(' ||
+        (place->preceding == AFTER_OP_NAME && !place->starts_line))
         return false;
-    return place->starts_line ||
-           (place->preceding != AFTER_OP_NAME && is_dotted(span_between(place->at, after)));
+    const char *first = skip_trivia(skip_trivia(at, end) + 1, end);
+    Span rest = span_between(first, end);
+    Span token = SPAN(")");
+    while (next_token(&rest, &token) && (strchr("%#,", token.data[0]) != NULL))
+        ;
+    return token.data[0] != ':';
 }
 
 static bool starts_custom_op(const Place *place)
@@ -81,7 +90,7 @@ static bool starts_custom_op(const Place *place)
     if (place->starts_line)
         return is_bare_op_name(word);
     return word.length > 3 && place->preceding != AFTER_OP_NAME &&
-           span_is_any(word, "return|call|module|func|rewrite");
+           span_is_any(word, "return|call|call_indirect|module|func|rewrite");
 }
 
 /* A successor can be followed by the colon of its op's type. */
@@ -106,8 +115,11 @@ bool ends_op(const Place *place)
     const char first = *place->at;
     if (first == '}')
         return true;
-    if (place->preceding == AFTER_CONNECTIVE && !(first == '%' && place->starts_line))
-        return false;
+    /* An op that breaks off is reported as such, and does not swallow the next line. */
+    if (place->preceding == AFTER_CONNECTIVE)
+        return first == '%' && place->starts_line &&
+               peek_token(skip_sigil_name(place->at, place->end), place->end) == '=' &&
+               starts_results(place);
     switch (first) {
     case '%':
         return starts_results(place);
@@ -125,20 +137,29 @@ bool ends_op(const Place *place)
     }
 }
 
-bool opens_region(const char *at, const char *end)
+bool always_has_body(Span op_name)
+{
+    const char *dot = op_name.length ? memrchr(op_name.data, '.', op_name.length) : NULL;
+    return span_is_any(dot ? span_between(dot + 1, span_end(op_name)) : op_name,
+                       "for|forall|parallel|loop_nest|if|func|module");
+}
+
+bool opens_region(const char *at, const char *end, bool expected)
 {
     const Place inside = {skip_trivia(at + 1, end), end, AFTER_OTHER, true, false};
     const char first = peek(inside.at, end);
     if (first == '^' || first == '%' || first == '"')
         return first == '^' || ends_op(&inside);
     if (!starts_word(first))
-        return false;
+        return expected && first == '}';
     const Span word = span_between(inside.at, skip_word(inside.at, end));
     const char next = peek_token(span_end(word), end);
     if (next == '=' || next == ',')
         return false;
     if (next == '}')
-        return span_ends_with(word, "return") || span_ends_with(word, "yield") ||
-               span_ends_with(word, "terminator");
-    return is_dotted(word) || is_bare_op_name(word) || next == '%' || next == '@' || next == '"';
+        return expected || span_ends_with(word, "return") || span_ends_with(word, "yield") ||
+               span_ends_with(word, "terminator") ||
+               (is_dotted(word) && memchr(at, '\n', (size_t)(inside.at - at)));
+    return expected || is_dotted(word) || is_bare_op_name(word) || next == '%' || next == '@' ||
+           next == '"';
 }

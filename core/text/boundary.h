@@ -7,7 +7,7 @@
 /* What the reader has just passed, within the op at hand. */
 typedef enum Preceding {
     AFTER_OP_NAME,
-    AFTER_CONNECTIVE, /* `,`, `=`, `:`, `->` or `applies`: the op must go on */
+    AFTER_CONNECTIVE, /* `,`, `=`, `:`, `->`, `applies` or `with`: the op must go on */
     AFTER_OTHER,
 } Preceding;
 
@@ -20,8 +20,11 @@ typedef struct Place {
 
 /* Whether the token here, outside all brackets, belongs to whatever follows the op. */
 bool ends_op(const Place *place);
-/* Whether the `{` at `at` opens a region. Empty braces and a lone name stay text. */
-bool opens_region(const char *at, const char *end);
+/* Whether the `{` at `at` opens a region. Empty braces and a lone name could be a dictionary too,
+ * and mostly stay text unless a region is `expected`. */
+bool opens_region(const char *at, const char *end, bool expected);
+/* Whether the first braces of an op in custom syntax are its body, as in loops and functions. */
+bool always_has_body(Span op_name);
 /* `#name =` or `!name =` */
 bool starts_alias(const char *at, const char *end);
 /* An op that may be written without its dialect and has no result to announce it. */

@@ -28,6 +28,11 @@ static uint32_t own_offset(const OpScan *scan, const char *at)
     return (uint32_t)((size_t)(at - scan->text) - scan->left_out);
 }
 
+static Span text_so_far(const OpScan *scan)
+{
+    return span_between(scan->start, scan->last_end);
+}
+
 static size_t bracket_depth(const Parser *parser, const OpScan *scan)
 {
     return parser->brackets.count - scan->first_bracket;
@@ -215,7 +220,7 @@ static const char *open_bracket(Parser *parser, OpScan *scan, const char *at)
         return NULL;
     }
     if (!bracket_depth(parser, scan)) {
-        const Span before = span_between(scan->start, scan->last_end);
+        const Span before = text_so_far(scan);
         scan->in_operand_list =
             *at != '(' || (!scan->generic &&
                            (span_ends_with(before, " ins") || span_ends_with(before, " outs") ||
@@ -238,6 +243,19 @@ static const char *close_bracket(Parser *parser, const OpScan *scan, const char 
     return NULL;
 }
 
+static bool is_region(const Parser *parser, const OpScan *scan, const char *brace)
+{
+    /* These name the op of their body in braces. */
+    if (!scan->name.length || span_ends_with(text_so_far(scan), "linalg.map") ||
+        span_ends_with(text_so_far(scan), "linalg.reduce") ||
+        span_ends_with(text_so_far(scan), "attributes"))
+        return false;
+    const bool expected = !scan->generic && !bracket_depth(parser, scan) &&
+                          parser->regions.count == scan->first_region &&
+                          always_has_body(scan->name);
+    return opens_region(brace, parser->end, expected);
+}
+
 /* What follows the token at `at`, or NULL after an error. */
 static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
 {
@@ -250,7 +268,7 @@ static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
     case '<':
         return opens_angle(at, end) ? scan_angle_group(parser, scan, at) : after;
     case '{':
-        if (scan->name.length && opens_region(at, end))
+        if (is_region(parser, scan, at))
             return scan_region(parser, scan, at);
         return open_bracket(parser, scan, at);
     case '(':
@@ -293,7 +311,7 @@ static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
     }
     if (continues_word(*at)) {
         after = skip_word(at, end);
-        if (span_is(span_between(at, after), "applies"))
+        if (span_is(span_between(at, after), "applies") || span_is(span_between(at, after), "with"))
             scan->preceding = AFTER_CONNECTIVE;
     } else if (*at < ' ' || (unsigned char)*at >= 0x7F) {
         report_stray(parser, at, "");
@@ -375,6 +393,7 @@ static void attach_text(const Parser *parser, const OpScan *scan, Op *op)
         const FoundRegion *found = &parser->regions.at[scan->first_region + i];
         op->regions[i] = (RegionSlot){found->region, found->at};
         found->region->owner = op;
+        found->region->index = (uint32_t)i;
         own = mempcpy(own, from, (size_t)(found->body.data - from));
         from = span_end(found->body);
     }

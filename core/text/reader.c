@@ -121,6 +121,7 @@ static Module *read_inputs(const char *path, Span source, bool split, Buffer *me
     for (size_t i = 0; i < inputs.count; i++) {
         module->root->regions[i].region = inputs.at[i];
         inputs.at[i]->owner = module->root;
+        inputs.at[i]->index = (uint32_t)i;
     }
     VEC_FREE(inputs);
     for (size_t i = 0; i < module->scopes.count; i++) {
