@@ -6,7 +6,7 @@
 #include "core/base/processor.h"
 #include "core/base/transpose_tile.h"
 
-enum { RUN_BYTES = 256, LEAST_SIDE = 4, MAX_SIDE = 2 * RUN_BYTES };
+enum { RUN_BYTES = 256, LEAST_SIDE = 4, WANTED_SIDE = 128, MAX_SIDE = 2 * WANTED_SIDE };
 
 typedef struct Axis {
     size_t extent;
@@ -56,8 +56,8 @@ static void plan_axes(const Transposition *job, Plan *plan)
 /* Adds the free axis that continues the side's contiguous run. False once there is none to add. */
 static bool side_grow(Side *side, Plan *plan, bool of_rows)
 {
-    const size_t wanted =
-        RUN_BYTES / plan->element_size > LEAST_SIDE ? RUN_BYTES / plan->element_size : LEAST_SIDE;
+    const size_t run = RUN_BYTES / plan->element_size;
+    const size_t wanted = run < LEAST_SIDE ? LEAST_SIDE : run < WANTED_SIDE ? run : WANTED_SIDE;
     if (side->length >= wanted)
         return false;
     for (Axis *axis = plan->axes; axis < plan->axes + plan->rank; axis++) {
@@ -117,13 +117,16 @@ void transpose_bytes(const Transposition *job, const void *source, void *target)
         return;
     }
 
-    void (*const move)(const Tile *) =
+    void (*const move)(const Tile *, const Tile *) =
         !job->portable && processor_has_vectors() ? tile_move_vector : tile_move_portable;
-    Tile tile = {source, target, rows.starts, columns.starts, 0, 0, plan.element_size};
+    Tile next = {source,      target,         rows.starts,      columns.starts,
+                 rows.length, columns.length, plan.element_size};
     size_t index[MAX_RANK] = {0};
-    do {
-        tile.rows = side_length_at(&rows, &plan, index);
-        tile.columns = side_length_at(&columns, &plan, index);
-        move(&tile);
-    } while (next_tile(&plan, index, &tile));
+    for (bool more = true; more;) {
+        const Tile tile = next;
+        more = next_tile(&plan, index, &next);
+        next.rows = more ? side_length_at(&rows, &plan, index) : 0;
+        next.columns = more ? side_length_at(&columns, &plan, index) : 0;
+        move(&tile, &next);
+    }
 }

@@ -4,10 +4,37 @@
 
 #include "core/base/processor.h"
 
-static ALWAYS_INLINE void move_elements(const Tile *tile, size_t size)
+enum { LINE_BYTES = 64 };
+
+static ALWAYS_INLINE void fetch_run(const uint8_t *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += LINE_BYTES)
+        __builtin_prefetch(start + at);
+    __builtin_prefetch(start + bytes - 1);
+}
+
+/* Fetches `share` rows and columns from `first` on, so that waiting is spread over the work. */
+static ALWAYS_INLINE void fetch_share(const Tile *next, size_t first, size_t share)
+{
+    for (size_t i = first; i < first + share && i < next->rows; i++)
+        fetch_run(next->source + next->row_starts[i], next->columns * next->element_size);
+    for (size_t i = first; i < first + share && i < next->columns; i++)
+        fetch_run(next->target + next->column_starts[i], next->rows * next->element_size);
+}
+
+/* How many rows and columns of `next` to fetch for each column of `tile`. */
+static size_t share_per_column(const Tile *tile, const Tile *next)
+{
+    const size_t longer = next->rows > next->columns ? next->rows : next->columns;
+    return (longer + tile->columns - 1) / tile->columns;
+}
+
+static ALWAYS_INLINE void move_elements(const Tile *tile, const Tile *next, size_t size)
 {
     const Tile t = *tile;
+    const size_t share = share_per_column(tile, next);
     for (size_t column = 0; column < t.columns; column++) {
+        fetch_share(next, column * share, share);
         const uint8_t *from = t.source + column * size;
         uint8_t *to = t.target + t.column_starts[column];
         for (size_t row = 0; row < t.rows; row++)
@@ -15,27 +42,27 @@ static ALWAYS_INLINE void move_elements(const Tile *tile, size_t size)
     }
 }
 
-void tile_move_portable(const Tile *tile)
+void tile_move_portable(const Tile *tile, const Tile *next)
 {
     /* With a constant size, each memcpy becomes one load and one store. */
     switch (tile->element_size) {
     case 1:
-        move_elements(tile, 1);
+        move_elements(tile, next, 1);
         break;
     case 2:
-        move_elements(tile, 2);
+        move_elements(tile, next, 2);
         break;
     case 4:
-        move_elements(tile, 4);
+        move_elements(tile, next, 4);
         break;
     case 8:
-        move_elements(tile, 8);
+        move_elements(tile, next, 8);
         break;
     case 16:
-        move_elements(tile, 16);
+        move_elements(tile, next, 16);
         break;
     default:
-        move_elements(tile, tile->element_size);
+        move_elements(tile, next, tile->element_size);
     }
 }
 
@@ -83,45 +110,48 @@ VECTOR_CODE static ALWAYS_INLINE void move_block(const Tile *t, size_t row, size
 }
 
 /* The last block of a row or a column overlaps the one before it. */
-VECTOR_CODE static ALWAYS_INLINE void move_blocks(const Tile *tile, size_t size)
+VECTOR_CODE static ALWAYS_INLINE void move_blocks(const Tile *tile, const Tile *next, size_t size)
 {
     const Tile t = *tile;
+    const size_t share = share_per_column(tile, next);
     const size_t width = LANE_BYTES / size, height = 2 * width;
     if (t.rows < height || t.columns < width) {
-        tile_move_portable(tile);
+        tile_move_portable(tile, next);
         return;
     }
-    for (size_t column = 0; column < t.columns; column += width)
+    for (size_t column = 0; column < t.columns; column += width) {
+        fetch_share(next, column * share, width * share);
         for (size_t row = 0; row < t.rows; row += height)
             move_block(&t, row + height <= t.rows ? row : t.rows - height,
                        column + width <= t.columns ? column : t.columns - width, size);
+    }
 }
 
-VECTOR_CODE void tile_move_vector(const Tile *tile)
+VECTOR_CODE void tile_move_vector(const Tile *tile, const Tile *next)
 {
     switch (tile->element_size) {
     case 1:
-        move_blocks(tile, 1);
+        move_blocks(tile, next, 1);
         break;
     case 2:
-        move_blocks(tile, 2);
+        move_blocks(tile, next, 2);
         break;
     case 4:
-        move_blocks(tile, 4);
+        move_blocks(tile, next, 4);
         break;
     case 8:
-        move_blocks(tile, 8);
+        move_blocks(tile, next, 8);
         break;
     default:
-        tile_move_portable(tile);
+        tile_move_portable(tile, next);
     }
 }
 
 #else
 
-void tile_move_vector(const Tile *tile)
+void tile_move_vector(const Tile *tile, const Tile *next)
 {
-    tile_move_portable(tile);
+    tile_move_portable(tile, next);
 }
 
 #endif

@@ -15,6 +15,8 @@ typedef struct Tile {
     size_t element_size;
 } Tile;
 
-void tile_move_portable(const Tile *tile);
+/* These fetch `next` into the cache meanwhile: its runs are too short for the processor to guess.
+ */
+void tile_move_portable(const Tile *tile, const Tile *next);
 /* Only where processor_has_vectors. */
-void tile_move_vector(const Tile *tile);
+void tile_move_vector(const Tile *tile, const Tile *next);
