@@ -155,6 +155,23 @@ static bool has_container_types(Verifier *verifier)
     return true;
 }
 
+static bool is_well_formed(Verifier *verifier, const Type *type)
+{
+    for (int i = 0; type && type->kind == TYPE_VECTOR && i < type->rank; i++)
+        if (type->extents[i] < 1)
+            return refuse(verifier, "every extent of %s should be a positive number",
+                          shown_type(type).text);
+    return true;
+}
+
+static bool has_well_formed_results(Verifier *verifier)
+{
+    for (size_t i = 0; i < verifier->op->result_count; i++)
+        if (!is_well_formed(verifier, verifier->op->results[i].type))
+            return false;
+    return true;
+}
+
 static bool verify_op(Verifier *verifier)
 {
     static bool (*const by_kind[OP_KIND_COUNT])(Verifier *) = {
@@ -170,6 +187,7 @@ static bool verify_op(Verifier *verifier)
     };
     const OpDef *def = verifier->op->def;
     return (!has_one_result(def) || has_results(verifier, 1)) && has_container_types(verifier) &&
+           has_well_formed_results(verifier) &&
            (by_kind[def->kind] ? by_kind[def->kind] : by_dialect[def->dialect])(verifier);
 }
 

@@ -84,13 +84,15 @@ static unsigned stablehlo_domain(const char *name)
     return ANYTHING;
 }
 
-/* arith ends a name with the class: addf, addi. */
+/* An op on integers ends in i, or counts bits. */
 static unsigned arith_domain(const OpDef *def)
 {
-    if (def->name[0] != 'a' || def->changes_element_type)
+    const Span name = span_of(def->name);
+    if (def->types == TYPES_CAST || def->types == TYPES_SELECT)
         return ANYTHING;
-    const char last = def->name[strlen(def->name) - 1];
-    return last == 'f' ? FLOATS : last == 'i' ? BITS : ANYTHING;
+    if (name.data[name.length - 1] == 'i' || span_starts_with(name, "math.ct"))
+        return BOOLEANS | SIGNED;
+    return def->dialect == DIALECT_VECTOR ? ANYTHING : FLOATS;
 }
 
 static bool takes(Verifier *verifier, const Type *type, unsigned domain)
@@ -126,6 +128,14 @@ static bool verify_element_types(Verifier *verifier, size_t data_count)
            same_elements(verifier, last, result_type(verifier));
 }
 
+/* These give a real number for a complex one, and else the operand's element type. */
+static bool verify_real_result(Verifier *verifier)
+{
+    const Type *element = operand_type(verifier, 0)->element;
+    return same_elements(verifier, element->scalar == SCALAR_COMPLEX ? element->inner : element,
+                         result_type(verifier));
+}
+
 static bool verify_stablehlo_elementwise(Verifier *verifier)
 {
     const Op *op = verifier->op;
@@ -143,8 +153,33 @@ static bool verify_stablehlo_elementwise(Verifier *verifier)
     if ((is_named(op, "compare") || is_named(op, "is_finite")) &&
         !holds_booleans(verifier, "the result", result))
         return false;
+    if ((is_named(op, "abs") || is_named(op, "real") || is_named(op, "imag")) &&
+        !verify_real_result(verifier))
+        return false;
     return verify_element_types(verifier, op->operand_count) &&
-           takes(verifier, operand_type(verifier, 0), stablehlo_domain(mnemonic(op)));
+           takes(verifier, operand_type(verifier, 0),
+                 op->def->name[0] == 'c' ? INEXACT : stablehlo_domain(mnemonic(op)));
+}
+
+static bool verify_arith_cast(Verifier *verifier)
+{
+    const Span name = span_of(mnemonic(verifier->op));
+    const Type *from = operand_type(verifier, 0)->element;
+    const Type *to = result_type(verifier)->element;
+    bool fits = from->bits == to->bits;
+    if (span_starts_with(name, "index")) {
+        fits = (from->scalar == SCALAR_INDEX) != (to->scalar == SCALAR_INDEX) &&
+               (class_of(from) & BITS) && (class_of(to) & BITS);
+    } else if (!span_is(name, "bitcast")) {
+        const bool on_floats = span_ends_with(name, "f");
+        fits = (class_of(from) & (on_floats || span_starts_with(name, "fp") ? FLOATS : BITS)) &&
+               (class_of(to) & (on_floats || span_ends_with(name, "fp") ? FLOATS : BITS)) &&
+               (!span_starts_with(name, "ext") || from->bits < to->bits) &&
+               (!span_starts_with(name, "trunc") || from->bits > to->bits);
+    }
+    return fits || !from->bits || !to->bits ||
+           refuse(verifier, "it cannot turn %s into %s", shown_type(from).text,
+                  shown_type(to).text);
 }
 
 static bool verify_arith_elementwise(Verifier *verifier)
@@ -159,9 +194,15 @@ static bool verify_arith_elementwise(Verifier *verifier)
         if (!has_kind(verifier, operand, result->kind) || !same_shapes(verifier, operand, result))
             return false;
     }
-    /* The exponent of math.fpowi is an integer. */
-    return verify_element_types(verifier, is_named(op, "fpowi") ? 1 : op->operand_count) &&
-           takes(verifier, result, arith_domain(op->def));
+    if (op->def->types == TYPES_CAST)
+        return verify_arith_cast(verifier);
+    if (op->def->types == TYPES_COMPARE && !holds_booleans(verifier, "the result", result))
+        return false;
+    for (size_t i = selects; op->def->types != TYPES_COMPARE && i < op->operand_count; i++)
+        if (!same_types(verifier, operand_type(verifier, i), result))
+            return false;
+    return verify_element_types(verifier, op->operand_count) &&
+           takes(verifier, operand_type(verifier, 0), arith_domain(op->def));
 }
 
 /* Shapes align at their last axis, and an extent of 1 stretches. */

@@ -134,6 +134,8 @@ static bool verify_transfer(Verifier *verifier, const Type *memory, const Type *
     const Op *op = verifier->op;
     if (!has_kind(verifier, vector, TYPE_VECTOR) || !is_ranked(verifier, memory))
         return false;
+    if (memory->kind == TYPE_VECTOR)
+        return refuse(verifier, "%s is neither a memref nor a tensor", shown_type(memory).text);
     const int64_t spare = (int64_t)op->operand_count - 2 - memory->rank;
     if (spare != 0 && spare != 1)
         return refuse(verifier, "it should have %d indices into %s", memory->rank,
