@@ -58,6 +58,27 @@ void canvas_emphasise(Canvas *canvas, Rect area, Style emphasis)
         }
 }
 
+void canvas_select(Canvas *canvas, Rect area)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            canvas_put(canvas, x, y, canvas_cell(canvas, x, y).glyph, STYLE_REVERSE);
+}
+
+int canvas_find(const Canvas *canvas, int x, int y, const Canvas *wanted)
+{
+    const int length = canvas_row_width(wanted, 0);
+    for (; length && x + length <= canvas_row_width(canvas, y); x++) {
+        int same = 0;
+        while (same < length &&
+               canvas_cell(canvas, x + same, y).glyph == canvas_cell(wanted, same, 0).glyph)
+            same++;
+        if (same == length)
+            return x;
+    }
+    return -1;
+}
+
 void canvas_move(Canvas *canvas, int x, int y)
 {
     canvas->x = x;

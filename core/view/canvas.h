@@ -88,6 +88,10 @@ void canvas_put(Canvas *canvas, int x, int y, char32_t glyph, Style style);
 void canvas_fill(Canvas *canvas, Rect area, char32_t glyph, Style style);
 /* Adds emphases to the cells of `area`. */
 void canvas_emphasise(Canvas *canvas, Rect area, Style emphasis);
+/* Makes `area` one plain reversed bar. */
+void canvas_select(Canvas *canvas, Rect area);
+/* The first column from `x` on at which row `y` has the glyphs of `wanted`'s first row, or -1. */
+int canvas_find(const Canvas *canvas, int x, int y, const Canvas *wanted);
 
 /* These write at the pen and move it. A line feed takes it to the start of the next row. */
 void canvas_move(Canvas *canvas, int x, int y);
