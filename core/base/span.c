@@ -1,11 +1,5 @@
 #include "core/base/span.h"
 
-bool span_ends_with(Span span, const char *suffix)
-{
-    const size_t length = strlen(suffix);
-    return span.length >= length && span_is(span_after(span, span.length - length), suffix);
-}
-
 const char *span_find(Span span, const char *text)
 {
     return span.length ? memmem(span.data, span.length, text, strlen(text)) : NULL;

@@ -38,7 +38,8 @@ static inline bool span_equal(Span a, Span b)
 
 static inline bool span_is(Span span, const char *text)
 {
-    return span_equal(span, span_of(text));
+    const size_t length = strlen(text);
+    return span.length == length && (length == 0 || memcmp(span.data, text, length) == 0);
 }
 
 static inline bool span_starts_with(Span span, const char *prefix)
@@ -52,7 +53,12 @@ static inline Span span_after(Span span, size_t count)
     return count == 0 ? span : (Span){span.data + count, span.length - count};
 }
 
-bool span_ends_with(Span span, const char *suffix);
+static inline bool span_ends_with(Span span, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return span.length >= length && span_is(span_after(span, span.length - length), suffix);
+}
+
 /* The first occurrence of `text`, or NULL. */
 const char *span_find(Span span, const char *text);
 /* Whether `span` is one of the words in "a|b|c". */

@@ -196,18 +196,34 @@ static void describe_without_types(Op *op)
         op->def = NULL;
 }
 
-static void read_permutation(Op *op)
+static const Perm *parse_permutation(const Op *op)
 {
     Span text;
     if (!op_field(op, FIELD_PERMUTATION, &text))
-        return;
-    Module *module = op_scope(op)->module;
-    MapEntry *known = map_entry(&module->permutations, hash_span(text, op_scope(op)->input->index));
+        return NULL;
+    const Scope *scope = op_scope(op);
+    MapEntry *known = map_entry(&scope->module->permutations, hash_span(text, scope->input->index));
     Ints axes;
     Perm perm;
-    if (!known->pointer && ints_read(op_scope(op), text, &axes) && perm_from_ints(&axes, &perm))
-        known->pointer = arena_copy(&module->tables, &perm, sizeof perm);
-    op->permutation = known->pointer;
+    if (!known->pointer && ints_read(scope, text, &axes) && perm_from_ints(&axes, &perm))
+        known->pointer = arena_copy(&scope->module->tables, &perm, sizeof perm);
+    return known->pointer;
+}
+
+/* Transposes that read alike from their operand to their types need not be parsed again. */
+static void read_permutation(Op *op)
+{
+    const size_t from = op->operand_count == 1 ? op->operands[0].at + op->operands[0].length : 0;
+    if (!from || op->colon < from) {
+        op->permutation = parse_permutation(op);
+        return;
+    }
+    const Scope *scope = op_scope(op);
+    const uint64_t key = hash_span((Span){op->text + from, op->colon - from},
+                                   hash_mix(POINTER_KEY(op->def), scope->input->index));
+    op->permutation = map_get(&scope->module->permutations, key);
+    if (!op->permutation && (op->permutation = parse_permutation(op)) != NULL)
+        map_entry(&scope->module->permutations, key)->pointer = (void *)op->permutation;
 }
 
 void op_describe(Op *op)

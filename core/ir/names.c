@@ -5,9 +5,9 @@
 /* Consecutive numbers get neighbouring buckets, so a large function is read in cache order. */
 static size_t bucket_of(const NameTable *table, const Scope *scope, Span text)
 {
-    uint64_t letters = scope->index;
+    uint64_t letters = scope->index * 0x9E3779B97F4A7C15U >> 32;
     uint64_t number = 0;
-    for (size_t i = 0; i < text.length; i++) {
+    for (size_t i = text.length && text.data[0] == '%'; i < text.length; i++) {
         const unsigned digit = (unsigned char)text.data[i] - '0';
         if (digit < 10) {
             number = number * 10 + digit;

@@ -50,9 +50,12 @@ static bool starts_results(const Place *place)
         return peek(name, place->end) == '"' ||
                (place->starts_line && peek(name, place->end) != '%' &&
                 place->preceding != AFTER_OP_NAME);
-    const Span word = span_between(name, skip_word(name, place->end));
-    if (is_dotted(word))
+    const char *after = name;
+    while (after < place->end && *after != '.' && continues_word(*after))
+        after++;
+    if (peek(after, place->end) == '.')
         return true;
+    const Span word = span_between(name, after);
     if (place->preceding == AFTER_OP_NAME && span_is_any(word, "max|min"))
         return false;
     return (place->starts_line || place->preceding != AFTER_OP_NAME) &&
@@ -144,22 +147,22 @@ bool always_has_body(Span op_name)
                        "for|forall|parallel|loop_nest|if|func|module");
 }
 
-bool opens_region(const char *at, const char *end, bool expected)
+Braces classify_braces(const char *at, const char *end)
 {
     const Place inside = {skip_trivia(at + 1, end), end, AFTER_OTHER, true, false};
     const char first = peek(inside.at, end);
     if (first == '^' || first == '%' || first == '"')
-        return first == '^' || ends_op(&inside);
+        return first == '^' || ends_op(&inside) ? BRACES_REGION : BRACES_TEXT;
     if (!starts_word(first))
-        return expected && first == '}';
+        return first == '}' ? BRACES_EITHER : BRACES_TEXT;
     const Span word = span_between(inside.at, skip_word(inside.at, end));
     const char next = peek_token(span_end(word), end);
     if (next == '=' || next == ',')
-        return false;
-    if (next == '}')
-        return expected || span_ends_with(word, "return") || span_ends_with(word, "yield") ||
-               span_ends_with(word, "terminator") ||
-               (is_dotted(word) && memchr(at, '\n', (size_t)(inside.at - at)));
-    return expected || is_dotted(word) || is_bare_op_name(word) || next == '%' || next == '@' ||
-           next == '"';
+        return BRACES_TEXT;
+    const bool is_op = next == '}'
+                           ? span_ends_with(word, "return") || span_ends_with(word, "yield") ||
+                                 span_ends_with(word, "terminator") ||
+                                 (is_dotted(word) && memchr(at, '\n', (size_t)(inside.at - at)))
+                           : is_dotted(word) || is_bare_op_name(word) || strchr("%@\"", next);
+    return is_op ? BRACES_REGION : BRACES_EITHER;
 }

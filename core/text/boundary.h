@@ -18,11 +18,13 @@ typedef struct Place {
     bool top_level;
 } Place;
 
+/* Empty braces, and a lone name in braces, can be a region or a dictionary. */
+typedef enum Braces { BRACES_TEXT, BRACES_REGION, BRACES_EITHER } Braces;
+
 /* Whether the token here, outside all brackets, belongs to whatever follows the op. */
 bool ends_op(const Place *place);
-/* Whether the `{` at `at` opens a region. Empty braces and a lone name could be a dictionary too,
- * and mostly stay text unless a region is `expected`. */
-bool opens_region(const char *at, const char *end, bool expected);
+/* What the `{` at `at` opens. */
+Braces classify_braces(const char *at, const char *end);
 /* Whether the first braces of an op in custom syntax are its body, as in loops and functions. */
 bool always_has_body(Span op_name);
 /* `#name =` or `!name =` */

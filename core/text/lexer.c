@@ -1,15 +1,22 @@
 #include "core/text/lexer.h"
 
+#define IS_WORD(c)                                                                                 \
+    ((((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '_' ||   \
+     (c) == '.' || (c) == '$')
+#define IS_INERT(c)                                                                                \
+    (IS_WORD(c) || (c) == ' ' || (c) == ',' || (c) == ':' || (c) == '=' || (c) == '-' ||           \
+     (c) == '+' || (c) == '?' || (c) == '*' || (c) == '!' || (c) == '#')
+#define CLASS(c) (IS_WORD(c) * CLASS_WORD + IS_INERT(c) * CLASS_INERT)
+#define FOUR(c) CLASS(c), CLASS((c) + 1), CLASS((c) + 2), CLASS((c) + 3)
+#define SIXTEEN(c) FOUR(c), FOUR((c) + 4), FOUR((c) + 8), FOUR((c) + 12)
+
+const unsigned char character_classes[256] = {
+    [32] = SIXTEEN(32), SIXTEEN(48), SIXTEEN(64), SIXTEEN(80), SIXTEEN(96), SIXTEEN(112),
+};
+
 const char *skip_comment(const char *at, const char *end)
 {
     while (at < end && *at != '\n' && *at != '\r')
-        at++;
-    return at;
-}
-
-const char *skip_word(const char *at, const char *end)
-{
-    while (at < end && continues_word(*at))
         at++;
     return at;
 }
@@ -94,6 +101,27 @@ const char *skip_group_or_blame(const char *at, const char *end, const char **fa
         at = next;
     }
     *fault = open[depth - 1];
+    return NULL;
+}
+
+const char *skip_inert_group(const char *at, const char *end)
+{
+    /* The awaited closers, a byte each. */
+    uint64_t closers = (unsigned char)closer_of(*at);
+    for (at++; at < end; at++) {
+        if (is_of_class(*at, CLASS_INERT))
+            continue;
+        if (*at == (char)(closers & 0xFF) && at[-1] != '-') {
+            closers >>= 8;
+            if (!closers)
+                return at + 1;
+        } else if ((*at == '(' || *at == '[' || (*at == '<' && opens_angle(at, end))) &&
+                   !(closers >> 56)) {
+            closers = closers << 8 | (unsigned char)closer_of(*at);
+        } else {
+            break;
+        }
+    }
     return NULL;
 }
 

@@ -18,9 +18,18 @@ static inline bool starts_word(char c)
     return is_letter(c) || c == '_';
 }
 
+/* An inert character cannot start a value, a symbol, a string, a comment or a group. */
+enum { CLASS_WORD = 1, CLASS_INERT = 2 };
+extern const unsigned char character_classes[256];
+
+static inline bool is_of_class(char c, int class)
+{
+    return character_classes[(unsigned char)c] & class;
+}
+
 static inline bool continues_word(char c)
 {
-    return starts_word(c) || is_digit(c) || c == '.' || c == '$';
+    return is_of_class(c, CLASS_WORD);
 }
 
 static inline bool is_white(char c)
@@ -45,20 +54,30 @@ static inline bool opens_angle(const char *at, const char *end)
 
 /* Each of these takes the start of a thing and returns what follows it, never past `end`. */
 const char *skip_comment(const char *at, const char *end);
-const char *skip_word(const char *at, const char *end);
 const char *skip_sigil_name(const char *at, const char *end); /* %x, ^x, #x, !x, @x, @"x" */
 const char *skip_string(const char *at, const char *end);     /* NULL if it is not closed */
 const char *skip_group(const char *at, const char *end);      /* ( [ { <; NULL if unbalanced */
 const char *skip_type(const char *at, const char *end);       /* NULL if there is none */
 
+/* skip_group for the usual group, of inert characters and a few levels of ( [ <; else NULL. */
+const char *skip_inert_group(const char *at, const char *end);
 /* skip_group, which on failure points `fault` at the bracket or quote that is not closed, or sets
  * it to NULL when the nesting is too deep. */
 const char *skip_group_or_blame(const char *at, const char *end, const char **fault);
+
+static inline const char *skip_word(const char *at, const char *end)
+{
+    while (at < end && continues_word(*at))
+        at++;
+    return at;
+}
 
 /* White space and comments. */
 static inline const char *skip_trivia(const char *at, const char *end)
 {
     while (at < end) {
+        if (*at > '/')
+            break;
         if (is_white(*at))
             at++;
         else if (*at == '/' && peek(at + 1, end) == '/')

@@ -21,6 +21,8 @@ typedef struct FoundRegion {
     uint32_t at;
 } FoundRegion;
 
+enum { KNOWN_TYPE_LISTS = 64, MAX_READER_WARNINGS = 10 };
+
 typedef struct Parser {
     Module *module;
     const char *at, *end;
@@ -29,7 +31,8 @@ typedef struct Parser {
     VEC(Mention) mentions;
     VEC(FoundRegion) regions;
     VEC(const char *) brackets;
-    size_t depth, op_count;
+    Span known_types[KNOWN_TYPE_LISTS]; /* from an op's last colon to its end, by length */
+    size_t depth, op_count, warning_count;
     Locator *locator;
     Buffer *messages;
     bool redefined; /* an alias, a resource or a top-level value */
