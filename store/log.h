@@ -8,11 +8,14 @@
 
 typedef struct Log Log;
 
-/* Becomes the session's observer and saves what it holds as a new session. `name` may be NULL.
+/* Becomes the session's observer and saves what it holds as a new session. `name` may be NULL;
+ * an older session that bears it keeps only its number.
  * Close the log before the session and the store. */
 NEVER_NULL Log *log_start(Store *store, Session *session, const char *name);
 /* Loads stored session `id` into a new `session`, and goes on logging to it. NULL on failure. */
 Log *log_resume(Store *store, Session *session, int64_t id, Buffer *messages);
+/* Saves what is still unsaved. False if it cannot. */
+bool log_catch_up(Log *log);
 void log_close(Log *log);
 
 /* Appends "session 7 saved" and gives true, or "not saved: the disk is full" and gives false. */

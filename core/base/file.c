@@ -51,6 +51,21 @@ bool file_read(const char *path, Buffer *contents, Buffer *error)
     return done;
 }
 
+bool file_read_or_report(const char *path, Buffer *contents, Buffer *messages)
+{
+    Buffer cause = {0};
+    const bool read = file_read(path, contents, &cause);
+    if (!read)
+        buffer_printf(messages, "error: %s\n", buffer_text(&cause));
+    buffer_free(&cause);
+    return read;
+}
+
+const char *file_shown_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 static bool write_and_close(FILE *file, Span contents, bool durable)
 {
     if (!file)

@@ -7,5 +7,9 @@
 
 /* Appends the file to `contents`; "-" is standard input. Refuses more than MAX_INPUT_BYTES. */
 bool file_read(const char *path, Buffer *contents, Buffer *error);
+/* The same, with the failure as a whole line that starts with "error: ". */
+bool file_read_or_report(const char *path, Buffer *contents, Buffer *messages);
+/* What messages call the file that `path` reads. */
+const char *file_shown_name(const char *path);
 /* Writes the file whole or not at all, keeping an existing file's mode and following links. */
 bool file_write(const char *path, Span contents, Buffer *error);

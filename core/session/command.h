@@ -41,6 +41,8 @@ typedef enum Topic {
     TOPIC_COUNT,
 } Topic;
 
+const char *topic_name(Topic topic);
+
 /* Where commands write whole lines. The two may be one buffer. The text holds the file's bytes, so
  * it goes through buffer_add_inert on its way to a terminal. */
 typedef struct Output {
@@ -104,8 +106,12 @@ Status command_run(Session *session, const CommandLine *line, const Output *outp
 
 /* Writes "error: ..." and a line end to call->err, and returns `status`. */
 PRINTF_LIKE(3, 4) Status call_fail(Call *call, Status status, const char *format, ...);
+/* The same with the text of `cause`, which it frees. */
+Status call_fail_with(Call *call, Status status, Buffer *cause);
 Op *call_op(Call *call, size_t word);
 const Pattern *call_pattern(Call *call, size_t word);
+/* The first two words, as PATTERN ADDR. */
+Status call_candidate(Call *call, Candidate *candidate);
 Step *call_step(Call *call, size_t word);
 /* A whole number of at least `least`. If the word is not given, `*value` stays as it is. */
 bool call_number(Call *call, size_t word, int64_t least, int64_t *value);
@@ -113,3 +119,5 @@ bool call_number(Call *call, size_t word, int64_t least, int64_t *value);
 const char *call_path(Call *call, size_t word);
 /* Writes a file whole or not at all; "-" is call->out. */
 Status call_write_file(Call *call, size_t word, Span contents);
+/* Makes a step whose module is the command's attachment. */
+Status call_replace_module(Call *call, Span label);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/analysis/cost.h"
+#include "core/rewrite/driver.h"
 
 typedef enum StepKind {
     STEP_OPEN,    /* step 0 */
@@ -30,6 +31,7 @@ struct Step {
     /* Whether it brought its own module. If not, `change` is its edit of its parent's. */
     bool owns_module;
     Change change;
+    Candidate made; /* what made `change` */
     Cost cost;  /* of the whole state */
     char *mark; /* or NULL */
     char *note; /* or NULL; a line for each note */
@@ -58,6 +60,8 @@ void history_add_note(History *history, Step *step, Span text);
 
 /* Whether `step` is `ancestor` or comes after it. */
 bool step_descends_from(const Step *step, const Step *ancestor);
+/* The steps from 0 to `last`, by depth. The caller frees the array. */
+const Step **history_path(const Step *last);
 /* The step on the way to the current state that made the live `op`. */
 const Step *history_maker(const History *history, const Op *op);
 /* The module's text in any state. Afterwards all is as it was, pointers to ops included. */

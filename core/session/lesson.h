@@ -24,3 +24,7 @@ Status lesson_start(const Lesson *lesson, Session *session, Buffer *messages);
 /* Whether every line of the goal holds now; if not, `unmet` says why the first one fails.
  * The session's observer is not told. */
 bool lesson_goal_holds(const Lesson *lesson, Session *session, Buffer *unmet);
+/* Starts it and runs its solution. STATUS_OK only if the goal fails before and holds after. */
+Status lesson_try_solution(const Lesson *lesson, Session *session, Buffer *messages);
+/* What Lesson.name would be. */
+Span lesson_name_of(const char *path);

@@ -20,8 +20,12 @@ typedef struct Script {
 bool script_parse(Script *script, const char *path, Span text, size_t first_line, Buffer *error);
 bool script_read(Script *script, const char *path, Buffer *error);
 void script_free(Script *script);
+/* For files of commands: writes a located error, and gives false. */
+bool script_error(Buffer *error, const char *path, size_t line, const char *message);
+/* Takes a byte-order mark off `text`. False, with an error, if the text is UTF-16. */
+bool script_text_start(const char *path, Span *text, Buffer *error);
 
-/* A failure is followed by the script's path, the line's number and its text. */
+/* A failure names the script and the line. */
 Status script_run_line(Session *session, const ScriptLine *line, const Output *output);
 /* Stops at the first failure, at `quit`, or when interrupted. */
 Status script_run(Session *session, const Script *script, const Output *output);

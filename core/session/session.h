@@ -3,7 +3,7 @@
  * back with change_discard before the next of these calls is fine too. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/analysis/breakpoints.h"
 #include "core/session/history.h"
 
 /* How a command ends. The numbers are the program's exit statuses. */
@@ -22,12 +22,6 @@ typedef struct Observer {
     void *context;
 } Observer;
 
-typedef struct Breakpoint {
-    int number;
-    const Pattern *pattern; /* or NULL */
-    char *address;          /* or NULL; the session frees it */
-} Breakpoint;
-
 struct Session {
     History history;          /* has no steps until a module is opened */
     RewriteOptions options;   /* a change takes effect at the next step */
@@ -38,7 +32,7 @@ struct Session {
     const Scope *near;        /* where a bare %name is looked up first; may be NULL */
     const Progress *progress; /* may be NULL */
     Observer observer;
-    VEC(Breakpoint) breakpoints;
+    Breakpoints breakpoints;
     uint64_t openings; /* counts the modules opened, each of which starts a new history */
     uint64_t version;  /* grows whenever the current state becomes another */
 
@@ -76,11 +70,17 @@ Step *session_apply(Session *session, const Pattern *pattern, Op *root, Buffer *
 /* Takes `module` and records it as one step; its text is its source, so it must be unchanged since
  * it was read. `label` is one line: the command that made it, or the name of a pass. */
 Step *session_replace(Session *session, Span label, Module *module);
+/* Makes a stored pattern step again. If its pattern is gone or now does something else, the step is
+ * rebuilt from its record. NULL if that does not fit either. */
+Step *session_restore_step(Session *session, const Step *stored);
 void session_goto(Session *session, Step *step);
 
 /* The driver that `step` and `run` go on with, placed at the current state. It stays the session's:
  * look at it and call driver_next, but make no step with it. */
 Driver *session_driver(Session *session);
-/* Records the driver's steps until it has made `limit` of them or the run ends. A breakpoint, the
- * limit and a failed check give RUN_STOPPED; `*wrong` says whether it was the check. */
+/* Records the driver's steps until it has made `limit` of them or the run ends. The limit, a failed
+ * check and, under NO_STEP_LIMIT, a breakpoint give RUN_STOPPED; `*wrong` tells the check apart. */
 RunEnd session_run(Session *session, size_t limit, bool *wrong, Buffer *explanation);
+#define NO_STEP_LIMIT SIZE_MAX
+/* Under `set check on`, whether the current step changed values; `explanation` then says how. */
+bool session_step_is_wrong(const Session *session, Buffer *explanation);

@@ -8,6 +8,10 @@ void console_out(Buffer *text);
 void console_err(Buffer *text);
 /* Writes "permscope: error: ..." and returns `status`. */
 PRINTF_LIKE(2, 3) Status console_fail(Status status, const char *format, ...);
+/* The same with the text of `cause`, which it frees. */
+Status console_fail_with(Status status, Buffer *cause);
+/* Writes `text` as the result, or after a failure as the diagnostic, and frees it. */
+Status console_finish(Buffer *text, Status status);
 /* An Output that flushes to the two streams. */
 Output console_output(Buffer *out, Buffer *err);
 /* Writes to the file, whole or not at all, or to standard output for NULL or "-". */

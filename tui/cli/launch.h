@@ -2,8 +2,17 @@
 #pragma once
 
 #include "tui/cli/cli.h"
+#include "tui/screen/screen.h"
 
 /* A session without a module, set up as the options say. The caller frees it. */
 Session *launch_session(const Arguments *arguments);
 /* Logs the open session as a new one and shows it on the screen, with `messages` at first. */
 Status launch_screen(const Arguments *arguments, Session *session, const char *messages);
+/* Runs the screen, and closes the log with a word on whether the session was kept. */
+Status launch_logged(const ScreenSetup *setup);
+/* Each of these shows the screen, or without a terminal prints the state as text. */
+Status launch_file(const Arguments *arguments, const char *path);
+Status launch_stored(const Arguments *arguments, Store *store, int64_t id);
+Status launch_lesson(const Arguments *arguments, Store *store, const char *path);
+/* Offers the picker, and launches what is picked. */
+Status launch_picker(const Arguments *arguments, bool only_lessons);

@@ -1,0 +1,104 @@
+/* What handlers share: reading their words, and failing with a message. */
+#include "core/base/file.h"
+#include "core/ir/address.h"
+#include "core/session/command.h"
+
+Status call_fail(Call *call, Status status, const char *format, ...)
+{
+    buffer_add_text(call->err, "error: ");
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(call->err, format, arguments);
+    va_end(arguments);
+    buffer_add_char(call->err, '\n');
+    return status;
+}
+
+Status call_fail_with(Call *call, Status status, Buffer *cause)
+{
+    call_fail(call, status, "%.*s", SPAN_ARG(span_trim(buffer_span(cause))));
+    buffer_free(cause);
+    return status;
+}
+
+Op *call_op(Call *call, size_t word)
+{
+    Buffer error = {0};
+    const Session *session = call->session;
+    Op *op = address_find(session_module(session), call->words[word], session->near, &error);
+    if (!op)
+        call_fail_with(call, STATUS_NO, &error);
+    return op;
+}
+
+const Pattern *call_pattern(Call *call, size_t word)
+{
+    Buffer error = {0};
+    const Pattern *pattern = pattern_find(call->words[word], &error);
+    if (!pattern)
+        call_fail_with(call, STATUS_BAD_INPUT, &error);
+    return pattern;
+}
+
+Status call_candidate(Call *call, Candidate *candidate)
+{
+    candidate->pattern = call_pattern(call, 0);
+    if (!candidate->pattern)
+        return STATUS_BAD_INPUT;
+    candidate->root = call_op(call, 1);
+    return candidate->root ? STATUS_OK : STATUS_NO;
+}
+
+Step *call_step(Call *call, size_t word)
+{
+    Buffer error = {0};
+    Step *step = history_find(&call->session->history, call->words[word], &error);
+    if (!step)
+        call_fail_with(call, STATUS_NO, &error);
+    return step;
+}
+
+bool call_number(Call *call, size_t word, int64_t least, int64_t *value)
+{
+    int64_t number = 0;
+    if (word >= call->count)
+        return true;
+    if (!span_to_int(call->words[word], &number) || number < least) {
+        call_fail(call, STATUS_BAD_INPUT, "%s is not a whole number of at least %lld",
+                  call->words[word].data, (long long)least);
+        return false;
+    }
+    *value = number;
+    return true;
+}
+
+const char *call_path(Call *call, size_t word)
+{
+    const Span given = call->words[word];
+    const char *script = call->line->script;
+    const char *slash = script ? strrchr(script, '/') : NULL;
+    const char *home = span_starts_with(given, "~/") ? getenv("HOME") : NULL;
+    Buffer path = {0};
+    if (home)
+        buffer_add_text(&path, home);
+    else if (slash && !span_starts_with(given, "/") && !span_is(given, "-"))
+        buffer_add(&path, span_between(script, slash + 1));
+    buffer_add(&path, span_after(given, home ? 1 : 0));
+    const char *kept = arena_span(&call->arena, buffer_span(&path)).data;
+    buffer_free(&path);
+    return kept;
+}
+
+Status call_write_file(Call *call, size_t word, Span contents)
+{
+    if (span_is(call->words[word], "-")) {
+        buffer_add(call->out, contents);
+        return STATUS_OK;
+    }
+    Buffer error = {0};
+    const char *path = call_path(call, word);
+    if (!file_write(path, contents, &error))
+        return call_fail_with(call, STATUS_NO, &error);
+    buffer_printf(call->err, "wrote %s\n", path);
+    return STATUS_OK;
+}

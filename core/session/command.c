@@ -1,0 +1,181 @@
+#include "core/session/command.h"
+
+#include "core/base/suggest.h"
+#include "core/dialect/open.h"
+#include "core/session/report.h"
+#include "core/session/words.h"
+
+/* One a line, in the order of `help`. */
+static const CommandGroup *const groups[] = {
+    &look_commands,   //
+    &match_commands,  //
+    &move_commands,   //
+    &choose_commands, //
+    &expect_commands, //
+    &file_commands,   //
+    &help_commands,   //
+};
+
+const Command *command_at(size_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(groups); index -= groups[i++]->count)
+        if (index < groups[i]->count)
+            return &groups[i]->commands[index];
+    return NULL;
+}
+
+static Span take_bare_word(Span *rest)
+{
+    *rest = span_trim(*rest);
+    Span word = {rest->data, 0};
+    while (word.length < rest->length && !strchr(" \t", rest->data[word.length]))
+        word.length++;
+    *rest = span_after(*rest, word.length);
+    return word;
+}
+
+const Command *command_find(Span line, Span *rest)
+{
+    const Span first = take_bare_word(&line);
+    Span after_second = line;
+    const Span second = take_bare_word(&after_second);
+    const Command *found = NULL;
+    for (size_t i = 0; command_at(i); i++) {
+        Span name = span_of(command_at(i)->name);
+        if (!span_equal(take_bare_word(&name), first))
+            continue;
+        if (!name.length) {
+            found = command_at(i);
+            *rest = span_trim(line);
+        } else if (span_equal(span_trim(name), second)) {
+            *rest = span_trim(after_second);
+            return command_at(i);
+        }
+    }
+    return found;
+}
+
+static Status fail_unknown(Call *call, Span line)
+{
+    Suggestions nearest = {.typed = take_bare_word(&line)};
+    Buffer text = {0};
+    for (size_t i = 0; command_at(i); i++) {
+        Span name = span_of(command_at(i)->name);
+        const Span first = take_bare_word(&name);
+        if (span_equal(first, nearest.typed))
+            buffer_printf(&text, "%s%.*s", text.length ? "," : "", SPAN_ARG(name));
+        suggestions_offer(&nearest, first);
+    }
+    if (text.length) {
+        call_fail(call, STATUS_BAD_INPUT, "%.*s takes one of:%s", SPAN_ARG(nearest.typed),
+                  buffer_text(&text));
+    } else {
+        suggestions_add(&nearest, &text);
+        call_fail(call, STATUS_BAD_INPUT, "unknown command %.*s%s", SPAN_ARG(nearest.typed),
+                  text.length ? buffer_text(&text) : "; help lists them");
+    }
+    buffer_free(&text);
+    return STATUS_BAD_INPUT;
+}
+
+/* A list may have spaces as well as commas between its items. */
+static WordEnd take_list(Span *rest, Buffer *list)
+{
+    const WordEnd end = word_take(rest, list);
+    Buffer item = {0};
+    while (end == WORD_TAKEN && word_take(rest, &item) == WORD_TAKEN) {
+        if (!span_ends_with(buffer_span(list), ",") && buffer_text(&item)[0] != ',')
+            buffer_add_char(list, ',');
+        buffer_add(list, buffer_span(&item));
+        buffer_truncate(&item, 0);
+    }
+    buffer_free(&item);
+    return end;
+}
+
+static WordEnd take_argument(ArgumentKind kind, Span *rest, Buffer *word)
+{
+    if (kind == ARG_PATTERN_LIST)
+        return take_list(rest, word);
+    if (kind != ARG_REST)
+        return word_take(rest, word);
+    buffer_add(word, span_trim(*rest));
+    *rest = span_after(*rest, rest->length);
+    return word->length ? WORD_TAKEN : WORD_NONE;
+}
+
+static Status split_arguments(Call *call, const Command *command, Span rest)
+{
+    Buffer word = {0};
+    WordEnd end = WORD_TAKEN;
+    bool fits = true;
+    while (fits && end == WORD_TAKEN) {
+        const ArgumentKind kind =
+            call->count < MAX_ARGUMENTS ? command->arguments[call->count] : ARG_NONE;
+        buffer_truncate(&word, 0);
+        end = take_argument(kind, &rest, &word);
+        if (end != WORD_TAKEN)
+            break;
+        fits = kind != ARG_NONE && (kind != ARG_WORD || !command->choices ||
+                                    span_is_any(buffer_span(&word), command->choices));
+        if (fits)
+            call->words[call->count++] = arena_span(&call->arena, buffer_span(&word));
+    }
+    buffer_free(&word);
+    if (end == WORD_UNCLOSED)
+        return call_fail(call, STATUS_BAD_INPUT, "a quote is not closed");
+    if (!fits || call->count < command->required)
+        return call_fail(call, STATUS_BAD_INPUT, "usage: %s%s%s", command->name,
+                         *command->usage ? " " : "", command->usage);
+    return STATUS_OK;
+}
+
+Status call_replace_module(Call *call, Span label)
+{
+    Session *session = call->session;
+    Buffer text = {0};
+    buffer_add(&text, call->line->attachment);
+    Module *module =
+        module_open(session_module(session)->path, &text, session->split, call->err, NULL);
+    if (!module)
+        return STATUS_BAD_INPUT;
+    report_step(call->err, session, session_replace(session, label, module));
+    return STATUS_OK;
+}
+
+static Status dispatch(Call *call, Span text)
+{
+    if (memchr(text.data, '\n', text.length) || memchr(text.data, '\0', text.length))
+        return call_fail(call, STATUS_BAD_INPUT, "a command is one line of text");
+    Span rest = {0};
+    const Command *command = command_find(text, &rest);
+    if (!command)
+        return fail_unknown(call, text);
+    const Status split = split_arguments(call, command, rest);
+    if (split != STATUS_OK)
+        return split;
+    if (!(command->traits & COMMAND_NEEDS_NO_MODULE) && !session_is_open(call->session))
+        return call_fail(call, STATUS_BAD_INPUT, "no module is open; give a FILE, or load one");
+    if (call->line->attachment.data && command->traits & COMMAND_REPLACES_MODULE)
+        return call_replace_module(call, text);
+    if (call->line->attachment.data && !(command->traits & COMMAND_TAKES_ATTACHMENT))
+        return call_fail(call, STATUS_BAD_INPUT, "%s takes no | lines", command->name);
+    if (command->traits & COMMAND_STARTS_PROGRAM && call->line->script &&
+        !call->session->allow_exec)
+        return call_fail(call, STATUS_NO, "a script starts a program only under --allow-exec");
+    return command->run(call);
+}
+
+Status command_run(Session *session, const CommandLine *line, const Output *output)
+{
+    const Span text = span_trim(line->text);
+    if (!text.length || text.data[0] == '#')
+        return STATUS_OK;
+    Call call = {
+        .session = session, .line = line, .output = output, .out = output->out, .err = output->err};
+    const Status status = dispatch(&call, text);
+    arena_free(&call.arena);
+    if (session->observer.after_command)
+        session->observer.after_command(session->observer.context, text, status);
+    return status;
+}

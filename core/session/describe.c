@@ -1,0 +1,138 @@
+#include "core/session/describe.h"
+
+#include "core/dialect/open.h"
+#include "core/ir/address.h"
+#include "core/rewrite/example.h"
+#include "core/text/printer.h"
+
+enum { NAME_COLUMN = 38 };
+
+static void print_sets(Buffer *out, const Pattern *pattern)
+{
+    const size_t start = out->length;
+    for (size_t i = 0; pattern_set_name(i); i++) {
+        const Span name = span_of(pattern_set_name(i));
+        bool chosen[MAX_PATTERNS] = {0};
+        if (!span_is(name, "all") && patterns_choose(name, chosen, out) &&
+            chosen[pattern_index(pattern)])
+            buffer_printf(out, "%s%s", out->length > start ? ", " : "", name.data);
+    }
+    buffer_add_text(out, out->length > start ? "" : "none");
+}
+
+void describe_patterns(Buffer *out, const bool chosen[MAX_PATTERNS])
+{
+    for (size_t i = 0; i < pattern_count(); i++) {
+        if (!chosen[i])
+            continue;
+        const Pattern *pattern = pattern_at(i);
+        buffer_printf(out, "%-*s %s  {", NAME_COLUMN, pattern->name, pattern->rule->formula);
+        print_sets(out, pattern);
+        buffer_add_text(out, "}\n");
+    }
+}
+
+static void print_indented(Buffer *out, const char *title, Span text)
+{
+    buffer_printf(out, "\n%s:\n", title);
+    for (Span line; span_split(&text, '\n', &line);)
+        buffer_printf(out, "  %.*s\n", SPAN_ARG(line));
+}
+
+static void print_example(Buffer *out, const Pattern *pattern)
+{
+    Buffer text = {0};
+    pattern_example(&text, pattern);
+    print_indented(out, "example, before", buffer_span(&text));
+    Module *module = module_open_text(pattern->name, buffer_span(&text), out);
+    Op *root = module ? address_find(module, SPAN("%r"), NULL, out) : NULL;
+    const RewriteOptions options = rewrite_options_default();
+    Change change;
+    if (root && pattern_apply(pattern, root, &options, &change, out)) {
+        buffer_truncate(&text, 0);
+        print_module(&text, module);
+        print_indented(out, "after the rewrite at %r", buffer_span(&text));
+    }
+    if (module)
+        module_free(module);
+    buffer_free(&text);
+}
+
+static const char *guards_of(const Pattern *pattern)
+{
+    const char *guards = pattern->rule->guards;
+    return guards && *guards ? guards : "the ops have another shape";
+}
+
+static const char *upstream_of(const Pattern *pattern)
+{
+    return pattern->upstream ? pattern->upstream : "none (exploratory)";
+}
+
+void describe_pattern(Buffer *out, const Pattern *pattern)
+{
+    const unsigned traits = pattern->rule->traits;
+    buffer_printf(out, "%s\n  formula:       %s\n  declines when: %s\n  sets:          ",
+                  pattern->name, pattern->rule->formula, guards_of(pattern));
+    print_sets(out, pattern);
+    buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n",
+                  rewrite_options_default().benefit[pattern_index(pattern)],
+                  traits & (TRAIT_FOLD | TRAIT_ERASES_DEAD) ? " (but tried before other patterns)"
+                                                            : "",
+                  upstream_of(pattern));
+    if (traits & TRAIT_CHANGES_ROUNDING)
+        buffer_add_text(out, "  caution:       it changes rounding\n");
+    print_example(out, pattern);
+}
+
+static Span family_of(const Pattern *pattern)
+{
+    Span name = span_of(pattern->name);
+    Span family = name;
+    span_split(&name, '.', &family);
+    return family;
+}
+
+static void print_family(Buffer *out, Span family)
+{
+    buffer_printf(out, "\n## %.*s\n\n| name | rewrite | declines when | sets | upstream |\n",
+                  SPAN_ARG(family));
+    buffer_add_text(out, "| --- | --- | --- | --- | --- |\n");
+    for (size_t i = 0; i < pattern_count(); i++) {
+        const Pattern *pattern = pattern_at(i);
+        if (!span_equal(family_of(pattern), family))
+            continue;
+        buffer_printf(out, "| `%s` | `%s` | %s | ", pattern->name, pattern->rule->formula,
+                      guards_of(pattern));
+        print_sets(out, pattern);
+        buffer_printf(out, " | %s |\n", upstream_of(pattern));
+    }
+}
+
+static const char introduction[] =
+    "# Patterns\n\n"
+    "`permscope patterns --markdown` makes this page from the pattern table.\n"
+    "`permscope patterns NAME` adds an example, before and after.\n\n"
+    "`T(x, p)` is a transpose whose result axis i is axis p[i] of x. An address names the\n"
+    "outermost op of a rewrite's left side. The `stablehlo` patterns cover the `mhlo` spelling.\n\n"
+    "A list of patterns holds names, globs such as `tosa.*`, and these sets:\n\n"
+    "| set | what it does |\n| --- | --- |\n"
+    "| `default` | removes transposes; never adds one, and never duplicates work |\n"
+    "| `sink` | `default`, and moves transposes towards the results |\n"
+    "| `hoist` | `default`, and moves transposes towards the arguments |\n"
+    "| `canonicalize` | what the upstream canonicalizer does to transposes |\n"
+    "| `contract` | upstream's reduction-to-contract patterns, with elementwise sinking |\n"
+    "| `all` | every pattern; a run may end in a cycle |\n"
+    "| `none` | no pattern |\n";
+
+void describe_patterns_markdown(Buffer *out)
+{
+    buffer_add_text(out, introduction);
+    for (size_t i = 0; i < pattern_count(); i++) {
+        size_t first = 0;
+        while (!span_equal(family_of(pattern_at(first)), family_of(pattern_at(i))))
+            first++;
+        if (first == i)
+            print_family(out, family_of(pattern_at(i)));
+    }
+}

@@ -1,0 +1,107 @@
+/* Assertions for scripts and for the goals of lessons. */
+#include "core/session/command.h"
+#include "core/text/printer.h"
+
+static Status expect_transposes(Call *call)
+{
+    const bool at_most = span_starts_with(call->words[0], "<=");
+    call->words[0] = span_after(call->words[0], at_most ? 2 : 0);
+    int64_t wanted = 0;
+    if (!call_number(call, 0, 0, &wanted))
+        return STATUS_BAD_INPUT;
+    const int64_t found = call->session->history.current->cost.transposes;
+    if (found == wanted || (at_most && found < wanted))
+        return STATUS_OK;
+    return call_fail(call, STATUS_NO, "expected %s%lld transpose%s, found %lld",
+                     at_most ? "at most " : "", (long long)wanted, wanted == 1 ? "" : "s",
+                     (long long)found);
+}
+
+static Status expect_verdict(Call *call, bool wanted)
+{
+    Candidate candidate;
+    const Status status = call_candidate(call, &candidate);
+    if (status != STATUS_OK)
+        return status;
+    Buffer reason = {0};
+    const bool matches = pattern_match(candidate.pattern, candidate.root, &call->session->options,
+                                       &reason) == VERDICT_MATCHED;
+    if (matches != wanted)
+        call_fail(call, STATUS_NO, "expected %s %sto match at %s: %s", candidate.pattern->name,
+                  wanted ? "" : "not ", call->words[1].data,
+                  matches ? "it does" : buffer_text(&reason));
+    buffer_free(&reason);
+    return matches == wanted ? STATUS_OK : STATUS_NO;
+}
+
+static Status expect_match(Call *call)
+{
+    return expect_verdict(call, true);
+}
+
+static Status expect_no_match(Call *call)
+{
+    return expect_verdict(call, false);
+}
+
+static Status expect_presence(Call *call, bool wanted)
+{
+    Buffer text = {0};
+    print_module(&text, session_module(call->session));
+    const bool found = span_find(buffer_span(&text), call->words[0].data) != NULL;
+    buffer_free(&text);
+    if (found == wanted)
+        return STATUS_OK;
+    return call_fail(call, STATUS_NO, "expected the module %sto hold \"%s\"", wanted ? "" : "not ",
+                     call->words[0].data);
+}
+
+static Status expect_text(Call *call)
+{
+    return expect_presence(call, true);
+}
+
+static Status expect_no_text(Call *call)
+{
+    return expect_presence(call, false);
+}
+
+static const Command commands[] = {
+    {.name = "expect transposes",
+     .usage = "N|<=N",
+     .help = "fail unless the module has that many transposes",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .run = expect_transposes},
+    {.name = "expect match",
+     .usage = "PATTERN ADDR",
+     .help = "fail unless the pattern matches there",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_PATTERN, ARG_ADDRESS},
+     .required = 2,
+     .run = expect_match},
+    {.name = "expect no-match",
+     .usage = "PATTERN ADDR",
+     .help = "fail if the pattern matches there",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_PATTERN, ARG_ADDRESS},
+     .required = 2,
+     .run = expect_no_match},
+    {.name = "expect text",
+     .usage = "\"TEXT\"",
+     .help = "fail unless the module holds the text",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .run = expect_text},
+    {.name = "expect no-text",
+     .usage = "\"TEXT\"",
+     .help = "fail if the module holds the text",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .run = expect_no_text},
+};
+
+const CommandGroup expect_commands = {commands, COUNT_OF(commands)};

@@ -1,0 +1,104 @@
+/* Commands that say where patterns match, and why they do not. */
+#include "core/ir/address.h"
+#include "core/session/command.h"
+#include "core/session/report.h"
+
+enum { EXPLAINED_USERS = 8 };
+
+static Status run_matches(Call *call)
+{
+    Op *op = call->count ? call_op(call, 0) : session_module(call->session)->root;
+    if (!op)
+        return STATUS_NO;
+    if (!report_matches(call->out, op, &call->session->options))
+        buffer_add_text(call->err, "no enabled pattern matches; `why ADDR` gives the reasons\n");
+    return STATUS_OK;
+}
+
+/* Unless `always`, it is silent about a pattern of another shape. Returns whether it spoke. */
+static bool explain(Call *call, const Pattern *pattern, Op *op, bool always)
+{
+    const RewriteOptions *options = &call->session->options;
+    Buffer reason = {0};
+    const Verdict verdict = pattern_match(pattern, op, options, &reason);
+    const bool speaks = always || verdict != VERDICT_UNRELATED;
+    if (speaks) {
+        buffer_printf(call->out, "%s ", pattern->name);
+        address_print(call->out, op);
+        buffer_add_text(call->out, options->enabled[pattern_index(pattern)] ? "" : " (disabled)");
+        buffer_printf(call->out, ": %s%s\n", verdict == VERDICT_MATCHED ? "matches" : "no: ",
+                      buffer_text(&reason));
+    }
+    buffer_free(&reason);
+    return speaks;
+}
+
+/* For `only`, or else for every pattern, the enabled ones first. */
+static size_t explain_related(Call *call, const Pattern *only, Op *op)
+{
+    if (only)
+        return explain(call, only, op, false);
+    size_t count = 0;
+    for (int enabled = 1; enabled >= 0; enabled--)
+        for (size_t i = 0; i < pattern_count(); i++)
+            if (call->session->options.enabled[i] == enabled)
+                count += explain(call, pattern_at(i), op, false);
+    return count;
+}
+
+/* Many patterns that remove a transpose are rooted at its user. */
+static size_t explain_users(Call *call, const Pattern *only, const Op *op)
+{
+    if (op_kind(op) != OP_TRANSPOSE || !op->result_count)
+        return 0;
+    size_t count = 0;
+    Map seen = {0};
+    FOR_EACH_USE (use, &op->results[0])
+        if (seen.count < EXPLAINED_USERS && !map_entry(&seen, POINTER_KEY(use->user))->number++)
+            count += explain_related(call, only, use->user);
+    map_free(&seen);
+    return count;
+}
+
+static Status run_why(Call *call)
+{
+    const Pattern *pattern = call->count == 2 ? call_pattern(call, 0) : NULL;
+    if (call->count == 2 && !pattern)
+        return STATUS_BAD_INPUT;
+    Op *op = call_op(call, call->count - 1);
+    if (!op)
+        return STATUS_NO;
+    if (pattern) {
+        explain(call, pattern, op, true);
+        if (pattern_match(pattern, op, &call->session->options, NULL) == VERDICT_UNRELATED)
+            explain_users(call, pattern, op);
+    } else if (op->fault) {
+        buffer_printf(call->out, "no pattern touches an op that is not valid: %s\n", op->fault);
+    } else if (!op->def) {
+        buffer_printf(call->out, "%.*s is opaque: no pattern knows it\n", SPAN_ARG(op_name(op)));
+    } else {
+        const size_t here = explain_related(call, NULL, op);
+        if (here + explain_users(call, NULL, op) == 0)
+            buffer_printf(call->out, "no pattern has the shape of the ops at %s\n",
+                          call->words[0].data);
+    }
+    return STATUS_OK;
+}
+
+static const Command commands[] = {
+    {.name = "matches",
+     .usage = "[ADDR]",
+     .help = "list the rewrites that the enabled patterns offer",
+     .topic = TOPIC_LOOK,
+     .arguments = {ARG_ADDRESS},
+     .run = run_matches},
+    {.name = "why",
+     .usage = "[PATTERN] ADDR",
+     .help = "say why patterns match an op or decline it",
+     .topic = TOPIC_LOOK,
+     .arguments = {ARG_PATTERN_OR_ADDRESS, ARG_ADDRESS},
+     .required = 1,
+     .run = run_why},
+};
+
+const CommandGroup match_commands = {commands, COUNT_OF(commands)};

@@ -1,0 +1,261 @@
+/* Commands that make steps, and move through and annotate the history. */
+#include "core/analysis/driver_view.h"
+#include "core/session/command.h"
+#include "core/session/report.h"
+
+enum { SHOWN_RECORD_LINES = 24, SHOWN_RECORD_BYTES = 400 };
+
+static size_t shared_lines_length(Span a, Span b)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < a.length && i < b.length && a.data[i] == b.data[i]; i++)
+        if (a.data[i] == '\n')
+            shared = i + 1;
+    return shared;
+}
+
+/* A long record is shown from the line where the two part. */
+static void print_record(Buffer *out, const char *title, Span record, size_t shared)
+{
+    const bool skips = shared > SHOWN_RECORD_LINES * SHOWN_RECORD_BYTES / 8;
+    buffer_printf(out, "%s:\n%s", title, skips ? "    ...\n" : "");
+    record = span_after(record, skips ? shared : 0);
+    Span line;
+    for (int i = 0; i < SHOWN_RECORD_LINES && span_split(&record, '\n', &line); i++) {
+        const bool cut = line.length > SHOWN_RECORD_BYTES;
+        buffer_printf(out, "    %.*s%s\n", cut ? SHOWN_RECORD_BYTES : (int)line.length, line.data,
+                      cut ? "..." : "");
+    }
+    buffer_add_text(out, record.length ? "    ...\n" : "");
+}
+
+static Status fail_diverged(Call *call, const Step *actual)
+{
+    const Span recorded = call->line->attachment;
+    const size_t shared = actual ? shared_lines_length(recorded, actual->record) : 0;
+    if (actual)
+        call_fail(call, STATUS_NO, "%s changes something other than was recorded", actual->label);
+    print_record(call->err, "recorded", recorded, shared);
+    print_record(call->err, "actual", actual ? actual->record : SPAN("no change"), shared);
+    return STATUS_NO;
+}
+
+static Status apply_candidate(Call *call, const Step **step)
+{
+    Candidate candidate;
+    const Status status = call_candidate(call, &candidate);
+    if (status != STATUS_OK)
+        return status;
+    Buffer reason = {0};
+    *step = session_apply(call->session, candidate.pattern, candidate.root, &reason);
+    if (!*step)
+        call_fail(call, STATUS_NO, "%s does not apply at %s: %s", candidate.pattern->name,
+                  call->words[1].data, buffer_text(&reason));
+    buffer_free(&reason);
+    return *step ? STATUS_OK : STATUS_NO;
+}
+
+static Status run_apply(Call *call)
+{
+    const Step *step = NULL;
+    const Status status = apply_candidate(call, &step);
+    const Span recorded = call->line->attachment;
+    if (recorded.data && (!step || !span_equal(recorded, step->record)))
+        return fail_diverged(call, step);
+    if (!step)
+        return status;
+    if (recorded.data)
+        report_state(call->err, step);
+    else
+        report_step(call->err, call->session, step);
+    return session_step_is_wrong(call->session, call->err) ? STATUS_NO : STATUS_OK;
+}
+
+static Status run_step(Call *call)
+{
+    Session *session = call->session;
+    int64_t count = 1;
+    if (!call_number(call, 0, 1, &count))
+        return STATUS_BAD_INPUT;
+    const Step *const start = session->history.current;
+    Buffer explanation = {0};
+    RunEnd end = RUN_STOPPED;
+    bool wrong = false;
+    for (; count > 0 && end == RUN_STOPPED && !wrong; count--) {
+        const Step *before = session->history.current;
+        end = session_run(session, 1, &wrong, &explanation);
+        if (session->history.current != before)
+            report_step(call->err, session, session->history.current);
+        if (count > 1 && !progress_continues(session->progress, "stepping", 0, 0))
+            end = RUN_INTERRUPTED;
+    }
+    buffer_add(call->err, buffer_span(&explanation));
+    buffer_free(&explanation);
+    if (end == RUN_FIXED_POINT && session->history.current == start)
+        return call_fail(call, STATUS_NO, "no step to take: no enabled pattern matches");
+    /* Stepping round a cycle by hand is a way to study it, so that is no failure. */
+    const bool done = end == RUN_STOPPED || end == RUN_FIXED_POINT || (end == RUN_CYCLE && !count);
+    return done && !wrong ? STATUS_OK : STATUS_NO;
+}
+
+static const char *describe_end(RunEnd end)
+{
+    switch (end) {
+    case RUN_FIXED_POINT:
+        return "reached a fixed point";
+    case RUN_CYCLE:
+        return "found a cycle";
+    case RUN_OVER_BUDGET:
+        return "used up its budget";
+    case RUN_INTERRUPTED:
+        return "was interrupted";
+    default:
+        return "stopped";
+    }
+}
+
+static Status run_run(Call *call)
+{
+    const History *history = &call->session->history;
+    const Step *const start = history->current;
+    Buffer explanation = {0};
+    bool wrong = false;
+    const RunEnd end = session_run(call->session, NO_STEP_LIMIT, &wrong, &explanation);
+    buffer_printf(call->err, "run %s after ", describe_end(end));
+    buffer_add_count(call->err, (int64_t)(history->current->depth - start->depth), "step");
+    buffer_add_text(call->err, ": ");
+    report_cost(call->err, start->cost);
+    buffer_add_text(call->err, " -> ");
+    report_cost(call->err, history->current->cost);
+    buffer_add_char(call->err, '\n');
+    PatternCounts counts = {0};
+    for (const Step *step = history->current; step != start; step = step->parent)
+        counts.steps[pattern_index(step->made.pattern)]++;
+    pattern_counts_print(call->err, &counts);
+    buffer_add(call->err, buffer_span(&explanation));
+    buffer_free(&explanation);
+    return (end == RUN_FIXED_POINT || end == RUN_STOPPED) && !wrong ? STATUS_OK : STATUS_NO;
+}
+
+static Status arrive(Call *call, Step *step)
+{
+    session_goto(call->session, step);
+    report_state(call->err, step);
+    return STATUS_OK;
+}
+
+/* Goes as far as it can, and fails only if it cannot move at all. */
+static Status walk(Call *call, bool back)
+{
+    int64_t count = 1;
+    if (!call_number(call, 0, 1, &count))
+        return STATUS_BAD_INPUT;
+    Step *step = call->session->history.current;
+    for (; count > 0 && (back ? step->parent : step->redo); count--)
+        step = back ? step->parent : step->redo;
+    if (step == call->session->history.current)
+        return call_fail(call, STATUS_NO, "nothing to %s", back ? "undo" : "redo");
+    return arrive(call, step);
+}
+
+static Status run_undo(Call *call)
+{
+    return walk(call, true);
+}
+
+static Status run_redo(Call *call)
+{
+    return walk(call, false);
+}
+
+static Status run_goto(Call *call)
+{
+    Step *step = call_step(call, 0);
+    return step ? arrive(call, step) : STATUS_NO;
+}
+
+static Status run_history(Call *call)
+{
+    report_history(call->out, &call->session->history);
+    return STATUS_OK;
+}
+
+static Status run_mark(Call *call)
+{
+    History *history = &call->session->history;
+    const Span name = span_of(call->words[0].data);
+    int64_t number = 0;
+    if (!name.length || span_to_int(name, &number))
+        return call_fail(call, STATUS_BAD_INPUT, "a mark needs a name that is not a number");
+    history_mark(history, history->current, name);
+    return STATUS_OK;
+}
+
+static Status run_note(Call *call)
+{
+    History *history = &call->session->history;
+    history_add_note(history, history->current, call->words[0]);
+    return STATUS_OK;
+}
+
+static const Command commands[] = {
+    {.name = "apply",
+     .usage = "PATTERN ADDR",
+     .help = "make one rewrite, whether or not its pattern is enabled",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_PATTERN, ARG_ADDRESS},
+     .required = 2,
+     .traits = COMMAND_TAKES_ATTACHMENT,
+     .run = run_apply},
+    {.name = "step",
+     .usage = "[N]",
+     .help = "make the rewrite that the driver would make next",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_WORD},
+     .run = run_step},
+    {.name = "run",
+     .usage = "",
+     .help = "step until a fixed point, a cycle or a breakpoint",
+     .topic = TOPIC_MOVE,
+     .run = run_run},
+    {.name = "undo",
+     .usage = "[N]",
+     .help = "go back; the steps stay in the history",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_WORD},
+     .run = run_undo},
+    {.name = "redo",
+     .usage = "[N]",
+     .help = "go forward along the branch visited last",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_WORD},
+     .run = run_redo},
+    {.name = "goto",
+     .usage = "STEP",
+     .help = "go to a step, by number or mark",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_STEP},
+     .required = 1,
+     .run = run_goto},
+    {.name = "history",
+     .usage = "",
+     .help = "show the tree of steps",
+     .topic = TOPIC_MOVE,
+     .run = run_history},
+    {.name = "mark",
+     .usage = "NAME",
+     .help = "name the current step",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .run = run_mark},
+    {.name = "note",
+     .usage = "TEXT",
+     .help = "add a line of text to the current step",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_REST},
+     .required = 1,
+     .run = run_note},
+};
+
+const CommandGroup move_commands = {commands, COUNT_OF(commands)};

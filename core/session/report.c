@@ -1,0 +1,93 @@
+#include "core/session/report.h"
+
+#include "core/analysis/influence.h"
+#include "core/ir/address.h"
+#include "core/view/diff.h"
+
+enum { DEEPEST_INDENT = 20 };
+
+void report_label(Buffer *out, const Step *step)
+{
+    buffer_printf(out, "%s%s", step->kind == STEP_OPEN ? "opened " : "", step->label);
+}
+
+void report_cost(Buffer *out, Cost cost)
+{
+    buffer_add_count(out, cost.transposes, "transpose");
+    if (cost.transposes) {
+        buffer_add_text(out, ", ");
+        buffer_add_size(out, cost.transposed_bytes);
+    }
+}
+
+static void report_label_and_cost(Buffer *out, const Step *step)
+{
+    report_label(out, step);
+    buffer_add_text(out, " (");
+    report_cost(out, step->cost);
+    buffer_add_char(out, ')');
+    if (step->mark)
+        buffer_printf(out, " [%s]", step->mark);
+    buffer_add_char(out, '\n');
+}
+
+void report_state(Buffer *out, const Step *step)
+{
+    buffer_printf(out, "step %zu: ", step->number);
+    report_label_and_cost(out, step);
+}
+
+void report_step(Buffer *out, const Session *session, const Step *step)
+{
+    report_state(out, step);
+    if (step->owns_module)
+        return;
+    Influence influence = influence_of_step(&step->made, &step->change, &session->options);
+    influence_print(out, &influence, "  ");
+    influence_free(&influence);
+}
+
+void report_history(Buffer *out, const History *history)
+{
+    HistoryRow *rows = history_rows(history);
+    for (size_t i = 0; i < history->steps.count; i++) {
+        const Step *step = rows[i].step;
+        const int indent = 2 * int_min(rows[i].indent, DEEPEST_INDENT);
+        buffer_printf(out, "%c %*s%zu ", step == history->current ? '*' : ' ', indent,
+                      rows[i].starts_branch ? "\\ " : "", step->number);
+        report_label_and_cost(out, step);
+        Span note = span_of(step->note ? step->note : "");
+        for (Span line; span_split(&note, '\n', &line);)
+            buffer_printf(out, "%*s# %.*s\n", indent + 4, "", SPAN_ARG(line));
+    }
+    free(rows);
+}
+
+size_t report_matches(Buffer *out, Op *op, const RewriteOptions *options)
+{
+    const Pattern *patterns[MAX_PATTERNS];
+    const size_t pattern_total = patterns_in_order(options, patterns);
+    size_t count = 0;
+    for (Op *root = op; root; root = op_walk_next(root, op))
+        for (size_t i = 0; root->def && i < pattern_total; i++) {
+            if (pattern_match(patterns[i], root, options, NULL) != VERDICT_MATCHED)
+                continue;
+            buffer_printf(out, "%s ", patterns[i]->name);
+            address_print(out, root);
+            buffer_add_char(out, '\n');
+            count++;
+        }
+    return count;
+}
+
+bool report_draw_difference(Canvas *canvas, History *history, Step *from, Step *to, int width)
+{
+    Buffer before = {0};
+    Buffer after = {0};
+    history_print_state(history, from, &before);
+    history_print_state(history, to, &after);
+    const bool differs = diff_draw_texts(canvas, buffer_span(&before), buffer_span(&after), width);
+    buffer_free(&before);
+    buffer_free(&after);
+    return differs;
+}

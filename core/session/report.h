@@ -1,0 +1,20 @@
+/* The lines in which commands tell of steps and states. */
+#pragma once
+
+#include "core/session/session.h"
+#include "core/view/canvas.h"
+
+/* "opened conv.mlir" or "tosa.compose %3", without a line end. */
+void report_label(Buffer *out, const Step *step);
+/* "2 transposes, 2.9 MiB", without a line end. */
+void report_cost(Buffer *out, Cost cost);
+/* "step 2: tosa.compose %3 (1 transpose, 96 B)" */
+void report_state(Buffer *out, const Step *step);
+/* The same for the step just made, and the matches that it enabled and destroyed. */
+void report_step(Buffer *out, const Session *session, const Step *step);
+/* The whole tree, with marks and notes. */
+void report_history(Buffer *out, const History *history);
+/* "PATTERN ADDR" for each match of an enabled pattern at `op` or in it. Returns how many. */
+size_t report_matches(Buffer *out, Op *op, const RewriteOptions *options);
+/* Which lines differ between two states, as diff_draw_texts shows them. False if none does. */
+bool report_draw_difference(Canvas *canvas, History *history, Step *from, Step *to, int width);

@@ -1,0 +1,18 @@
+/* The spelling of a command's words, and of the text that `|` lines attach to it. */
+#pragma once
+
+#include "core/base/buffer.h"
+
+typedef enum WordEnd { WORD_TAKEN, WORD_NONE, WORD_UNCLOSED } WordEnd;
+
+/* Takes the next word off `rest` and appends what it means. A word that starts with `"` is a string
+ * with the escapes \" \\ \n \r \t and \xNN; a quote inside a word, as in @"a b"/%0, stays in it.
+ * A word that starts with `#` ends the line. */
+WordEnd word_take(Span *rest, Buffer *word);
+/* Appends what word_take reads back as `word`: in quotes only if it needs them. */
+void word_print(Buffer *out, Span word);
+
+/* Appends `text` as `|` lines, which survive a change of line ends and the loss of last spaces. */
+void attachment_print(Buffer *out, Span text);
+/* Appends the bytes that one such line, without its line end, stands for. False if it is bad. */
+bool attachment_take(Span line, Buffer *text);

@@ -1,0 +1,174 @@
+/* `permscope batch`: commands without the screen. */
+#include <poll.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "tui/cli/console.h"
+#include "tui/cli/launch.h"
+#include "tui/cli/line_editor.h"
+
+enum { READ_BYTES = 64 << 10 };
+
+typedef struct Batch {
+    Output output; /* first, so that `flush` finds the rest */
+    Buffer out, err;
+    Session *session;
+    Store *store;
+    Log *log; /* or NULL */
+    bool was_unsaved;
+} Batch;
+
+/* A step is reported only after this has said whether it is saved. */
+static void flush(const Output *output)
+{
+    Batch *batch = (Batch *)output;
+    Buffer status = {0};
+    const bool unsaved = batch->log && !log_status(batch->log, &status);
+    if (unsaved != batch->was_unsaved) {
+        Buffer line = {0};
+        buffer_printf(&line, "%s%s (%s)\n", unsaved ? "warning: " : "", buffer_text(&status),
+                      store_path(batch->store));
+        console_err(&line);
+        buffer_free(&line);
+    }
+    batch->was_unsaved = unsaved;
+    buffer_free(&status);
+    console_out(&batch->out);
+    console_err(&batch->err);
+}
+
+static Status run_command(Batch *batch, const char *text)
+{
+    const Status status =
+        command_run(batch->session, &(CommandLine){.text = span_of(text)}, &batch->output);
+    flush(&batch->output);
+    return status;
+}
+
+static Status run_parsed(Batch *batch, Script *script, bool parsed)
+{
+    const Status status =
+        parsed ? script_run(batch->session, script, &batch->output) : STATUS_BAD_INPUT;
+    script_free(script);
+    return status;
+}
+
+static Status run_items(Batch *batch, const Arguments *arguments)
+{
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < arguments->items.count && !status && !batch->session->quit; i++) {
+        const BatchItem *item = &arguments->items.at[i];
+        Script script = {0};
+        if (!progress_continues(batch->session->progress, "running commands", 0, 0))
+            status = console_fail(STATUS_NO, "interrupted");
+        else if (item->is_script)
+            status = run_parsed(batch, &script, script_read(&script, item->text, &batch->err));
+        else
+            status = run_command(batch, item->text);
+    }
+    return status;
+}
+
+static Status run_prompt(Batch *batch)
+{
+    LineEditor *editor = line_editor_open(batch->session, batch->store);
+    for (const char *line; !batch->session->quit && (line = line_editor_read(editor)) != NULL;) {
+        batch->session->progress = console_progress();
+        run_command(batch, line);
+    }
+    line_editor_close(editor);
+    return STATUS_OK;
+}
+
+/* Reads to the end, or until a writer that waits for an answer has sent whole lines. The `|` lines
+ * of an exported script may come late, so one of those is always read to its end. */
+static bool read_lines(Buffer *text)
+{
+    for (;;) {
+        const size_t start = text->length;
+        const ssize_t count = read(STDIN_FILENO, buffer_extend(text, READ_BYTES), READ_BYTES);
+        buffer_truncate(text, start + (count > 0 ? (size_t)count : 0));
+        if (count <= 0 || text->length > MAX_INPUT_BYTES)
+            return false;
+        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+        const Span read_so_far = buffer_span(text);
+        if (span_ends_with(read_so_far, "\n") && poll(&input, 1, 0) == 0 &&
+            !span_starts_with(read_so_far, "format ") && !span_find(read_so_far, "\nformat "))
+            return true;
+    }
+}
+
+static Status run_standard_input(Batch *batch)
+{
+    Buffer text = {0};
+    Status status = STATUS_OK;
+    size_t first_line = 1;
+    for (bool more = true; more && status == STATUS_OK && !batch->session->quit;) {
+        buffer_truncate(&text, 0);
+        more = read_lines(&text);
+        Script script = {0};
+        Span lines = buffer_span(&text);
+        status = run_parsed(batch, &script,
+                            script_parse(&script, "<stdin>", lines, first_line, &batch->err));
+        for (Span line; span_split(&lines, '\n', &line);)
+            first_line++;
+    }
+    buffer_free(&text);
+    return status;
+}
+
+/* Without a file, --session goes on with the stored session of that name, if there is one. */
+static bool start(Batch *batch, const Arguments *arguments, bool interactive)
+{
+    if (arguments->count && !session_open_file(batch->session, arguments->operands[0], &batch->err))
+        return false;
+    Buffer ignored = {0};
+    const int64_t id = arguments->session && !arguments->count
+                           ? store_find_session(batch->store, arguments->session, &ignored)
+                           : 0;
+    buffer_free(&ignored);
+    if (id)
+        batch->log = log_resume(batch->store, batch->session, id, &batch->err);
+    else if (arguments->session || interactive)
+        batch->log = log_start(batch->store, batch->session, arguments->session);
+    return !id || batch->log;
+}
+
+static Status run_batch(const Arguments *arguments)
+{
+    const bool reads_commands = arguments->items.count == 0;
+    if (reads_commands && arguments->count && strcmp(arguments->operands[0], "-") == 0)
+        return console_fail(STATUS_BAD_INPUT, "standard input cannot hold both the module and the "
+                                              "commands; give the commands with -e or -s");
+    const bool interactive = reads_commands && isatty(STDIN_FILENO);
+    Batch batch = {.session = launch_session(arguments), .store = store_open(arguments->database)};
+    batch.output = (Output){&batch.out, &batch.err, flush};
+    Status status = STATUS_BAD_INPUT;
+    if (start(&batch, arguments, interactive)) {
+        flush(&batch.output);
+        batch.session->progress = console_progress();
+        status = interactive      ? run_prompt(&batch)
+                 : reads_commands ? run_standard_input(&batch)
+                                  : run_items(&batch, arguments);
+    }
+    if (batch.log)
+        log_catch_up(batch.log);
+    flush(&batch.output);
+    if (batch.log)
+        log_close(batch.log);
+    store_close(batch.store);
+    session_free(batch.session);
+    buffer_free(&batch.out);
+    buffer_free(&batch.err);
+    return status;
+}
+
+const Subcommand batch_subcommand = {
+    .name = "batch",
+    .usage = "[FILE] [-e COMMAND]... [-s SCRIPT]...",
+    .help = "run commands without the screen; with none given, from standard input",
+    .most = 1,
+    .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_CHECK | OPTIONS_DATABASE | OPTIONS_EXEC |
+               OPTIONS_SESSION | OPTIONS_COMMANDS,
+    .run = run_batch,
+};

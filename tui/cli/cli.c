@@ -1,0 +1,113 @@
+#include "tui/cli/cli.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/base/suggest.h"
+#include "tui/cli/console.h"
+#include "tui/cli/options.h"
+
+/* One a line. The first has no name, and is taken when no other is named. */
+static const Subcommand *const subcommands[] = {
+    &open_subcommand,     //
+    &opt_subcommand,      //
+    &batch_subcommand,    //
+    &replay_subcommand,   //
+    &resume_subcommand,   //
+    &sessions_subcommand, //
+    &patterns_subcommand, //
+    &learn_subcommand,    //
+};
+
+static void print_usage(Buffer *out, const Subcommand *subcommand)
+{
+    buffer_printf(out, "permscope %s%s%s", subcommand->name, *subcommand->name ? " " : "",
+                  subcommand->usage);
+}
+
+static Status show_help(const Subcommand *subcommand)
+{
+    Buffer out = {0};
+    const bool all = subcommand == &open_subcommand;
+    if (all)
+        buffer_add_text(&out, "permscope: a debugger for transpose rewrites in MLIR\n\n");
+    buffer_add_text(&out, "Usage:\n");
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (!all && subcommands[i] != subcommand)
+            continue;
+        buffer_add_text(&out, "  ");
+        print_usage(&out, subcommands[i]);
+        buffer_printf(&out, "\n      %s\n", subcommands[i]->help);
+    }
+    buffer_add_text(&out, "\nOptions:\n");
+    options_print(&out, all ? ~0U : subcommand->options);
+    buffer_add_text(&out, "\nFILE may be - for standard input. `permscope batch -e help` lists the "
+                          "commands.\nExit status: 0 success, 1 the answer is no, 2 bad usage or "
+                          "input, 3 not checked.\n");
+    return console_finish(&out, STATUS_OK);
+}
+
+static const Subcommand *take_subcommand(Arguments *arguments)
+{
+    for (size_t i = 1; arguments->count && i < COUNT_OF(subcommands); i++)
+        if (strcmp(arguments->operands[0], subcommands[i]->name) == 0) {
+            arguments->operands++;
+            arguments->count--;
+            return subcommands[i];
+        }
+    return &open_subcommand;
+}
+
+static bool is_mistyped_subcommand(const char *word)
+{
+    return !strpbrk(word, "./") && strcmp(word, "-") != 0 && access(word, F_OK) != 0;
+}
+
+static Status fail_unknown(const char *word)
+{
+    Suggestions nearest = {.typed = span_of(word)};
+    for (size_t i = 1; i < COUNT_OF(subcommands); i++)
+        suggestions_offer(&nearest, span_of(subcommands[i]->name));
+    Buffer error = {0};
+    buffer_printf(&error, "%s is neither a file nor a subcommand", word);
+    suggestions_add(&nearest, &error);
+    return console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
+static Status dispatch(Arguments *arguments, const GivenOptions *given)
+{
+    const bool asks_help = arguments->count && strcmp(arguments->operands[0], "help") == 0;
+    arguments->operands += asks_help;
+    arguments->count -= asks_help;
+    const Subcommand *subcommand = take_subcommand(arguments);
+    if (given->help || asks_help)
+        return show_help(subcommand);
+    if (given->version)
+        return console_write_file(NULL, SPAN("permscope " PERMSCOPE_VERSION "\n"));
+    if (subcommand == &open_subcommand && arguments->count &&
+        is_mistyped_subcommand(arguments->operands[0]))
+        return fail_unknown(arguments->operands[0]);
+    const char *stray = options_find_stray(given, subcommand->options);
+    if (!stray && arguments->count >= subcommand->least && arguments->count <= subcommand->most)
+        return subcommand->run(arguments);
+    Buffer error = {0};
+    if (stray)
+        buffer_printf(&error, "--%s is not an option of ", stray);
+    else
+        buffer_add_text(&error, "usage: ");
+    print_usage(&error, subcommand);
+    return console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
+Status cli_main(int argc, char **argv)
+{
+    Arguments arguments;
+    GivenOptions given = {0};
+    Status status = options_parse(argc, argv, &arguments, &given);
+    if (status == STATUS_OK)
+        status = dispatch(&arguments, &given);
+    VEC_FREE(arguments.items);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return console_fail(STATUS_BAD_INPUT, "cannot write all of standard output");
+    return status;
+}

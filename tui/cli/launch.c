@@ -1,0 +1,153 @@
+#include "tui/cli/launch.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/session/report.h"
+#include "core/view/graph_draw.h"
+#include "tui/cli/console.h"
+
+Session *launch_session(const Arguments *arguments)
+{
+    Session *session = session_create();
+    session->options = arguments->rewrite;
+    session->split = arguments->split;
+    session->check_steps = arguments->check;
+    session->allow_exec = arguments->allow_exec;
+    return session;
+}
+
+Status launch_logged(const ScreenSetup *setup)
+{
+    const Status status = screen_run(setup);
+    Buffer line = {0};
+    const bool saved = log_catch_up(setup->log);
+    log_status(setup->log, &line);
+    buffer_add_text(&line, saved ? "; `permscope resume` goes on with it\n" : "\n");
+    console_err(&line);
+    buffer_free(&line);
+    log_close(setup->log);
+    return status;
+}
+
+Status launch_screen(const Arguments *arguments, Session *session, const char *messages)
+{
+    Store *store = store_open(arguments->database);
+    const Status status =
+        launch_logged(&(ScreenSetup){.session = session,
+                                     .store = store,
+                                     .log = log_start(store, session, arguments->session),
+                                     .messages = messages});
+    store_close(store);
+    return status;
+}
+
+static Status print_state(const Session *session, Buffer *messages)
+{
+    console_err(messages);
+    Buffer out = {0};
+    Canvas canvas = {0};
+    report_state(&out, session->history.current);
+    graph_draw_module(&canvas, session_module(session), &session->options);
+    canvas_print(&out, &canvas, charset_of_locale());
+    canvas_free(&canvas);
+    buffer_add_text(&out, "\nrewrites:\n");
+    if (!report_matches(&out, session_module(session)->root, &session->options))
+        buffer_add_text(&out, "none\n");
+    return console_finish(&out, STATUS_OK);
+}
+
+Status launch_file(const Arguments *arguments, const char *path)
+{
+    Session *session = launch_session(arguments);
+    Buffer messages = {0};
+    Status status = STATUS_BAD_INPUT;
+    if (session_open_file(session, path, &messages)) {
+        /* The module came down a pipe; the keys still come from the terminal. */
+        FILE *keys = strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? fopen("/dev/tty", "r") : 0;
+        if (keys) {
+            dup2(fileno(keys), STDIN_FILENO);
+            fclose(keys);
+        }
+        status = console_is_terminal() ? launch_screen(arguments, session, buffer_text(&messages))
+                                       : print_state(session, &messages);
+    } else {
+        console_err(&messages);
+    }
+    buffer_free(&messages);
+    session_free(session);
+    return status;
+}
+
+Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
+{
+    Session *session = launch_session(arguments);
+    Buffer messages = {0};
+    Status status = STATUS_BAD_INPUT;
+    Log *log = log_resume(store, session, id, &messages);
+    if (!log) {
+        console_err(&messages);
+    } else if (console_is_terminal()) {
+        status = launch_logged(&(ScreenSetup){
+            .session = session, .store = store, .log = log, .messages = buffer_text(&messages)});
+    } else {
+        status = print_state(session, &messages);
+        log_close(log);
+    }
+    buffer_free(&messages);
+    session_free(session);
+    return status;
+}
+
+static Status print_lesson(const Lesson *lesson, const Session *session, Buffer *messages)
+{
+    Buffer out = {0};
+    buffer_printf(&out, "%s\n\n%s\n\nTask: %s\n\n%.*s\n", lesson->title, lesson->explanation,
+                  lesson->task, SPAN_ARG(lesson->module));
+    console_finish(&out, STATUS_OK);
+    return print_state(session, messages);
+}
+
+Status launch_lesson(const Arguments *arguments, Store *store, const char *path)
+{
+    Buffer messages = {0};
+    Lesson *lesson = lesson_read(path, &messages);
+    if (!lesson)
+        return console_finish(&messages, STATUS_BAD_INPUT);
+    Session *session = launch_session(arguments);
+    Status status = lesson_start(lesson, session, &messages);
+    if (status != STATUS_OK)
+        console_err(&messages);
+    else if (!console_is_terminal())
+        status = print_lesson(lesson, session, &messages);
+    else
+        status = launch_logged(&(ScreenSetup){.session = session,
+                                              .store = store,
+                                              .log = log_start(store, session, NULL),
+                                              .messages = buffer_text(&messages),
+                                              .lesson = lesson});
+    session_free(session);
+    lesson_free(lesson);
+    buffer_free(&messages);
+    return status;
+}
+
+Status launch_picker(const Arguments *arguments, bool only_lessons)
+{
+    Store *store = store_open(arguments->database);
+    Status status = STATUS_OK;
+    /* After a lesson the list comes back, with the next one to take. */
+    for (bool again = true; again && status == STATUS_OK;) {
+        const Pick pick = screen_pick(store, only_lessons);
+        if (pick.kind == PICK_SESSION)
+            status = launch_stored(arguments, store, pick.session);
+        else if (pick.kind == PICK_FILE)
+            status = launch_file(arguments, pick.path);
+        else if (pick.kind == PICK_LESSON)
+            status = launch_lesson(arguments, store, pick.path);
+        again = pick.kind == PICK_LESSON;
+        free(pick.path);
+    }
+    store_close(store);
+    return status;
+}

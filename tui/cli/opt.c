@@ -1,0 +1,97 @@
+/* `permscope opt`: a filter. It keeps no history, so a step costs only its rewrite. */
+#include "core/base/file.h"
+#include "core/dialect/open.h"
+#include "core/eval/check.h"
+#include "core/ir/address.h"
+#include "core/text/printer.h"
+#include "tui/cli/cli.h"
+#include "tui/cli/console.h"
+
+typedef struct Checker {
+    Buffer *messages;
+    Buffer address;
+    int64_t answers[CHECK_NOT_CHECKED + 1];
+} Checker;
+
+static bool note_address(void *context, const Candidate *next)
+{
+    Checker *checker = context;
+    buffer_truncate(&checker->address, 0);
+    address_print(&checker->address, next->root);
+    return true;
+}
+
+static bool check_step(void *context, const Candidate *made, const Change *change)
+{
+    Checker *checker = context;
+    const CheckResult result = check_change(change, CHECK_THOROUGH, NULL);
+    checker->answers[result.answer]++;
+    if (result.answer != CHECK_EQUAL) {
+        buffer_printf(checker->messages, "%s %s: ", made->pattern->name,
+                      buffer_text(&checker->address));
+        check_result_print(checker->messages, &result);
+        buffer_add_char(checker->messages, '\n');
+    }
+    return result.answer != CHECK_DIFFERENT;
+}
+
+static Status rewrite(Module *module, const Arguments *arguments, Buffer *messages)
+{
+    Checker checker = {.messages = messages};
+    const RunHooks checks = {note_address, check_step, &checker, NULL};
+    Driver *driver = driver_create(module, &arguments->rewrite);
+    const RunEnd end = driver_run(driver, arguments->check ? &checks : NULL, messages);
+    driver_free(driver);
+    buffer_free(&checker.address);
+    if (arguments->check)
+        buffer_printf(messages, "steps: %lld equal, %lld different, %lld not checked\n",
+                      (long long)checker.answers[CHECK_EQUAL],
+                      (long long)checker.answers[CHECK_DIFFERENT],
+                      (long long)checker.answers[CHECK_NOT_CHECKED]);
+    if (end != RUN_FIXED_POINT)
+        return STATUS_NO;
+    return checker.answers[CHECK_NOT_CHECKED] ? STATUS_NOT_CHECKED : STATUS_OK;
+}
+
+static Status write_module(const Module *module, const char *path)
+{
+    Buffer text = {0};
+    print_module(&text, module);
+    const Status status = console_write_file(path, buffer_span(&text));
+    buffer_free(&text);
+    return status;
+}
+
+static Status run_opt(const Arguments *arguments)
+{
+    const char *path = arguments->count ? arguments->operands[0] : "-";
+    Buffer text = {0};
+    Buffer messages = {0};
+    if (!file_read(path, &text, &messages)) {
+        buffer_free(&text);
+        return console_fail_with(STATUS_BAD_INPUT, &messages);
+    }
+    bool all_read = false;
+    Module *module =
+        module_open(file_shown_name(path), &text, arguments->split, &messages, &all_read);
+    if (!module)
+        return console_finish(&messages, STATUS_BAD_INPUT);
+    Status status = rewrite(module, arguments, &messages);
+    console_err(&messages);
+    if (status == STATUS_NO)
+        console_fail(status, "the run did not reach a fixed point, so nothing is written");
+    else if (write_module(module, arguments->output) != STATUS_OK || !all_read)
+        status = STATUS_BAD_INPUT;
+    module_free(module);
+    buffer_free(&messages);
+    return status;
+}
+
+const Subcommand opt_subcommand = {
+    .name = "opt",
+    .usage = "[FILE] [-o OUT]",
+    .help = "rewrite to a fixed point and print the module, as mlir-opt does",
+    .most = 1,
+    .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_CHECK | OPTIONS_OUTPUT,
+    .run = run_opt,
+};

@@ -1,0 +1,178 @@
+#include "tui/cli/options.h"
+
+#include <getopt.h>
+
+#include "core/base/suggest.h"
+#include "tui/cli/console.h"
+
+enum { HELP_COLUMN = 28, FIRST_CODE = 256 };
+
+typedef enum OptionId {
+    PATTERNS,
+    ORDER,
+    FOLD_LIMIT,
+    SPLIT,
+    CHECK,
+    OUTPUT,
+    EXECUTE,
+    SCRIPT,
+    SESSION,
+    DATABASE,
+    ALLOW_EXEC,
+    INPUT,
+    WATCH,
+    TO,
+    MARKDOWN,
+    HELP,
+    VERSION,
+    OPTION_COUNT,
+} OptionId;
+
+typedef struct Option {
+    const char *name, *value, *help;
+    OptionGroup group; /* 0 for every subcommand */
+    char letter;
+} Option;
+
+static const Option options[OPTION_COUNT] = {
+    [PATTERNS] = {"patterns", "LIST", "names, sets and globs, with commas; or none",
+                  OPTIONS_REWRITE, 0},
+    [ORDER] = {"order", "ORDER", "top-down (the default) or bottom-up", OPTIONS_REWRITE, 0},
+    [FOLD_LIMIT] = {"fold-limit", "N", "let a fold make at most N elements", OPTIONS_REWRITE, 0},
+    [SPLIT] = {"split-input-file", NULL, "read `// -----` as a separator of inputs", OPTIONS_SPLIT,
+               0},
+    [CHECK] = {"check", NULL, "check the values of every step", OPTIONS_CHECK, 0},
+    [OUTPUT] = {"output", "OUT", "write the result to this file", OPTIONS_OUTPUT, 'o'},
+    [EXECUTE] = {"execute", "COMMAND", "run a command", OPTIONS_COMMANDS, 'e'},
+    [SCRIPT] = {"script", "SCRIPT", "run the commands in a file", OPTIONS_COMMANDS, 's'},
+    [SESSION] = {"session", "NAME", "keep the session under this name", OPTIONS_SESSION, 0},
+    [DATABASE] = {"db", "PATH", "the session database (or set PERMSCOPE_DB)", 0, 0},
+    [ALLOW_EXEC] = {"allow-exec", NULL, "let scripts and lessons start programs", OPTIONS_EXEC, 0},
+    [INPUT] = {"input", "FILE", "replay the steps on this module instead", OPTIONS_REPLAY, 0},
+    [WATCH] = {"watch", NULL, "replay on the screen, a key at a time", OPTIONS_REPLAY, 0},
+    [TO] = {"to", "STEP", "export only the path to this step", OPTIONS_TO, 0},
+    [MARKDOWN] = {"markdown", NULL, "write Markdown", OPTIONS_MARKDOWN, 0},
+    [HELP] = {"help", NULL, "show this help", 0, 'h'},
+    [VERSION] = {"version", NULL, "show the release", 0, 0},
+};
+
+static Status set_rewrite_option(RewriteOptions *rewrite, OptionId id, Span value)
+{
+    Buffer error = {0};
+    if (id == PATTERNS && !patterns_choose(value, rewrite->enabled, &error))
+        return console_fail_with(STATUS_BAD_INPUT, &error);
+    if (id == FOLD_LIMIT && (!span_to_int(value, &rewrite->fold_limit) || rewrite->fold_limit < 0))
+        return console_fail(STATUS_BAD_INPUT, "--fold-limit takes a whole number, not %s",
+                            value.data);
+    if (id == ORDER && !span_is_any(value, "top-down|bottom-up"))
+        return console_fail(STATUS_BAD_INPUT, "--order is top-down or bottom-up, not %s",
+                            value.data);
+    if (id == ORDER)
+        rewrite->order = span_is(value, "top-down") ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
+    return STATUS_OK;
+}
+
+static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id, const char *value)
+{
+    bool *const flags[OPTION_COUNT] = {
+        [SPLIT] = &arguments->split,           [CHECK] = &arguments->check,
+        [ALLOW_EXEC] = &arguments->allow_exec, [WATCH] = &arguments->watch,
+        [MARKDOWN] = &arguments->markdown,     [HELP] = &given->help,
+        [VERSION] = &given->version};
+    const char **const texts[OPTION_COUNT] = {[OUTPUT] = &arguments->output,
+                                              [SESSION] = &arguments->session,
+                                              [DATABASE] = &arguments->database,
+                                              [INPUT] = &arguments->input,
+                                              [TO] = &arguments->to};
+    given->rows |= 1U << id;
+    Buffer error = {0};
+    if (id == SESSION && !store_check_session_name(value, &error))
+        return console_fail_with(STATUS_BAD_INPUT, &error);
+    if (flags[id])
+        *flags[id] = true;
+    else if (texts[id])
+        *texts[id] = value;
+    else if (id == EXECUTE || id == SCRIPT)
+        VEC_PUSH(arguments->items, (BatchItem){id == SCRIPT, value});
+    else
+        return set_rewrite_option(&arguments->rewrite, id, span_of(value));
+    return STATUS_OK;
+}
+
+static OptionId find_option(int code)
+{
+    OptionId id = 0;
+    while (id < OPTION_COUNT && code != FIRST_CODE + (int)id &&
+           (!code || code != options[id].letter))
+        id++;
+    return id;
+}
+
+static Status fail_option(int code, const char *word)
+{
+    const OptionId id = find_option(optopt);
+    if (id < OPTION_COUNT)
+        return console_fail(STATUS_BAD_INPUT, "--%s takes %s", options[id].name,
+                            code == ':' ? options[id].value : "no value");
+    if (optopt)
+        return console_fail(STATUS_BAD_INPUT, "unknown option -%c; see --help", optopt);
+    Buffer error = {0};
+    Buffer known = {0};
+    Suggestions nearest = {.typed = {word, strcspn(word, "=")}};
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        buffer_truncate(&known, 0);
+        buffer_printf(&known, "--%s", options[i].name);
+        suggestions_offer(&nearest, buffer_span(&known));
+    }
+    buffer_free(&known);
+    buffer_printf(&error, "unknown option %.*s", SPAN_ARG(nearest.typed));
+    suggestions_add(&nearest, &error);
+    return console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
+Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *given)
+{
+    struct option table[OPTION_COUNT + 1] = {0};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        table[i] = (struct option){
+            options[i].name, options[i].value ? required_argument : no_argument, 0, FIRST_CODE + i};
+    *arguments = (Arguments){.rewrite = rewrite_options_default()};
+    Status status = STATUS_OK;
+    while (status == STATUS_OK) {
+        const int code = getopt_long(argc, argv, ":o:e:s:h", table, NULL);
+        if (code == -1)
+            break;
+        const OptionId id = find_option(code);
+        status = id < OPTION_COUNT ? set_option(arguments, given, id, optarg)
+                                   : fail_option(code, argv[optind - 1]);
+    }
+    arguments->operands = argv + optind;
+    arguments->count = (size_t)(argc - optind);
+    return status;
+}
+
+static bool belongs(const Option *option, unsigned groups)
+{
+    return !option->group || option->group & groups;
+}
+
+const char *options_find_stray(const GivenOptions *given, unsigned groups)
+{
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (given->rows & 1U << i && !belongs(&options[i], groups))
+            return options[i].name;
+    return NULL;
+}
+
+void options_print(Buffer *out, unsigned groups)
+{
+    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
+        if (!belongs(option, groups) ||
+            (option == &options[DATABASE] && !(groups & OPTIONS_DATABASE)))
+            continue;
+        const size_t start = out->length;
+        buffer_printf(out, option->letter ? "  -%c, " : "      ", option->letter);
+        buffer_printf(out, "--%s %s", option->name, option->value ? option->value : "");
+        buffer_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->length - start), "", option->help);
+    }
+}

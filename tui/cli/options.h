@@ -1,0 +1,16 @@
+/* The options of the command line, from one table. */
+#pragma once
+
+#include "tui/cli/cli.h"
+
+typedef struct GivenOptions {
+    bool help, version;
+    uint32_t rows; /* a bit for each row of the table */
+} GivenOptions;
+
+/* Fills `arguments`; its operands start with the subcommand, if there is one. */
+Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *given);
+/* The name of a given option that is in none of the `groups`, or NULL. */
+const char *options_find_stray(const GivenOptions *given, unsigned groups);
+/* A line of help for each option of the `groups`. */
+void options_print(Buffer *out, unsigned groups);
