@@ -72,8 +72,9 @@ static const char *upstream_of(const Pattern *pattern)
 void describe_pattern(Buffer *out, const Pattern *pattern)
 {
     const unsigned traits = pattern->rule->traits;
-    buffer_printf(out, "%s\n  formula:       %s\n  declines when: %s\n  sets:          ",
-                  pattern->name, pattern->rule->formula, guards_of(pattern));
+    buffer_printf(out,
+                  "%s\n  formula:       %s\n  declines when: %s\n  sets:          ", pattern->name,
+                  pattern->rule->formula, guards_of(pattern));
     print_sets(out, pattern);
     buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n",
                   rewrite_options_default().benefit[pattern_index(pattern)],

@@ -4,7 +4,7 @@
 #include "core/view/diff.h"
 #include "core/view/graph_draw.h"
 
-enum { SHORTEST_FENCE = 3, DIFF_WIDTH = 160 };
+enum { SHORTEST_FENCE = 3, DIFF_WIDTH = 160, AXES_WIDTH = 100 };
 
 /* The user's words must not turn into markup. */
 static void print_prose(Buffer *out, Span text)
@@ -63,7 +63,7 @@ static void print_change(Buffer *out, History *history)
         report_draw_difference(&diff, history, step->parent, step, DIFF_WIDTH);
     } else {
         diff_draw_change(&diff, &step->change, DIFF_WIDTH);
-        axes_draw_change(&axes, &step->change);
+        axes_draw_change(&axes, &step->change, AXES_WIDTH);
     }
     print_fenced(out, "diff", &diff);
     print_fenced(out, "text", &axes);

@@ -32,9 +32,9 @@ struct Step {
     bool owns_module;
     Change change;
     Candidate made; /* what made `change` */
-    Cost cost;  /* of the whole state */
-    char *mark; /* or NULL */
-    char *note; /* or NULL; a line for each note */
+    Cost cost;      /* of the whole state */
+    char *mark;     /* or NULL */
+    char *note;     /* or NULL; a line for each note */
 };
 
 typedef struct History {

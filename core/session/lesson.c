@@ -170,7 +170,8 @@ bool lesson_goal_holds(const Lesson *lesson, Session *session, Buffer *unmet)
     Status status = STATUS_OK;
     for (size_t i = 0; i < lesson->goal.lines.count && status == STATUS_OK; i++) {
         buffer_truncate(&said, 0);
-        status = command_run(session, &lesson->goal.lines.at[i].command, &(Output){&said, &said, 0});
+        status =
+            command_run(session, &lesson->goal.lines.at[i].command, &(Output){&said, &said, 0});
     }
     const Span cause = span_trim(buffer_span(&said));
     if (status != STATUS_OK)

@@ -26,8 +26,8 @@ static bool explain(Call *call, const Pattern *pattern, Op *op, bool always)
         buffer_printf(call->out, "%s ", pattern->name);
         address_print(call->out, op);
         buffer_add_text(call->out, options->enabled[pattern_index(pattern)] ? "" : " (disabled)");
-        buffer_printf(call->out, ": %s%s\n", verdict == VERDICT_MATCHED ? "matches" : "no: ",
-                      buffer_text(&reason));
+        buffer_printf(call->out, ": %s%s\n",
+                      verdict == VERDICT_MATCHED ? "matches" : "no: ", buffer_text(&reason));
     }
     buffer_free(&reason);
     return speaks;

@@ -68,7 +68,8 @@ bool script_read(Script *script, const char *path, Buffer *error)
 {
     Buffer text = {0};
     const bool read = file_read_or_report(path, &text, error);
-    const bool parsed = read && script_parse(script, file_shown_name(path), buffer_span(&text), 1, error);
+    const bool parsed =
+        read && script_parse(script, file_shown_name(path), buffer_span(&text), 1, error);
     buffer_free(&text);
     return parsed;
 }

@@ -74,11 +74,13 @@ static Status set_rewrite_option(RewriteOptions *rewrite, OptionId id, Span valu
 
 static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id, const char *value)
 {
-    bool *const flags[OPTION_COUNT] = {
-        [SPLIT] = &arguments->split,           [CHECK] = &arguments->check,
-        [ALLOW_EXEC] = &arguments->allow_exec, [WATCH] = &arguments->watch,
-        [MARKDOWN] = &arguments->markdown,     [HELP] = &given->help,
-        [VERSION] = &given->version};
+    bool *const flags[OPTION_COUNT] = {[SPLIT] = &arguments->split,
+                                       [CHECK] = &arguments->check,
+                                       [ALLOW_EXEC] = &arguments->allow_exec,
+                                       [WATCH] = &arguments->watch,
+                                       [MARKDOWN] = &arguments->markdown,
+                                       [HELP] = &given->help,
+                                       [VERSION] = &given->version};
     const char **const texts[OPTION_COUNT] = {[OUTPUT] = &arguments->output,
                                               [SESSION] = &arguments->session,
                                               [DATABASE] = &arguments->database,
