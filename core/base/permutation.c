@@ -89,3 +89,17 @@ PermText perm_text(const Perm *perm)
     result.text[length] = ']';
     return result;
 }
+
+void ints_permute(Ints *ints, const Perm *perm)
+{
+    const Ints old = *ints;
+    const int width = old.count == 2 * perm->rank ? 2 : 1;
+    for (int i = 0; i < perm->rank * width; i++)
+        ints->at[i] = old.at[perm->axis[i / width] * width + i % width];
+}
+
+void ints_renumber(Ints *axes, const Perm *perm)
+{
+    for (int i = 0; i < axes->count; i++)
+        axes->at[i] = perm->axis[axes->at[i]];
+}

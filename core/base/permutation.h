@@ -37,3 +37,9 @@ typedef struct PermText {
 
 /* "[1, 2, 0]", as a value, so that `perm_text(p).text` can be an argument to printf. */
 PermText perm_text(const Perm *perm);
+
+/* Per-axis values after a transpose: value i is taken from place perm->axis[i]. A list of twice
+ * the rank moves in pairs. */
+void ints_permute(Ints *ints, const Perm *perm);
+/* Replaces each axis number a by perm->axis[a]. */
+void ints_renumber(Ints *axes, const Perm *perm);

@@ -88,6 +88,14 @@ static inline OpKind op_kind(const Op *op)
     return op && op->def && !op->fault ? op->def->kind : OP_OPAQUE;
 }
 
+/* Whether a pattern of `dialect` takes such an op for one of `kind`. The common ops serve every
+ * dialect, and a linalg.generic may be elementwise. */
+static inline bool op_def_fits(const OpDef *def, Dialect dialect, OpKind kind)
+{
+    return (def->kind == kind || (def->kind == OP_GENERIC && kind == OP_ELEMENTWISE)) &&
+           (def->dialect == dialect || def->dialect == DIALECT_COMMON || dialect == DIALECT_COMMON);
+}
+
 /* By name, so a faulty transpose and one of rank above the limit count. */
 bool op_is_named_transpose(const Op *op);
 /* Typed, valid, and with no effect but its results, in its regions too. */

@@ -27,6 +27,7 @@ size_t driver_step_count(const Driver *driver);
 /* Step `index` of this driver, from 0. */
 const Pattern *driver_step_pattern(const Driver *driver, size_t index);
 const Change *driver_step_change(const Driver *driver, size_t index);
+Op *driver_step_root(const Driver *driver, size_t index);
 /* Forgets all but the first `steps` steps and restores the worklist. The caller undoes them. */
 void driver_rewind(Driver *driver, size_t steps);
 /* Undoes and frees every step, as change_discard does. */

@@ -24,6 +24,7 @@ typedef enum PatternTrait {
     /* D.force-sink and D.force-hoist: they move a transpose across any op with described axes,
      * whatever transposes that adds to its other operands and users. */
     TRAIT_FORCES = 1 << 6,
+    TRAIT_WORKS_MASKED = 1 << 7, /* its root may be the op inside a vector.mask */
 } PatternTrait;
 
 typedef enum Verdict {

@@ -1,0 +1,261 @@
+#include "core/rewrite/build/draft.h"
+
+#include "core/dialect/describe.h"
+#include "core/dialect/signature.h"
+#include "core/ir/names.h"
+#include "core/rewrite/build/placement.h"
+#include "core/text/lexer.h"
+
+Draft draft_of(Rewriter *rewriter, const Op *model, Op *before)
+{
+    const Draft draft = {rewriter,
+                         model,
+                         before,
+                         ARENA_NEW(&rewriter->scratch, Value *, model->operand_count),
+                         ARENA_NEW(&rewriter->scratch, const Type *, model->result_count),
+                         rewriter->splices.count};
+    for (size_t i = 0; i < model->operand_count; i++)
+        draft.operands[i] = op_operand(model, i);
+    for (size_t i = 0; i < model->result_count; i++)
+        draft.results[i] = model->results[i].type;
+    return draft;
+}
+
+static uint32_t find_colon(const Op *op)
+{
+    uint32_t colon = 0;
+    Span token;
+    for (Span rest = op_text_after_name(op); next_token(&rest, &token);)
+        if (token.data[0] == ':')
+            colon = (uint32_t)(token.data - op->text);
+    return colon;
+}
+
+/* The model is an op that is in no block. */
+Draft draft_from_text(Rewriter *rewriter, Op *before, Span text, Value *const *operands,
+                      size_t operand_count)
+{
+    const char *const end = span_end(text);
+    Op *model = ARENA_NEW(&rewriter->scratch, Op, 1);
+    model->text = text.data;
+    model->length = model->end = (uint32_t)text.length;
+    model->name_at = model->generic = text.data[0] == '"';
+    model->name_length = (uint32_t)(skip_word(op_name(model).data, end) - op_name(model).data);
+    model->colon = find_colon(model);
+    model->results = ARENA_NEW(&rewriter->scratch, Value, 1);
+    model->result_count = 1;
+    model->operands = ARENA_NEW(&rewriter->scratch, Use, operand_count);
+    for (const char *at = text.data; at && model->operand_count < operand_count;) {
+        if (*at == '%') {
+            model->operands[model->operand_count] = (Use){.value = operands[model->operand_count],
+                                                          .at = (uint32_t)(at - text.data),
+                                                          .length = 1,
+                                                          .rebound = true};
+            model->operand_count++;
+        }
+        at = *at == '"' ? skip_string(at, end) : at + 1;
+    }
+    return draft_of(rewriter, model, before);
+}
+
+void draft_splice(Draft *draft, Span old, Span text)
+{
+    VEC_PUSH(draft->rewriter->splices, (Splice){old, text});
+}
+
+static void note_type(const Signature *signature, const TypeSlot *slot, const Type *type,
+                      const Type **wanted)
+{
+    if (slot && !type_equal(slot->type, type))
+        wanted[slot - signature->slots] = type;
+}
+
+static void splice_types(Draft *draft)
+{
+    const Op *model = draft->model;
+    bool changed = false;
+    for (size_t i = 0; model->def && i < model->operand_count; i++)
+        changed |= draft->operands[i]->type != op_operand_type(model, i);
+    for (size_t i = 0; model->def && i < model->result_count; i++)
+        changed |= draft->results[i] != model->results[i].type;
+    const Signature *signature = changed ? op_signature(model) : NULL;
+    if (!signature)
+        return;
+    const Type **wanted = ARENA_NEW(&draft->rewriter->scratch, const Type *, signature->count);
+    for (size_t i = 0; i < model->operand_count; i++)
+        note_type(signature, signature_operand_slot(signature, model, i), draft->operands[i]->type,
+                  wanted);
+    for (size_t i = 0; i < model->result_count; i++)
+        note_type(signature, signature_result_slot(signature, model, i), draft->results[i], wanted);
+    const char *origin = signature_origin(model, signature);
+    for (size_t i = 0; i < signature->count; i++)
+        if (wanted[i])
+            draft_splice(draft, (Span){origin + signature->slots[i].at, signature->slots[i].length},
+                         wanted[i]->spelling);
+}
+
+typedef struct Splices {
+    Splice *at;
+    size_t count;
+} Splices;
+
+static int compare_splices(const void *a, const void *b)
+{
+    const uintptr_t left = (uintptr_t)((const Splice *)a)->old.data;
+    const uintptr_t right = (uintptr_t)((const Splice *)b)->old.data;
+    return (left > right) - (left < right);
+}
+
+/* The draft's splices that lie in `text`, in order. */
+static Splices splices_within(const Draft *draft, Span text)
+{
+    Splices all = {NULL, draft->rewriter->splices.count - draft->first_splice};
+    if (!all.count)
+        return all;
+    all.at = draft->rewriter->splices.at + draft->first_splice;
+    if (all.count > 1)
+        qsort(all.at, all.count, sizeof(Splice), compare_splices);
+    while (all.count && !span_holds(text, all.at[0].old))
+        all = (Splices){all.at + 1, all.count - 1};
+    while (all.count && !span_holds(text, all.at[all.count - 1].old))
+        all.count--;
+    return all;
+}
+
+/* How much longer the text before `at` becomes. */
+static ptrdiff_t growth_before(Splices splices, const char *at)
+{
+    ptrdiff_t growth = 0;
+    for (size_t i = 0; i < splices.count && span_end(splices.at[i].old) <= at; i++)
+        growth += (ptrdiff_t)splices.at[i].text.length - (ptrdiff_t)splices.at[i].old.length;
+    return growth;
+}
+
+static char *write_span(char *to, Span text)
+{
+    return text.length ? mempcpy(to, text.data, text.length) : to;
+}
+
+static char *write_spliced(char *to, Span text, Splices splices)
+{
+    const char *from = text.data;
+    for (size_t i = 0; i < splices.count; i++) {
+        to = write_span(to, span_between(from, splices.at[i].old.data));
+        to = write_span(to, splices.at[i].text);
+        from = span_end(splices.at[i].old);
+    }
+    return write_span(to, span_between(from, span_end(text)));
+}
+
+static size_t spliced_length(Span text, Splices splices)
+{
+    return (size_t)((ptrdiff_t)text.length + growth_before(splices, span_end(text)));
+}
+
+/* Other ops may share an alias, so the new op gets a changed copy of it. */
+static void inline_changed_aliases(Draft *draft)
+{
+    Span token;
+    for (Span rest = op_text_after_name(draft->model); next_token(&rest, &token);) {
+        if (token.data[0] != '#')
+            continue;
+        const Span dictionary = token_as_dictionary(op_scope(draft->model), token);
+        const Splices inside = splices_within(draft, dictionary);
+        if (!dictionary.length || !inside.count)
+            continue;
+        const size_t length = spliced_length(dictionary, inside);
+        char *copy = arena_alloc(&draft->rewriter->scratch, length);
+        write_spliced(copy, dictionary, inside);
+        draft_splice(draft, token, (Span){copy, length});
+    }
+}
+
+static void write_text(Op *op, Module *module, const Placement *placement, Span body,
+                       Splices splices)
+{
+    op->start = (uint32_t)placement->indent.length;
+    op->end = op->start + (uint32_t)(placement->head.length + spliced_length(body, splices));
+    op->length = op->end + (uint32_t)placement->tail.length;
+    char *text = arena_alloc(&module->ops, (size_t)op->length + 1);
+    op->text = text;
+    text = write_span(write_span(text, placement->indent), placement->head);
+    write_span(write_spliced(text, body, splices), placement->tail);
+}
+
+/* Carries over what the model knows of its text; `shift` is how far the op's name has moved. */
+static void copy_offsets(Op *op, const Draft *draft, ptrdiff_t shift, Splices splices)
+{
+    const Op *model = draft->model;
+#define MOVED(offset) ((uint32_t)((offset) + shift + growth_before(splices, model->text + (offset))))
+    op->generic = model->generic;
+    op->name_at = (uint32_t)(model->name_at + shift);
+    op->name_length = model->name_length;
+    op->colon = model->colon ? MOVED(model->colon) : find_colon(op);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Use *old = &model->operands[i];
+        Use *use = &op->operands[i];
+        use->value = draft->operands[i];
+        use->at = MOVED(old->at);
+        use->length = old->length;
+        use->rebound = old->rebound || use->value != old->value;
+    }
+    for (size_t i = 0; i < op->region_count; i++)
+        op->regions[i] = (RegionSlot){model->regions[i].region, MOVED(model->regions[i].at)};
+#undef MOVED
+}
+
+Op *draft_insert_as(Draft *draft, const Op *namesake)
+{
+    Rewriter *rewriter = draft->rewriter;
+    Module *module = rewriter->journal.module;
+    const Op *model = draft->model;
+    const uint32_t body_at = model->name_at - model->generic;
+    const Span body = {model->text + body_at, model->end - body_at};
+    splice_types(draft);
+    Splices splices = splices_within(draft, body);
+    if (draft->first_splice + splices.count < rewriter->splices.count) {
+        inline_changed_aliases(draft);
+        splices = splices_within(draft, body);
+    }
+    Op *op = op_create(module, model->operand_count, model->result_count, model->region_count);
+    const Placement placement = place_op(rewriter, op, draft->before, namesake);
+    write_text(op, module, &placement, body, splices);
+    copy_offsets(op, draft, (ptrdiff_t)(op->start + placement.head.length) - body_at, splices);
+    rewriter->splices.count = draft->first_splice;
+    /* An opaque op's text need not tell its result types. */
+    for (size_t i = 0; model->block && !model->def && i < op->result_count; i++)
+        op->results[i].type = draft->results[i];
+    journal_insert(&rewriter->journal, op, draft->before);
+    op_describe(op);
+    return op;
+}
+
+Op *draft_insert(Draft *draft)
+{
+    return draft_insert_as(draft, NULL);
+}
+
+Op *draft_replace(Draft *draft)
+{
+    Journal *journal = &draft->rewriter->journal;
+    Op *op = draft_insert_as(draft, draft->before);
+    for (size_t i = 0; i < op->result_count; i++)
+        journal_replace(journal, &draft->before->results[i], &op->results[i]);
+    journal_erase(journal, draft->before);
+    return op;
+}
+
+const Op *namesake_of_pair(const Op *producer, const Op *transpose)
+{
+    return producer->result_count == 1 && name_is_movable(&transpose->results[0]) ? transpose
+                                                                                  : producer;
+}
+
+Op *draft_absorb(Draft *draft, Op *transpose)
+{
+    draft->results[0] = transpose->results[0].type;
+    Op *op = draft_insert_as(draft, namesake_of_pair(draft->before, transpose));
+    rewriter_forward(draft->rewriter, transpose, &op->results[0]);
+    journal_erase(&draft->rewriter->journal, draft->before);
+    return op;
+}

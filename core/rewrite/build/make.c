@@ -1,0 +1,195 @@
+#include "core/rewrite/build/make.h"
+
+#include "core/dialect/constant.h"
+#include "core/text/type_reader.h"
+
+Value *make_empty(Rewriter *rewriter, Op *before, const Type *type)
+{
+    const Span text = rewriter_printf(rewriter, "tensor.empty() : %.*s%.*s",
+                                      SPAN_ARG(type->spelling), SPAN_ARG(op_location(before)));
+    Draft draft = draft_from_text(rewriter, before, text, NULL, 0);
+    return &draft_insert(&draft)->results[0];
+}
+
+/* linalg's generic form needs a region, and every release reads the custom one. */
+static Draft draft_linalg_transpose(const Site *site, Value *value, Span axes, const Type *result)
+{
+    Value *const operands[] = {value, make_empty(site->rewriter, site->before, result)};
+    const Span text = rewriter_printf(
+        site->rewriter, "linalg.transpose ins(%% : %.*s) outs(%% : %.*s) permutation = %.*s%.*s",
+        SPAN_ARG(value->type->spelling), SPAN_ARG(result->spelling), SPAN_ARG(axes),
+        SPAN_ARG(op_location(site->before)));
+    return draft_from_text(site->rewriter, site->before, text, operands, COUNT_OF(operands));
+}
+
+static Span permutation_entry(const Site *site, const Ints *axes)
+{
+    const Op *style = site->style;
+    const Field field = op_kind(style) == OP_TRANSPOSE ? FIELD_PERMUTATION : FIELD_DIMENSIONS;
+    Span like;
+    if (!op_field(style, field, &like))
+        like = span_is(op_prefix(style), "mhlo") ? SPAN("dense<0> : tensor<1xi64>")
+                                                 : SPAN("array<i64>");
+    Span old;
+    const char *key = style->def->dialect == DIALECT_TOSA ? "perms"
+                      : op_attribute(style, "transp", &old) ? "transp"
+                                                            : "permutation";
+    const Span value = spell_ints(site->rewriter, op_scope(style), like, axes);
+    return rewriter_printf(site->rewriter, "%s = %.*s", key, SPAN_ARG(value));
+}
+
+Draft draft_transpose(const Site *site, Value *value, const Perm *perm, const Type *result,
+                      Span attributes)
+{
+    const Dialect dialect = site->style->def->dialect;
+    Ints axes;
+    perm_to_ints(perm, &axes);
+    const Span list = spell_list(site->rewriter, &axes);
+    if (dialect == DIALECT_LINALG)
+        return draft_linalg_transpose(site, value, list, result);
+    Recipe recipe = {site->style, "transpose", {value}, .attributes = attributes, .result = result};
+    if (op_field_operand(site->style, FIELD_PERMUTATION) >= 0)
+        recipe.operands[1] =
+            make_int_constant(site->rewriter, site->before, op_operand(site->style, 1)->op, &axes);
+    else
+        recipe.properties = permutation_entry(site, &axes);
+    if (dialect != DIALECT_TOSA)
+        recipe.clause = rewriter_printf(site->rewriter, ", %s%.*s",
+                                        dialect == DIALECT_VECTOR ? "" : "dims = ", SPAN_ARG(list));
+    return draft_from_recipe(site->rewriter, site->before, &recipe);
+}
+
+Value *make_transpose(const Site *site, Value *value, const Perm *perm)
+{
+    const Type *result = type_permuted(op_scope(site->before), value->type, perm);
+    Draft draft = draft_transpose(site, value, perm, result, SPAN(""));
+    return &draft_insert(&draft)->results[0];
+}
+
+void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm)
+{
+    const Site site = {draft->rewriter, draft->before, style};
+    const Type *result = site.before->results[0].type;
+    const Perm inverse = perm_inverse(perm);
+    draft->results[0] = type_permuted(op_scope(site.before), result, &inverse);
+    Value *value = &draft_insert(draft)->results[0];
+    Draft transpose = draft_transpose(&site, value, perm, result, SPAN(""));
+    draft_replace(&transpose);
+}
+
+Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destination)
+{
+    if (fill->region_count) {
+        Value *const operands[] = {op_operand(fill, 0), destination};
+        const Span type = destination->type->spelling;
+        const Span text =
+            rewriter_printf(rewriter, "linalg.fill ins(%% : %.*s) outs(%% : %.*s) -> %.*s%.*s",
+                            SPAN_ARG(operands[0]->type->spelling), SPAN_ARG(type), SPAN_ARG(type),
+                            SPAN_ARG(op_location(fill)));
+        return draft_from_text(rewriter, before, text, operands, COUNT_OF(operands));
+    }
+    Draft draft = draft_of(rewriter, fill, before);
+    draft.operands[1] = destination;
+    draft.results[0] = destination->type;
+    return draft;
+}
+
+Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Perm *perm,
+                   const Type *result)
+{
+    const Literal literal = constant_literal(constant);
+    Span text = literal.text;
+    if (literal.form != LITERAL_SPLAT) {
+        if (!literal_print_transposed(&rewriter->literal, &literal, perm))
+            rewriter->failure = "the constant's data cannot be read";
+        text = buffer_span(&rewriter->literal);
+    }
+    Draft draft = draft_of(rewriter, constant, before);
+    draft.results[0] = result;
+    draft_set_literal(&draft, text,
+                      type_equal(literal.type, constant->results[0].type)
+                          ? result
+                          : type_permuted(op_scope(constant), literal.type, perm));
+    return draft;
+}
+
+static bool is_scalar_broadcast(const Op *op)
+{
+    return op_kind(op) == OP_BROADCAST && op->def->dialect != DIALECT_LINALG &&
+           op_operand_type(op, 0)->rank == 0;
+}
+
+static bool is_single_element(const Type *type)
+{
+    return type_element_count(type) == 1 && type->element->quantized_axis < 0 &&
+           !type->encoding.length;
+}
+
+bool transposing_is_free(const Value *value)
+{
+    const Op *op = value->op;
+    if (is_single_element(value->type) || is_scalar_broadcast(op))
+        return true;
+    if (op_kind(op) == OP_CONSTANT)
+        return constant_literal(op).form == LITERAL_SPLAT;
+    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && type_is_static(value->type);
+}
+
+/* For a value whose transposing is free. */
+static Value *remake(const Site *site, Value *value, const Perm *perm)
+{
+    Rewriter *rewriter = site->rewriter;
+    const Op *op = value->op;
+    const Type *type = type_permuted(op_scope(site->before), value->type, perm);
+    if (type_equal(type, value->type))
+        return value;
+    Draft draft;
+    if (op_kind(op) == OP_CONSTANT) {
+        draft = draft_folded(rewriter, site->before, op, perm, type);
+    } else if (op_kind(op) == OP_FILL) {
+        draft = draft_fill(rewriter, site->before, op, make_empty(rewriter, site->before, type));
+    } else {
+        draft = draft_of(rewriter, op, site->before);
+        draft.results[0] = type;
+    }
+    return &draft_insert(&draft)->results[0];
+}
+
+Op *exact_transpose_of(const Value *value, Perm *perm)
+{
+    Op *op = value->op;
+    return op_kind(op) == OP_TRANSPOSE && transpose_permutation(op, perm) &&
+                   type_equal(type_permuted(op_scope(op), op_operand_type(op, 0), perm),
+                              value->type)
+               ? op
+               : NULL;
+}
+
+Value *make_transposed(const Site *site, Value *value, const Perm *perm)
+{
+    Perm total = *perm;
+    Perm inner;
+    const Op *transpose = exact_transpose_of(value, &inner);
+    if (transpose && !perm_is_identity(perm)) {
+        total = perm_compose(&inner, perm);
+        value = op_operand(transpose, 0);
+    }
+    if (perm_is_identity(&total))
+        return value;
+    return transposing_is_free(value) ? remake(site, value, &total)
+                                      : make_transpose(site, value, &total);
+}
+
+const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Type *type,
+                                 const Perm *perm)
+{
+    if (!type->ranked)
+        return "is unranked";
+    if (type->kind != (dialect == DIALECT_VECTOR ? TYPE_VECTOR : TYPE_TENSOR))
+        return dialect == DIALECT_VECTOR ? "is not a vector" : "is not a tensor";
+    if (!type_permuted(scope, type, perm))
+        return "has an encoding or a quantization that is tied to its axes";
+    if (dialect == DIALECT_LINALG && !type_is_static(type))
+        return "has a dynamic shape, which a new tensor.empty would need";
+    return NULL;
+}

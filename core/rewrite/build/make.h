@@ -1,0 +1,39 @@
+/* Makes the transposes, and the stand-ins for them, that rules need. */
+#pragma once
+
+#include "core/rewrite/build/spell.h"
+
+/* Where new transposes go, and the op whose dialect and spelling they take: a transpose, or for
+ * StableHLO any op. */
+typedef struct Site {
+    Rewriter *rewriter;
+    Op *before;
+    const Op *style;
+} Site;
+
+/* T(value, perm), of type `result`, with `attributes` as further entries. */
+Draft draft_transpose(const Site *site, Value *value, const Perm *perm, const Type *result,
+                      Span attributes);
+/* The same, put in the module, with the permuted type. */
+Value *make_transpose(const Site *site, Value *value, const Perm *perm);
+/* A value that equals T(value, perm). It cancels or composes with a transpose that made `value`,
+ * and makes none where transposing_is_free. */
+Value *make_transposed(const Site *site, Value *value, const Perm *perm);
+/* Replaces draft->before by T(the draft, perm), spelled as `style`. Sets the draft's result type. */
+void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm);
+/* A tensor.empty of a static type. */
+Value *make_empty(Rewriter *rewriter, Op *before, const Type *type);
+/* `fill` again, into `destination`. */
+Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destination);
+/* T(constant, perm) as a constant of type `result`. */
+Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Perm *perm,
+                   const Type *result);
+
+/* Whether the order of its elements cannot matter: a splat, a filled or empty tensor, one element. */
+bool transposing_is_free(const Value *value);
+/* The transpose that made `value`, if its permutation is constant and its result type is exactly
+ * its operand's, permuted. */
+Op *exact_transpose_of(const Value *value, Perm *perm);
+/* Why a transpose of the dialect cannot be made of such a value, or NULL. */
+const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Type *type,
+                                 const Perm *perm);

@@ -1,0 +1,246 @@
+#include "core/rewrite/build/spell.h"
+
+#include "core/dialect/constant.h"
+#include "core/text/lexer.h"
+#include "core/text/type_reader.h"
+
+Span op_prefix(const Op *op)
+{
+    const Span name = op_name(op);
+    const char *dot = span_find(name, ".");
+    return dot ? span_between(name.data, dot) : SPAN("arith");
+}
+
+Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except)
+{
+    Buffer *text = rewriter_text(rewriter);
+    Span token;
+    Span previous = {0};
+    for (Span rest = op_text_after_name(op); next_token(&rest, &token); previous = token) {
+        const Span dictionary = token_as_dictionary(op_scope(op), token);
+        if (!dictionary.length || span_is(previous, "="))
+            continue;
+        Span entry;
+        for (Span entries = group_contents(dictionary); next_item(&entries, &entry);) {
+            Span after_key = entry;
+            Span key;
+            if (!next_token(&after_key, &key) || span_is_any(unquoted(key), except))
+                continue;
+            buffer_add_text(text, text->length ? ", " : "");
+            buffer_add(text, entry);
+        }
+    }
+    return rewriter_keep(rewriter);
+}
+
+Span op_location(const Op *op)
+{
+    Span rest = op->colon ? span_between(op->text + op->colon, op->text + op->end)
+                          : op_text_after_name(op);
+    for (Span token; next_token(&rest, &token);)
+        if (span_is(token, "loc") && token.data[-1] == ' ')
+            return span_between(token.data - 1, op->text + op->end);
+    return SPAN("");
+}
+
+typedef enum ListForm { LIST_OF_NUMBERS, LIST_OF_BOOLEANS, LIST_OF_PAIRS } ListForm;
+
+static void print_items(Buffer *out, const Ints *ints, ListForm form)
+{
+    for (int i = 0; i < ints->count; i++) {
+        if (i)
+            buffer_add(out, SPAN(", "));
+        if (form == LIST_OF_PAIRS && i % 2 == 0)
+            buffer_add_char(out, '[');
+        if (form == LIST_OF_BOOLEANS)
+            buffer_add_text(out, ints->at[i] ? "true" : "false");
+        else
+            buffer_add_int(out, ints->at[i]);
+        if (form == LIST_OF_PAIRS && i % 2 == 1)
+            buffer_add_char(out, ']');
+    }
+}
+
+static void print_list(Buffer *out, const Ints *ints, ListForm form)
+{
+    buffer_add_char(out, '[');
+    print_items(out, ints, form);
+    buffer_add_char(out, ']');
+}
+
+/* Returns its type. */
+static const Type *print_dense(Buffer *out, const Scope *scope, const Type *like, const Ints *ints)
+{
+    const bool in_pairs = like->rank == 2;
+    buffer_add_text(out, "dense<");
+    if (ints->count)
+        print_list(out, ints, in_pairs ? LIST_OF_PAIRS : LIST_OF_NUMBERS);
+    buffer_add_char(out, '>');
+    return type_with_shape(scope, like, &(Ints){1 + in_pairs, {ints->count >> in_pairs, 2}}, 0);
+}
+
+Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *ints)
+{
+    Buffer *text = rewriter_text(rewriter);
+    const char *const end = span_end(like);
+    if (like.data[0] == '[') {
+        const bool in_pairs = peek(skip_trivia(like.data + 1, end), end) == '[';
+        print_list(text, ints,
+                   in_pairs                  ? LIST_OF_PAIRS
+                   : memchr(like.data, 'e', like.length) ? LIST_OF_BOOLEANS
+                                             : LIST_OF_NUMBERS);
+    } else if (span_starts_with(like, "array")) {
+        const char *element = skip_trivia(span_find(like, "<") + 1, end);
+        const Span head = span_between(like.data, skip_word(element, end));
+        buffer_add(text, head);
+        buffer_add_text(text, ints->count ? ": " : "");
+        print_items(text, ints, span_ends_with(head, "i1") ? LIST_OF_BOOLEANS : LIST_OF_NUMBERS);
+        buffer_add_char(text, '>');
+    } else if (starts_word(like.data[0])) {
+        const Type *type = print_dense(text, scope, literal_read(scope, like).type, ints);
+        buffer_printf(text, " : %.*s", SPAN_ARG(type->spelling));
+    } else {
+        buffer_add_int(text, ints->at[0]);
+        buffer_add(text, span_between(skip_word(like.data + 1, end), end));
+    }
+    return rewriter_keep(rewriter);
+}
+
+Span spell_list(Rewriter *rewriter, const Ints *ints)
+{
+    print_list(rewriter_text(rewriter), ints, LIST_OF_NUMBERS);
+    return rewriter_keep(rewriter);
+}
+
+Span spell_conv_dims(Rewriter *rewriter, const ConvDims *dims)
+{
+    static const char *const joints[CONV_SIDES] = {"", "x", "->"};
+    Buffer *text = rewriter_text(rewriter);
+    for (int side = 0; side < CONV_SIDES; side++) {
+        buffer_add_text(text, joints[side]);
+        conv_roles_print(text, &dims->roles[side]);
+    }
+    return rewriter_keep(rewriter);
+}
+
+static void print_dot_pair(Buffer *out, const char *keyword, const Ints pair[2])
+{
+    buffer_printf(out, "%s%s = ", out->length ? ", " : "", keyword);
+    print_list(out, &pair[0], LIST_OF_NUMBERS);
+    buffer_add_text(out, " x ");
+    print_list(out, &pair[1], LIST_OF_NUMBERS);
+}
+
+Span spell_dot_keywords(Rewriter *rewriter, const DotDims *dims)
+{
+    Buffer *text = rewriter_text(rewriter);
+    if (dims->batching[0].count)
+        print_dot_pair(text, "batching_dims", dims->batching);
+    print_dot_pair(text, "contracting_dims", dims->contracting);
+    return rewriter_keep(rewriter);
+}
+
+Span spell_dot_attribute(Rewriter *rewriter, const Op *style, const DotDims *dims)
+{
+    Buffer *text = rewriter_text(rewriter);
+    buffer_printf(text, "#%.*s.dot<", SPAN_ARG(op_prefix(style)));
+    const size_t empty = text->length;
+    for (int i = 0; i < 4; i++) {
+        const Ints *axes = i / 2 ? &dims->contracting[i % 2] : &dims->batching[i % 2];
+        if (!axes->count)
+            continue;
+        buffer_printf(text, "%s%s_%s_dimensions = ", text->length > empty ? ", " : "",
+                      i % 2 ? "rhs" : "lhs", i / 2 ? "contracting" : "batching");
+        print_list(text, axes, LIST_OF_NUMBERS);
+    }
+    buffer_add_char(text, '>');
+    return rewriter_keep(rewriter);
+}
+
+Span spell_map_permuted(Rewriter *rewriter, const AffineMap *map, const Perm *order)
+{
+    Buffer *text = rewriter_text(rewriter);
+    buffer_printf(text, "affine_map<%.*s -> (", SPAN_ARG(map->head));
+    for (int i = 0; i < order->rank; i++)
+        buffer_printf(text, "%s%.*s", i ? ", " : "", SPAN_ARG(map->result_texts[order->axis[i]]));
+    buffer_add_text(text, ")>");
+    return rewriter_keep(rewriter);
+}
+
+Span spell_map(Rewriter *rewriter, int loops, const Ints *results)
+{
+    Buffer *text = rewriter_text(rewriter);
+    buffer_add_text(text, "affine_map<(");
+    for (int i = 0; i < loops; i++)
+        buffer_printf(text, "%sd%d", i ? ", " : "", i);
+    buffer_add_text(text, ") -> (");
+    for (int i = 0; i < results->count; i++) {
+        buffer_add_text(text, i ? ", " : "");
+        buffer_add_text(text, results->at[i] == MAP_ZERO ? "" : "d");
+        buffer_add_int(text, results->at[i] == MAP_ZERO ? 0 : results->at[i]);
+    }
+    buffer_add_text(text, ")>");
+    return rewriter_keep(rewriter);
+}
+
+static bool has_properties(const Op *op)
+{
+    Span token;
+    for (Span rest = op_text_after_name(op); op->generic && next_token(&rest, &token);)
+        if (span_starts_with(token, "<{"))
+            return true;
+    return false;
+}
+
+static void print_dictionary(Buffer *out, Span first, Span second)
+{
+    if (first.length || second.length)
+        buffer_printf(out, " {%.*s%s%.*s}", SPAN_ARG(first),
+                      first.length && second.length ? ", " : "", SPAN_ARG(second));
+}
+
+static void print_types(Buffer *out, const Recipe *recipe, bool as_cast)
+{
+    buffer_add_text(out, as_cast ? " : " : " : (");
+    for (size_t i = 0; i < COUNT_OF(recipe->operands) && recipe->operands[i]; i++)
+        buffer_printf(out, "%s%.*s", i ? ", " : "", SPAN_ARG(recipe->operands[i]->type->spelling));
+    buffer_printf(out, "%s%.*s", as_cast ? " to " : ") -> ", SPAN_ARG(recipe->result->spelling));
+}
+
+Draft draft_from_recipe(Rewriter *rewriter, Op *before, const Recipe *recipe)
+{
+    const Span prefix = op_prefix(recipe->style);
+    const Dialect dialect = recipe->style->def->dialect;
+    /* MHLO has custom forms for few ops. */
+    const bool generic = recipe->style->generic || span_is(prefix, "mhlo");
+    const size_t count = (recipe->operands[0] != NULL) + (recipe->operands[1] != NULL);
+    const char *operands = count == 2 ? "%, %" : count == 1 ? "%" : "";
+    Span properties = generic || dialect == DIALECT_TOSA ? recipe->properties : SPAN("");
+
+    Buffer *text = rewriter_text(rewriter);
+    if (generic)
+        buffer_printf(text, "\"%.*s.%s\"(%s)", SPAN_ARG(prefix), recipe->name, operands);
+    else
+        buffer_printf(text, "%.*s.%s%s%s%.*s", SPAN_ARG(prefix), recipe->name, count ? " " : "",
+                      operands, SPAN_ARG(recipe->clause));
+    if (properties.length && has_properties(recipe->style)) {
+        buffer_printf(text, " <{%.*s}>", SPAN_ARG(properties));
+        properties = SPAN("");
+    }
+    print_dictionary(text, properties, recipe->attributes);
+    print_types(text, recipe, !generic && dialect == DIALECT_VECTOR);
+    buffer_add(text, op_location(before));
+    return draft_from_text(rewriter, before, rewriter_keep(rewriter), recipe->operands, count);
+}
+
+Value *make_int_constant(Rewriter *rewriter, Op *before, const Op *model, const Ints *ints)
+{
+    const Type *type = print_dense(rewriter_text(rewriter), op_scope(model),
+                                   constant_literal(model).type, ints);
+    const Span literal = rewriter_keep(rewriter);
+    Draft draft = draft_of(rewriter, model, before);
+    draft_set_literal(&draft, literal, type);
+    if (op_kind(model) == OP_CONSTANT)
+        draft.results[0] = type;
+    return &draft_insert(&draft)->results[0];
+}

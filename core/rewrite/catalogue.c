@@ -1,0 +1,160 @@
+/* Every pattern's name, sets and upstream counterpart. The names are public and never change. */
+#include "core/base/suggest.h"
+#include "core/rewrite/rules/rules.h"
+
+enum {
+    DEFAULT = SET_DEFAULT | SET_SINK | SET_HOIST,
+    CANONICAL = SET_CANONICALIZE,
+};
+
+#define ROW(name, rule, dialect, root, through, sets, upstream)                                    \
+    {                                                                                              \
+        name, &rule##_rule, DIALECT_##dialect, OP_##root, OP_##through, sets, upstream             \
+    }
+#define ANY(name, ...) ANY_ROW("any." name, __VA_ARGS__)
+#define ANY_ROW(name, rule, ...) ROW(name, rule, COMMON, __VA_ARGS__)
+#define HLO(name, rule, ...) ROW("stablehlo." name, rule, STABLEHLO, __VA_ARGS__)
+#define TOSA(name, rule, ...) ROW("tosa." name, rule, TOSA, __VA_ARGS__)
+#define VECTOR(name, rule, ...) ROW("vector." name, rule, VECTOR, __VA_ARGS__)
+#define LINALG(name, rule, ...) ROW("linalg." name, rule, LINALG, __VA_ARGS__)
+#define SINK(IN, name, kind, upstream) IN("sink-" name, sink, kind, kind, SET_SINK, upstream)
+#define HOIST(IN, name, kind, upstream) IN("hoist-" name, hoist, TRANSPOSE, kind, SET_HOIST, upstream)
+#define MOVES(IN, name, kind, sinks, hoists) SINK(IN, name, kind, sinks), HOIST(IN, name, kind, hoists)
+#define FORCES(IN)                                                                                 \
+    IN("force-sink", force_sink, OPAQUE, OPAQUE, 0, NULL),                                         \
+        IN("force-hoist", force_hoist, TRANSPOSE, OPAQUE, 0, NULL)
+
+#define LLVM(name) name ", LLVM 22"
+#define STABLEHLO(name) name ", StableHLO 1.13"
+#define ENZYME(name) name ", Enzyme-JAX"
+
+/* clang-format off */
+static const Pattern table[] = {
+    ANY("erase-dead", erase_dead, OPAQUE, OPAQUE, DEFAULT | CANONICAL, LLVM("the greedy driver's dead-op erasure")),
+
+    HLO("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, STABLEHLO("TransposeOp_RemoveNoop")),
+    TOSA("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("tosa::TransposeOp::fold")),
+    VECTOR("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("vector::TransposeOp::fold")),
+    LINALG("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("linalg::TransposeOp::fold")),
+    TOSA("fold-splat", fold_splat, TRANSPOSE, CONSTANT, CANONICAL, LLVM("tosa::TransposeOp::fold")),
+    VECTOR("fold-splat", fold_splat, TRANSPOSE, CONSTANT, CANONICAL, LLVM("vector::TransposeOp::fold")),
+
+    HLO("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, STABLEHLO("TransposeOp_TransposeOfTranspose")),
+    TOSA("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("ConsolidateTransposeOptimization")),
+    VECTOR("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("TransposeFolder")),
+    LINALG("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("FoldTransposeWithTranspose")),
+    ANY("cse", cse, OPAQUE, OPAQUE, DEFAULT, LLVM("the cse pass")),
+
+    HLO("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, STABLEHLO("FoldTransposeOpPattern")),
+    TOSA("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, LLVM("TosaFoldConstantTranspose")),
+    VECTOR("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, NULL),
+    LINALG("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, LLVM("FoldConstantTranspose")),
+    HLO("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
+    TOSA("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
+    VECTOR("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
+    LINALG("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
+    HLO("fold-iota", fold_iota, IOTA, IOTA, 0, STABLEHLO("FoldIotaOpPattern")),
+
+    HLO("conv-operand", conv_operand, CONVOLUTION, CONVOLUTION, DEFAULT, ENZYME("ConvolutionTranspose")),
+    HLO("conv-result", conv_result, TRANSPOSE, CONVOLUTION, DEFAULT, ENZYME("TransposeConvolution")),
+    HLO("conv-sink", conv_sink, CONVOLUTION, CONVOLUTION, 0, NULL),
+    HLO("conv-hoist", conv_hoist, TRANSPOSE, CONVOLUTION, 0, NULL),
+    HLO("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, ENZYME("DotTranspose")),
+    HLO("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, ENZYME("TransposeDotReorder")),
+    HLO("einsum-operand", einsum_operand, EINSUM, EINSUM, DEFAULT, ENZYME("EinsumTranspose")),
+    HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("TransposeEinsum")),
+    VECTOR("contract-operand", contract_operand, CONTRACT, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractABTranspose")),
+    VECTOR("contract-result", contract_result, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
+
+    HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("TransposeBroadcastInDimToBroadcastInDim")),
+    HLO("merge-iota", merge_iota, TRANSPOSE, IOTA, DEFAULT, ENZYME("TransposeIota")),
+    HLO("merge-reduce", merge_reduce, REDUCE, REDUCE, DEFAULT, ENZYME("ReduceTransposeSimplify")),
+    VECTOR("merge-broadcast", merge_vector_broadcast, TRANSPOSE, BROADCAST, DEFAULT | CANONICAL, LLVM("FoldTransposeBroadcast")),
+    VECTOR("merge-shape-cast", merge_shape_cast, OPAQUE, RESHAPE, DEFAULT | CANONICAL, LLVM("FoldTransposeShapeCast and ShapeCastOp::fold")),
+    VECTOR("merge-mask", merge_mask, TRANSPOSE, CONSTANT_MASK, DEFAULT | CANONICAL, LLVM("FoldTransposeCreateMask")),
+    VECTOR("merge-transfer-read", merge_transfer_read, TRANSPOSE, TRANSFER_READ, DEFAULT, LLVM("CombineTransferReadOpTranspose")),
+    VECTOR("merge-transfer-write", merge_transfer_write, TRANSFER_WRITE, TRANSFER_WRITE, DEFAULT, NULL),
+    LINALG("merge-fill", merge_fill, TRANSPOSE, FILL, DEFAULT | CANONICAL, LLVM("FoldFillWithTranspose")),
+    LINALG("merge-generic", merge_generic, OPAQUE, GENERIC, DEFAULT, NULL),
+
+    HLO("to-reshape", to_reshape, TRANSPOSE, OPAQUE, DEFAULT, NULL),
+    TOSA("to-reshape", to_reshape, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("TransposeIsReshape")),
+    VECTOR("to-reshape", to_reshape, TRANSPOSE, OPAQUE, DEFAULT, NULL),
+    HLO("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, CANONICAL, STABLEHLO("TransposeIsReshape")),
+    TOSA("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, "TransposeIsReshape before D141434, LLVM 15"),
+    VECTOR("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, NULL),
+
+    MOVES(HLO, "elementwise", ELEMENTWISE, ENZYME("BinaryOpTransposeSimplify"), ENZYME("TransposeElementwise")),
+    MOVES(HLO, "slice", SLICE, ENZYME("SliceTranspose"), ENZYME("TransposeSlice")),
+    MOVES(HLO, "dynamic-slice", DYNAMIC_SLICE, NULL, ENZYME("TransposeDynamicSlice")),
+    MOVES(HLO, "dynamic-update-slice", DYNAMIC_UPDATE_SLICE, NULL, ENZYME("TransposeDUS")),
+    MOVES(HLO, "pad", PAD, NULL, ENZYME("TransposePad")),
+    MOVES(HLO, "concat", CONCAT, ENZYME("ConcatTranspose"), ENZYME("TransposeConcat")),
+    MOVES(HLO, "reverse", REVERSE, ENZYME("ReverseTranspose"), ENZYME("TransposeReverse")),
+    MOVES(HLO, "reduce", REDUCE, ENZYME("ReduceTransposeSimplify"), ENZYME("TransposeReduce")),
+    MOVES(HLO, "reduce-window", REDUCE_WINDOW, NULL, ENZYME("TransposeReduceWindow")),
+    MOVES(HLO, "reshape", RESHAPE, NULL, NULL),
+    MOVES(HLO, "batch-norm", BATCH_NORM, NULL, ENZYME("TransposeBatchNormInference")),
+    HLO("sink-while", sink_while, WHILE, WHILE, SET_SINK, NULL),
+    HLO("hoist-while", hoist_while, TRANSPOSE, WHILE, SET_HOIST, ENZYME("TransposeWhile")),
+    HLO("sink-if", sink_if, IF, IF, SET_SINK, NULL),
+    HLO("hoist-if", hoist_if, TRANSPOSE, IF, SET_HOIST, ENZYME("TransposeIf")),
+    HLO("sink-dot", sink_dot, DOT_GENERAL, DOT_GENERAL, SET_SINK, NULL),
+
+    MOVES(TOSA, "elementwise", ELEMENTWISE, NULL, LLVM("the tosa-reduce-transposes pass")),
+    MOVES(TOSA, "reduce", REDUCE, NULL, NULL),
+    MOVES(TOSA, "concat", CONCAT, NULL, NULL),
+    MOVES(TOSA, "pad", PAD, NULL, NULL),
+    MOVES(TOSA, "slice", SLICE, NULL, NULL),
+    MOVES(TOSA, "reverse", REVERSE, NULL, NULL),
+    MOVES(TOSA, "tile", TILE, NULL, NULL),
+    MOVES(TOSA, "reshape", RESHAPE, NULL, LLVM("the tosa-reduce-transposes pass")),
+
+    VECTOR("sink-elementwise", sink, ELEMENTWISE, ELEMENTWISE, SET_SINK | SET_CONTRACT, LLVM("ReorderElementwiseOpsOnTranspose")),
+    HOIST(VECTOR, "elementwise", ELEMENTWISE, NULL),
+    MOVES(LINALG, "elementwise", ELEMENTWISE, NULL, NULL),
+    SINK(LINALG, "broadcast", BROADCAST, NULL),
+    LINALG("hoist-broadcast", hoist, TRANSPOSE, BROADCAST, SET_HOIST | CANONICAL, LLVM("SwapTransposeWithBroadcast")),
+
+    HLO("broadcast-to-transpose", broadcast_to_transpose, BROADCAST, BROADCAST, CANONICAL, STABLEHLO("BroadcastInDimOp_ReplaceWithTranspose")),
+    HLO("einsum-to-dot", einsum_to_dot, EINSUM, EINSUM, 0, NULL),
+    HLO("conv-conv", conv_conv, CONVOLUTION, CONVOLUTION, 0, NULL),
+    VECTOR("reduction-to-contract", reduction_to_contract, MULTI_REDUCTION, MULTI_REDUCTION, SET_CONTRACT, LLVM("MultiReduceToContract")),
+    VECTOR("contract-broadcast", contract_broadcast, CONTRACT, CONTRACT, SET_CONTRACT, LLVM("CombineContractBroadcastMask")),
+    VECTOR("cast-broadcast", cast_broadcast, ELEMENTWISE, BROADCAST, SET_CONTRACT, LLVM("ReorderCastOpsOnBroadcast")),
+    ANY("inline", inline, CALL, CALL, 0, LLVM("the inline pass")),
+    FORCES(HLO), FORCES(TOSA), FORCES(VECTOR), FORCES(LINALG),
+};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(table) <= MAX_PATTERNS, "MAX_PATTERNS is too small");
+
+size_t pattern_count(void)
+{
+    return COUNT_OF(table);
+}
+
+const Pattern *pattern_at(size_t index)
+{
+    return &table[index];
+}
+
+size_t pattern_index(const Pattern *pattern)
+{
+    return (size_t)(pattern - table);
+}
+
+const Pattern *pattern_find(Span name, Buffer *error)
+{
+    for (const Pattern *pattern = table; pattern < table + COUNT_OF(table); pattern++)
+        if (span_is(name, pattern->name))
+            return pattern;
+    if (!error)
+        return NULL;
+    Suggestions suggestions = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        suggestions_offer(&suggestions, span_of(table[i].name));
+    buffer_printf(error, "no pattern is named '%.*s'", SPAN_ARG(name));
+    suggestions_add(&suggestions, error);
+    return NULL;
+}

@@ -1,0 +1,177 @@
+#include "core/rewrite/match.h"
+
+#include <stdio.h>
+
+#include "core/rewrite/build/make.h"
+
+const char *op_kind_title(OpKind kind)
+{
+    static const char *const titles[OP_KIND_COUNT] = {
+        [OP_TRANSPOSE] = "a transpose",
+        [OP_CALL] = "a call",
+        [OP_CONSTANT] = "a constant",
+        [OP_IOTA] = "an iota",
+        [OP_FILL] = "a fill",
+        [OP_ELEMENTWISE] = "an elementwise op",
+        [OP_RESHAPE] = "a reshape",
+        [OP_BROADCAST] = "a broadcast",
+        [OP_SLICE] = "a slice",
+        [OP_DYNAMIC_SLICE] = "a dynamic_slice",
+        [OP_DYNAMIC_UPDATE_SLICE] = "a dynamic_update_slice",
+        [OP_PAD] = "a pad",
+        [OP_CONCAT] = "a concatenation",
+        [OP_REVERSE] = "a reverse",
+        [OP_TILE] = "a tile",
+        [OP_REDUCE] = "a reduction",
+        [OP_REDUCE_WINDOW] = "a reduce_window",
+        [OP_BATCH_NORM] = "a batch normalisation",
+        [OP_WHILE] = "a while",
+        [OP_IF] = "an if",
+        [OP_CONVOLUTION] = "a convolution",
+        [OP_DOT_GENERAL] = "a dot_general",
+        [OP_EINSUM] = "an einsum",
+        [OP_CONTRACT] = "a contraction",
+        [OP_MULTI_REDUCTION] = "a multi_reduction",
+        [OP_CONSTANT_MASK] = "a mask",
+        [OP_TRANSFER_READ] = "a transfer_read",
+        [OP_TRANSFER_WRITE] = "a transfer_write",
+        [OP_GENERIC] = "a linalg.generic",
+    };
+    return titles[kind] ? titles[kind] : "an op";
+}
+
+bool match_is(const Match *match, const Op *op, OpKind kind)
+{
+    return op_kind(op) != OP_OPAQUE && op_def_fits(op->def, match->pattern->dialect, kind);
+}
+
+Op *match_transpose_of(const Match *match, const Value *value, Perm *perm)
+{
+    Op *op = value->op;
+    return match_is(match, op, OP_TRANSPOSE) && transpose_permutation(op, perm) ? op : NULL;
+}
+
+Verdict require_permutation(Match *match, const Op *transpose, Perm *perm)
+{
+    if (!transpose->result_count || op_operand_type(transpose, 0)->kind == TYPE_MEMREF)
+        return DECLINE(match, "%s works on buffers: it writes memory, and has no result to replace",
+                       op_text(transpose).text);
+    if (!transpose_permutation(transpose, perm))
+        return DECLINE(match, "the permutation of %s is not constant", op_text(transpose).text);
+    return VERDICT_MATCHED;
+}
+
+static Verdict require_producer(Match *match, size_t index, OpKind kind)
+{
+    const Value *operand = op_operand(match->root, index);
+    match->other = operand->op;
+    if (match_is(match, operand->op, kind))
+        return VERDICT_MATCHED;
+    if (operand->op && operand->op->fault && operand->op->def && operand->op->def->kind == kind)
+        return DECLINE(match, "%s does not verify: %s", value_text(operand).text,
+                       operand->op->fault);
+    return UNRELATED(match, "its operand %s is not %s%s", value_text(operand).text,
+                     op_kind_title(kind), op_kind(operand->op) == kind ? " of this dialect" : "");
+}
+
+Verdict require_transpose_of(Match *match, OpKind kind)
+{
+    REQUIRE(require_producer(match, 0, kind));
+    return require_permutation(match, match->root, &match->perm);
+}
+
+Verdict require_transposed_operand(Match *match, size_t index)
+{
+    REQUIRE(require_producer(match, index, OP_TRANSPOSE));
+    return require_permutation(match, match->other, &match->perm);
+}
+
+Verdict require_either_transposed(Match *match)
+{
+    const Op *root = match->root;
+    if (root->operand_count == 1 || match_is(match, op_operand(root, 0)->op, OP_TRANSPOSE))
+        return require_transposed_operand(match, 0);
+    if (match_is(match, op_operand(root, 1)->op, OP_TRANSPOSE))
+        return require_transposed_operand(match, 1);
+    return UNRELATED(match, "neither %s nor %s is a transpose", value_text(op_operand(root, 0)).text,
+                     value_text(op_operand(root, 1)).text);
+}
+
+void match_describe_users(const Match *match, const Value *value)
+{
+    enum { SHOWN_USERS = 4 };
+    if (!match->reason)
+        return;
+    /* The list has the newest first, so the last ones seen come first in the text. */
+    const Op *shown[SHOWN_USERS];
+    size_t count = 0;
+    FOR_EACH_USE (use, value)
+        if (!use->next || use->next->user != use->user)
+            shown[count++ % SHOWN_USERS] = use->user;
+    buffer_printf(match->reason, "%s has ", value_text(value).text);
+    buffer_add_count(match->reason, (int64_t)count, "user");
+    for (size_t i = 0; i < count && i < SHOWN_USERS; i++)
+        buffer_printf(match->reason, "%s%s", i ? ", " : " (",
+                      op_text(shown[(count - 1 - i) % SHOWN_USERS]).text);
+    buffer_add_text(match->reason, count > SHOWN_USERS ? ", ...)" : count ? ")" : "");
+}
+
+Verdict require_only_user(Match *match)
+{
+    const Value *value = &match->other->results[0];
+    if (value_only_user(value) == match->root && value_use_count(value) == 1)
+        return VERDICT_MATCHED;
+    match_describe_users(match, value);
+    return DECLINE(match, ", so it would be computed twice");
+}
+
+Verdict require_einsum(Match *match, const Op *einsum, Einsum *letters)
+{
+    const char *why;
+    if (einsum_read(einsum, letters, &why))
+        return VERDICT_MATCHED;
+    return DECLINE(match, "the string of %s does not fit its types: %s", op_text(einsum).text, why);
+}
+
+Verdict require_exact_type(Match *match, const Op *transpose)
+{
+    Perm perm;
+    if (exact_transpose_of(&transpose->results[0], &perm))
+        return VERDICT_MATCHED;
+    return DECLINE(match, "the type of %s, %.*s, is not exactly its operand's %.*s permuted",
+                   op_text(transpose).text, SPAN_ARG(transpose->results[0].type->spelling),
+                   SPAN_ARG(op_operand_type(transpose, 0)->spelling));
+}
+
+Verdict require_transposable(Match *match, const Value *value, const Perm *perm)
+{
+    const char *obstacle = perm_is_identity(perm)
+                               ? NULL
+                               : transposing_obstacle(op_scope(match->root),
+                                                      match->pattern->dialect, value->type, perm);
+    return obstacle ? DECLINE(match, "%s %s", value_text(value).text, obstacle) : VERDICT_MATCHED;
+}
+
+static ValueText extent_text(const Type *type, int axis)
+{
+    ValueText result = {"?"};
+    const bool scalable = type->scalable >> axis & 1;
+    if (type->extents[axis] != DYNAMIC_EXTENT)
+        snprintf(result.text, sizeof result.text, "%s%lld%s", scalable ? "[" : "",
+                 (long long)type->extents[axis], scalable ? "]" : "");
+    return result;
+}
+
+Verdict require_order_kept(Match *match, const Type *operand, const Perm *perm)
+{
+    for (int i = 0, previous = -1; i < perm->rank; i++) {
+        const int axis = perm->axis[i];
+        if (type_axis_is_unit(operand, axis))
+            continue;
+        if (axis < previous)
+            return DECLINE(match, "axes %d and %d (%s and %s) change order", axis, previous,
+                           extent_text(operand, axis).text, extent_text(operand, previous).text);
+        previous = axis;
+    }
+    return VERDICT_MATCHED;
+}

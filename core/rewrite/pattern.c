@@ -1,0 +1,132 @@
+/* Matches and applies one pattern, with the guards that all of them share. */
+#include "core/rewrite/attempt.h"
+#include "core/rewrite/workspace.h"
+
+bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
+{
+    if (pattern->root != OP_OPAQUE)
+        return op_def_fits(def, pattern->dialect, pattern->root);
+    /* A merge that works both ways starts at the transpose or at the other op. */
+    if (pattern->through != OP_OPAQUE)
+        return op_def_fits(def, pattern->dialect, OP_TRANSPOSE) ||
+               op_def_fits(def, pattern->dialect, pattern->through);
+    return def->kind != OP_RETURN && op_def_fits(def, pattern->dialect, def->kind);
+}
+
+/* Rules look two producers deep. Up there, every use must be certain and nothing may be circular. */
+static Verdict require_regular_uses(Match *match, const Op *op, int depth)
+{
+    for (size_t i = 0; i < op->result_count + op->operand_count; i++) {
+        const Value *value =
+            i < op->result_count ? &op->results[i] : op_operand(op, i - op->result_count);
+        if (value->uses_unsure)
+            return DECLINE(match, "the text leaves in doubt where %s is used",
+                           value_text(value).text);
+        if (i < op->result_count || op_kind(value->op) == OP_OPAQUE)
+            continue;
+        if (value->op == match->root || value->op == op)
+            return DECLINE(match, "%s depends on itself", value_text(value).text);
+        if (depth)
+            REQUIRE(require_regular_uses(match, value->op, depth - 1));
+    }
+    return VERDICT_MATCHED;
+}
+
+static Verdict require_shared_guards(Match *match)
+{
+    const Op *root = match->root;
+    if (op_is_masked(root) && !(match->pattern->rule->traits & TRAIT_WORKS_MASKED))
+        return DECLINE(match, "%s is inside a vector.mask, which must hold just that op",
+                       op_text(root).text);
+    return op_scope(root)->module->has_irregular_uses ? require_regular_uses(match, root, 2)
+                                                      : VERDICT_MATCHED;
+}
+
+Verdict match_attempt(Match *match)
+{
+    REQUIRE(match->pattern->rule->match(match));
+    return require_shared_guards(match);
+}
+
+bool match_apply(const Match *match, Change *change)
+{
+    Module *module = op_scope(match->root)->module;
+    Workspace *workspace = workspace_of(module);
+    rewriter_begin(&workspace->rewriter, module);
+    match->pattern->rule->rewrite(&workspace->rewriter, match);
+    if (!rewriter_commit(&workspace->rewriter, change, match->reason))
+        return false;
+    for (size_t i = 0; i < change->count; i++)
+        if (change->edits[i].kind == EDIT_INSERT)
+            constant_index_add(&workspace->constants, change->edits[i].op);
+    return true;
+}
+
+static bool may_start_at(const Pattern *pattern, const Op *op)
+{
+    return op_kind(op) != OP_OPAQUE && pattern_may_start_at(pattern, op->def);
+}
+
+/* People often name the transpose when the root is its neighbour, or the reverse. */
+static bool point_to(const Match *asked, Op *neighbour)
+{
+    Match match = {asked->pattern, asked->options, .root = neighbour};
+    if (!may_start_at(match.pattern, neighbour) || match_attempt(&match) == VERDICT_UNRELATED)
+        return false;
+    match.reason = asked->reason;
+    buffer_printf(match.reason, "; at %s ", op_text(neighbour).text);
+    const size_t length = match.reason->length;
+    buffer_add_text(match.reason, "it declines: ");
+    if (match_attempt(&match) == VERDICT_MATCHED) {
+        buffer_truncate(match.reason, length);
+        buffer_add_text(match.reason, "it applies");
+    }
+    return true;
+}
+
+static void explain_wrong_root(const Match *match)
+{
+    enum { MOST_NEIGHBOURS = 16 };
+    static const char *const dialects[] = {"", " of StableHLO", " of TOSA", " of the vector dialect",
+                                           " of linalg"};
+    const Op *op = match->root;
+    const Pattern *pattern = match->pattern;
+    const OpKind wanted = pattern->root != OP_OPAQUE ? pattern->root : pattern->through;
+    buffer_printf(match->reason, "it starts at %s%s%s, and %s is %.*s",
+                  pattern->root == OP_OPAQUE && wanted != OP_OPAQUE ? "a transpose or " : "",
+                  wanted == OP_OPAQUE ? "a known op" : op_kind_title(wanted),
+                  dialects[pattern->dialect], op_text(op).text, SPAN_ARG(op_name(op)));
+    size_t tried = 0;
+    for (const Use *use = op->result_count ? op->results[0].uses : NULL;
+         use && tried++ < MOST_NEIGHBOURS; use = use->next)
+        if (point_to(match, use->user))
+            return;
+    for (size_t i = 0; i < op->operand_count && i < MOST_NEIGHBOURS; i++)
+        if (point_to(match, op_operand(op, i)->op))
+            return;
+}
+
+static Verdict match_at_any_op(Match *match)
+{
+    const Op *root = match->root;
+    if (may_start_at(match->pattern, root))
+        return match_attempt(match);
+    if (root->fault && root->def && pattern_may_start_at(match->pattern, root->def))
+        return DECLINE(match, "%s does not verify: %s", op_text(root).text, root->fault);
+    if (match->reason)
+        explain_wrong_root(match);
+    return VERDICT_UNRELATED;
+}
+
+Verdict pattern_match(const Pattern *pattern, Op *root, const RewriteOptions *options,
+                      Buffer *reason)
+{
+    return match_at_any_op(&(Match){pattern, options, root, .reason = reason});
+}
+
+bool pattern_apply(const Pattern *pattern, Op *root, const RewriteOptions *options, Change *change,
+                   Buffer *reason)
+{
+    Match match = {pattern, options, root, .reason = reason};
+    return match_at_any_op(&match) == VERDICT_MATCHED && match_apply(&match, change);
+}

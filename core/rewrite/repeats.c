@@ -1,0 +1,76 @@
+#include "core/rewrite/repeats.h"
+
+#include "core/base/hash.h"
+#include "core/rewrite/state_hash.h"
+
+enum { MOST_OPS_HASHED_ALWAYS = 256 };
+
+/* An entry may be left from steps that were rewound, so it counts only if that state agrees. */
+static void hash_latest(Repeats *repeats, const Module *module)
+{
+    const size_t latest = repeats->states.count - 1;
+    StateRecord *state = &repeats->states.at[latest];
+    state->hash = state_hash(module->root);
+    MapEntry *seen = map_entry(&repeats->hashes, state->hash);
+    if (seen->number < latest && repeats->states.at[seen->number].hash == state->hash)
+        state->cycle_length = (uint32_t)(latest - seen->number);
+    seen->number = latest;
+}
+
+void repeats_start(Repeats *repeats, const Module *module, size_t op_count)
+{
+    repeats->exact = op_count <= MOST_OPS_HASHED_ALWAYS;
+    VEC_PUSH(repeats->states, (StateRecord){0});
+    if (repeats->exact)
+        hash_latest(repeats, module);
+}
+
+/* A new op takes the position of an old one, so the ops of a cycle soon stop drifting. */
+static uint64_t summand(const Op *op)
+{
+    const uint64_t where = hash_mix(POINTER_KEY(op->def), op->position);
+    const Type *type = op->result_count ? op->results[0].type : NULL;
+    return hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) +
+                               (POINTER_KEY(op->permutation) << 1));
+}
+
+void repeats_record(Repeats *repeats, const Module *module, const Change *change)
+{
+    const StateRecord before = VEC_LAST(repeats->states);
+    StateRecord state = {.sum = before.sum, .ops = before.ops};
+    for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++) {
+        const int sign = (edit->kind == EDIT_INSERT) - (edit->kind == EDIT_ERASE);
+        state.ops += sign;
+        state.sum += sign ? (uint64_t)sign * summand(edit->op) : 0;
+    }
+    /* A module that has never been so small has never been in this state. */
+    const bool is_smallest = state.ops < before.fewest_ops;
+    state.fewest_ops = is_smallest ? state.ops : before.fewest_ops;
+    const size_t latest = repeats->states.count;
+    VEC_PUSH(repeats->states, state);
+    bool suspect = repeats->exact && state.ops <= 4 * MOST_OPS_HASHED_ALWAYS;
+    if (!suspect && !is_smallest) {
+        MapEntry *seen = map_entry(&repeats->sums, state.sum);
+        suspect = seen->number < latest && repeats->states.at[seen->number].sum == state.sum;
+        seen->number = latest;
+    }
+    if (suspect)
+        hash_latest(repeats, module);
+}
+
+size_t repeats_cycle_length(const Repeats *repeats)
+{
+    return VEC_LAST(repeats->states).cycle_length;
+}
+
+void repeats_rewind(Repeats *repeats, size_t steps)
+{
+    repeats->states.count = steps + 1;
+}
+
+void repeats_free(Repeats *repeats)
+{
+    VEC_FREE(repeats->states);
+    map_free(&repeats->sums);
+    map_free(&repeats->hashes);
+}

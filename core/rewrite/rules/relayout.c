@@ -1,0 +1,221 @@
+#include "core/rewrite/rules/relayout.h"
+
+#include "core/text/type_reader.h"
+
+bool operand_is_overwritten(const Op *op, size_t index)
+{
+    if (op->def->dialect != DIALECT_LINALG || index < linalg_input_count(op))
+        return false;
+    if (op_kind(op) != OP_GENERIC)
+        return true;
+    const Block *body = op_entry(op, 0);
+    return index < body->argument_count && !body->arguments[index]->uses;
+}
+
+const Perm *relayout_perm(const Relayout *plan, PortRole role)
+{
+    return role == PORT_FIXED ? NULL : role == PORT_FULL ? &plan->full : &plan->part;
+}
+
+Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
+                         Relayout *plan)
+{
+    const char *why;
+    if (!axes_described(op, &why) || !axes_plan(op, role, perm, plan, &why))
+        return DECLINE(match, "%s has no other layout: %s", op_text(op).text, why);
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (axes_operand_role(op, i) != PORT_FIXED)
+            REQUIRE(require_transposable(match, op_operand(op, i),
+                                         relayout_perm(plan, axes_operand_role(op, i))));
+    for (size_t i = 0; i < op->result_count; i++)
+        if (axes_result_role(op, i) != PORT_FIXED)
+            REQUIRE(require_transposable(match, &op->results[i],
+                                         relayout_perm(plan, axes_result_role(op, i))));
+    return VERDICT_MATCHED;
+}
+
+bool use_is_transpose_by(const Use *use, const Perm *perm)
+{
+    Perm own;
+    return use == use->user->operands && use->user->result_count == 1 &&
+           !op_is_masked(use->user) && !use->user->results[0].uses_unsure &&
+           exact_transpose_of(&use->user->results[0], &own) && perm_equal(&own, perm);
+}
+
+static bool all_users_transpose(const Value *value, const Perm *perm)
+{
+    FOR_EACH_USE (use, value)
+        if (!use_is_transpose_by(use, perm))
+            return false;
+    return true;
+}
+
+Verdict require_users_transpose(Match *match, const Value *value, const Perm *perm)
+{
+    if (all_users_transpose(value, perm))
+        return VERDICT_MATCHED;
+    match_describe_users(match, value);
+    return DECLINE(match, ", and not all transpose it by %s, so it would be computed twice",
+                   perm_text(perm).text);
+}
+
+static bool fits_layout(const Ints *values, FieldRole role, int rank)
+{
+    if (role != FIELD_NAMES_AXES)
+        return values->count == (role == FIELD_PAIR_PER_AXIS ? 2 * rank : rank);
+    for (int i = 0; i < values->count; i++)
+        if (values->at[i] < 0 || values->at[i] >= rank)
+            return false;
+    return true;
+}
+
+/* The axes are a set, and come out in ascending order. */
+static void move_axis_set(Ints *axes, const Perm *perm)
+{
+    const Ints old = *axes;
+    axes->count = 0;
+    for (int axis = 0; axis < perm->rank; axis++)
+        if (ints_find(&old, perm->axis[axis]) >= 0)
+            axes->at[axes->count++] = axis;
+}
+
+static void move_slice_ranges(Draft *draft, const Perm *perm)
+{
+    Ints ranges[3];
+    for (int i = 0; i < 3; i++) {
+        op_ints(draft->model, (Field)(FIELD_START + i), &ranges[i]);
+        ints_permute(&ranges[i], perm);
+    }
+    draft_set_slice_ranges(draft, &ranges[0], &ranges[1], &ranges[2]);
+}
+
+static void move_fields(Draft *draft, const Perm *perm)
+{
+    if (op_has_slice_ranges(draft->model)) {
+        move_slice_ranges(draft, perm);
+        return;
+    }
+    size_t count;
+    const AxisField *fields = axes_fields(draft->model, &count);
+    for (const AxisField *field = fields; field < fields + count; field++) {
+        Ints old;
+        if (!op_ints(draft->model, field->field, &old) || !fits_layout(&old, field->role, perm->rank))
+            continue;
+        Ints moved = old;
+        if (field->role == FIELD_NAMES_AXES)
+            move_axis_set(&moved, perm);
+        else
+            ints_permute(&moved, perm);
+        if (memcmp(old.at, moved.at, (size_t)old.count * sizeof *old.at) != 0)
+            draft_set_ints(draft, field->field, &moved);
+    }
+}
+
+/* The loops of a linalg.generic follow its result, so the other operands' maps are renumbered. */
+static void move_loops(Draft *draft, const Perm *perm)
+{
+    const Op *generic = draft->model;
+    const Perm inverse = perm_inverse(perm);
+    Span *maps = ARENA_NEW(&draft->rewriter->scratch, Span, generic->operand_count);
+    bool changed = false;
+    for (size_t i = 0; i < generic->operand_count; i++) {
+        AffineMap map;
+        if (axes_operand_role(generic, i) != PORT_FIXED || !indexing_map_read(generic, i, &map) ||
+            !map.results.count)
+            continue;
+        for (int k = 0; k < map.results.count; k++)
+            if (map.results.at[k] >= 0)
+                map.results.at[k] = inverse.axis[map.results.at[k]];
+        maps[i] = spell_map(draft->rewriter, perm->rank, &map.results);
+        changed = true;
+    }
+    if (changed)
+        draft_set_indexing_maps(draft, maps);
+}
+
+static Value *move_operand(const Site *site, const Draft *draft, size_t index, const Perm *perm)
+{
+    enum { MOST_COMPARED = 16 };
+    const Op *op = draft->model;
+    Value *value = op_operand(op, index);
+    Perm own;
+    if (operand_is_overwritten(op, index) && !transposing_is_free(value) &&
+        !exact_transpose_of(value, &own))
+        return make_empty(site->rewriter, site->before,
+                          type_permuted(op_scope(op), value->type, perm));
+    for (size_t i = 0; i < index && i < MOST_COMPARED; i++)
+        if (op_operand(op, i) == value && axes_operand_role(op, i) == axes_operand_role(op, index))
+            return draft->operands[i];
+    return make_transposed(site, value, perm);
+}
+
+void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted)
+{
+    Op *op = site->before;
+    Draft draft = draft_of(site->rewriter, op, op);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Perm *perm = relayout_perm(plan, axes_operand_role(op, i));
+        if (perm && !perm_is_identity(perm))
+            draft.operands[i] = move_operand(site, &draft, i, perm);
+    }
+    const int first_index = axes_first_index_operand(op);
+    for (int i = 0; first_index >= 0 && i < plan->full.rank; i++)
+        draft.operands[first_index + i] = op_operand(op, (size_t)first_index + plan->full.axis[i]);
+    move_fields(&draft, &plan->full);
+    if (op_kind(op) == OP_GENERIC)
+        move_loops(&draft, &plan->full);
+    const Perm **perms = ARENA_NEW(&site->rewriter->scratch, const Perm *, op->result_count);
+    for (size_t i = 0; i < op->result_count; i++)
+        perms[i] = relayout_perm(plan, axes_result_role(op, i));
+    replace_relaid(site, &draft, perms, hoisted);
+}
+
+static void cancel_transposes(Rewriter *rewriter, const Value *old, Value *moved, const Perm *perm)
+{
+    Op **users = ARENA_NEW(&rewriter->scratch, Op *, value_use_count(old));
+    size_t count = 0;
+    FOR_EACH_USE (use, old)
+        if (use_is_transpose_by(use, perm))
+            users[count++] = use->user;
+    for (size_t i = 0; i < count; i++)
+        rewriter_forward(rewriter, users[i], moved);
+}
+
+static bool moves(const Perm *perm)
+{
+    return perm && !perm_is_identity(perm);
+}
+
+/* A lone result's name stays with the value that its users see. */
+static const Op *namesake_of_relaid(const Op *op, const Perm *perm, const Op *hoisted)
+{
+    if (op->result_count > 1 || !moves(perm))
+        return op;
+    return hoisted && all_users_transpose(&op->results[0], perm) ? namesake_of_pair(op, hoisted)
+                                                                 : NULL;
+}
+
+void replace_relaid(const Site *site, Draft *draft, const Perm *const *perms, const Op *hoisted)
+{
+    Op *op = site->before;
+    for (size_t i = 0; i < op->result_count; i++)
+        if (moves(perms[i]))
+            draft->results[i] = type_permuted(op_scope(op), draft->results[i], perms[i]);
+    const Op *namesake = namesake_of_relaid(op, perms[0], hoisted);
+    const Op *relaid = draft_insert_as(draft, namesake);
+    for (size_t i = 0; i < op->result_count; i++) {
+        Value *old = &op->results[i];
+        Value *value = &relaid->results[i];
+        if (hoisted && perms[i])
+            cancel_transposes(site->rewriter, old, value, perms[i]);
+        if (moves(perms[i]) && namesake && !old->uses)
+            continue;
+        if (moves(perms[i])) {
+            const Perm back = perm_inverse(perms[i]);
+            Draft transpose = draft_transpose(site, value, &back, old->type, SPAN(""));
+            value = &draft_insert_as(&transpose, namesake ? NULL : op)->results[0];
+        }
+        journal_replace(&site->rewriter->journal, old, value);
+    }
+    journal_erase(&site->rewriter->journal, op);
+}

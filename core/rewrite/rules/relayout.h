@@ -1,0 +1,27 @@
+/* Restates an op in another layout, from its description in core/dialect/axes.h. Sinking and
+ * hoisting differ only in which layout they choose, and when. */
+#pragma once
+
+#include "core/dialect/axes.h"
+#include "core/rewrite/rules/rules.h"
+
+/* Only its shape counts: a linalg op overwrites it without reading it. */
+bool operand_is_overwritten(const Op *op, size_t index);
+/* The op has a layout in which the values of `role` are transposed by `perm`, and all the
+ * transposes that this takes can be made. */
+Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
+                         Relayout *plan);
+/* NULL for PORT_FIXED. */
+const Perm *relayout_perm(const Relayout *plan, PortRole role);
+
+/* Whether the use is that of a transpose by `perm`, with exactly the permuted type. */
+bool use_is_transpose_by(const Use *use, const Perm *perm);
+/* Every user of `value` is such a transpose. */
+Verdict require_users_transpose(Match *match, const Value *value, const Perm *perm);
+
+/* Replaces site->before. If `hoisted` is set, it and the other transposes of the results that
+ * give the new layout go too. */
+void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted);
+/* The last part of that, for any draft of site->before whose result i is T(the old one,
+ * *perms[i]); a NULL in `perms` keeps the layout. */
+void replace_relaid(const Site *site, Draft *draft, const Perm *const *perms, const Op *hoisted);

@@ -1,0 +1,112 @@
+/* A transpose that moves only unit axes moves no element, so it is a reshape. */
+#include "core/rewrite/rules/rules.h"
+#include "core/text/type_reader.h"
+
+static int dynamic_axis_count(const Type *type)
+{
+    int count = 0;
+    for (int i = 0; i < type->rank; i++)
+        count += type->extents[i] == DYNAMIC_EXTENT;
+    return count;
+}
+
+static Verdict match_to_reshape_eager(Match *match)
+{
+    const Op *root = match->root;
+    REQUIRE(require_permutation(match, root, &match->perm));
+    const Type *operand = op_operand_type(root, 0);
+    const Type *result = root->results[0].type;
+    if (!operand->ranked || !result->ranked)
+        return DECLINE(match, "%s is unranked",
+                       value_text(operand->ranked ? root->results : op_operand(root, 0)).text);
+    REQUIRE(require_order_kept(match, operand, &match->perm));
+    if (match->pattern->dialect == DIALECT_TOSA && dynamic_axis_count(operand) > 1)
+        return DECLINE(match, "%s has %d dynamic axes, and tosa.reshape infers only one",
+                       value_text(op_operand(root, 0)).text, dynamic_axis_count(operand));
+    if (match->pattern->dialect == DIALECT_STABLEHLO &&
+        dynamic_axis_count(operand) + dynamic_axis_count(result))
+        return DECLINE(match, "a shape is dynamic (%.*s), and a reshape needs static ones",
+                       SPAN_ARG((dynamic_axis_count(result) ? result : operand)->spelling));
+    if (!type_equal(operand->element, result->element) || operand->encoding.length ||
+        result->encoding.length)
+        return DECLINE(match, "a reshape cannot move the encoding or quantization of %s",
+                       op_text(root).text);
+    return VERDICT_MATCHED;
+}
+
+static Verdict match_to_reshape(Match *match)
+{
+    REQUIRE(match_to_reshape_eager(match));
+    const Op *producer = op_operand(match->root, 0)->op;
+    if (match_is(match, producer, OP_TRANSPOSE))
+        return DECLINE(match, "its producer %s is a transpose, so composing comes first",
+                       op_text(producer).text);
+    FOR_EACH_USE (use, &match->root->results[0])
+        if (match_is(match, use->user, OP_TRANSPOSE))
+            return DECLINE(match, "its user %s is a transpose, so composing comes first",
+                           op_text(use->user).text);
+    return VERDICT_MATCHED;
+}
+
+static Value *make_const_shape(Rewriter *rewriter, Op *root, const Ints *shape)
+{
+    const Span list = spell_list(rewriter, shape);
+    const Span type = rewriter_printf(rewriter, "!tosa.shape<%d>", shape->count);
+    const Span values = rewriter_printf(rewriter, "values = dense<%.*s> : tensor<%dxindex>",
+                                        SPAN_ARG(list), shape->count);
+    Draft draft = draft_from_recipe(rewriter, root,
+                                    &(Recipe){root, "const_shape", .properties = values,
+                                              .result = type_read(op_scope(root), type)});
+    return &draft_insert(&draft)->results[0];
+}
+
+/* LLVM 15 wrote arrays as plain lists. Only another op of the file can tell that it is so old. */
+static bool has_plain_lists(const Op *root)
+{
+    const Span source = op_scope(root)->module->source;
+    return root->generic && !span_find(source, "array<") &&
+           (span_find(source, "new_shape = [") || span_find(source, "stride = [") ||
+            span_find(source, "multiples = [") || span_find(source, "start = ["));
+}
+
+/* The releases that hold the permutation as an attribute take the shape as an operand. */
+static void add_tosa_shape(Rewriter *rewriter, const Match *match, Recipe *recipe)
+{
+    Op *root = match->root;
+    Ints shape = {.count = match->perm.rank};
+    for (int i = 0; i < shape.count; i++)
+        shape.at[i] = op_operand_type(root, 0)->extents[match->perm.axis[i]];
+    if (op_field_operand(root, FIELD_PERMUTATION) < 0) {
+        recipe->operands[1] = make_const_shape(rewriter, root, &shape);
+        return;
+    }
+    const Span value = spell_ints(rewriter, op_scope(root),
+                                  has_plain_lists(root) ? SPAN("[]") : SPAN("array<i64>"), &shape);
+    recipe->properties = rewriter_printf(rewriter, "new_shape = %.*s", SPAN_ARG(value));
+}
+
+static void rewrite_to_reshape(Rewriter *rewriter, const Match *match)
+{
+    Op *root = match->root;
+    Recipe recipe = {root,
+                     match->pattern->dialect == DIALECT_VECTOR ? "shape_cast" : "reshape",
+                     {op_operand(root, 0)},
+                     .attributes = spell_attributes(rewriter, root, "perms|permutation|transp"),
+                     .result = root->results[0].type};
+    if (match->pattern->dialect == DIALECT_TOSA)
+        add_tosa_shape(rewriter, match, &recipe);
+    Draft draft = draft_from_recipe(rewriter, root, &recipe);
+    draft_replace(&draft);
+}
+
+const Rule to_reshape_rule = {
+    "T(x, p) -> reshape(x), when the non-unit axes keep their order",
+    "its producer or a user is a transpose; a type is unranked; there are more dynamic axes than "
+    "the dialect's reshape takes",
+    match_to_reshape, rewrite_to_reshape, 0};
+
+const Rule to_reshape_eager_rule = {
+    "T(x, p) -> reshape(x), even next to another transpose",
+    "non-unit axes change order; a type is unranked; there are more dynamic axes than the "
+    "dialect's reshape takes",
+    match_to_reshape_eager, rewrite_to_reshape, 0};

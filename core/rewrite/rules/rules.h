@@ -1,0 +1,44 @@
+/* Every rule, by the file that defines it. catalogue.c gives them their names. */
+#pragma once
+
+#include "core/rewrite/build/make.h"
+#include "core/rewrite/match.h"
+
+/* compose.c */
+extern const Rule identity_rule, compose_rule;
+/* reshape.c */
+extern const Rule to_reshape_rule, to_reshape_eager_rule;
+/* fold.c */
+extern const Rule fold_splat_rule, fold_constant_rule, fold_shared_constant_rule, fold_iota_rule;
+/* convolution.c, conv_conv.c */
+extern const Rule conv_operand_rule, conv_result_rule, conv_sink_rule, conv_hoist_rule;
+extern const Rule conv_conv_rule;
+/* dot.c */
+extern const Rule dot_operand_rule, dot_result_rule, sink_dot_rule;
+/* einsum.c, einsum_to_dot.c */
+extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
+/* contract.c, contract_forming.c */
+extern const Rule contract_operand_rule, contract_result_rule;
+extern const Rule reduction_to_contract_rule, contract_broadcast_rule, cast_broadcast_rule;
+/* sink.c, hoist.c */
+extern const Rule sink_rule, force_sink_rule, merge_reduce_rule;
+extern const Rule hoist_rule, force_hoist_rule;
+/* control_flow.c */
+extern const Rule sink_while_rule, hoist_while_rule, sink_if_rule, hoist_if_rule;
+/* merge_stablehlo.c */
+extern const Rule merge_broadcast_in_dim_rule, merge_iota_rule, broadcast_to_transpose_rule;
+/* merge_vector.c */
+extern const Rule merge_vector_broadcast_rule, merge_shape_cast_rule, merge_mask_rule;
+extern const Rule merge_transfer_read_rule, merge_transfer_write_rule;
+/* merge_linalg.c */
+extern const Rule merge_fill_rule, merge_generic_rule;
+/* cleanup.c, inline.c */
+extern const Rule erase_dead_rule, cse_rule, inline_rule;
+
+/* Whether D.fold-constant would fold a transpose that were the constant's only user. */
+bool constant_is_foldable(const Op *constant, const RewriteOptions *options);
+/* The contraction has none of the two that LLVM 16 and before allow. */
+Verdict require_no_mask_operands(Match *match, const Op *contract);
+/* If a transpose made the draft's operand `index`, takes its source instead, and returns the
+ * indexing map that makes up for that. Otherwise the span is empty. */
+Span skip_transpose_into_map(const Match *match, Draft *draft, size_t index);

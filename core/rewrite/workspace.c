@@ -1,0 +1,25 @@
+#include "core/rewrite/workspace.h"
+
+static void workspace_free(Workspace *workspace)
+{
+    rewriter_free(&workspace->rewriter);
+    constant_index_free(&workspace->constants);
+    VEC_FREE(workspace->hashes);
+    free(workspace);
+}
+
+Workspace *workspace_of(Module *module)
+{
+    Workspace *workspace = module->workspace;
+    if (!workspace) {
+        workspace = module->workspace = memory_zeroed(1, sizeof *workspace);
+        module->free_workspace = workspace_free;
+        /* Before the first step, since undoing it brings back constants that no walk finds. */
+        FOR_EACH_OP_UNDER (op, module->root)
+            constant_index_add(&workspace->constants, op);
+    }
+    constant_index_forget(&workspace->constants, module->op_ids);
+    if (workspace->hashes.count > module->op_ids)
+        workspace->hashes.count = module->op_ids;
+    return workspace;
+}

@@ -1,0 +1,22 @@
+/* What rewriting keeps beside a module from one step to the next. The module frees it. */
+#pragma once
+
+#include "core/rewrite/build/rewriter.h"
+#include "core/rewrite/constant_index.h"
+
+/* For state_hash.c, by Op.id. */
+typedef struct OpHashes {
+    uint64_t own; /* 0 until it is asked for */
+    uint64_t from_operands, from_users;
+    uint64_t walk; /* the walk that set the two */
+} OpHashes;
+
+typedef struct Workspace {
+    Rewriter rewriter;
+    ConstantIndex constants;
+    VEC(OpHashes) hashes;
+    uint64_t walks;
+} Workspace;
+
+/* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */
+Workspace *workspace_of(Module *module);
