@@ -1,0 +1,305 @@
+/* Examples are written once for all dialects, in a shorthand:
+ *   $2x3            a tensor, or a vector, of f32; `$` alone has rank 0
+ *   T %t %x 2x3 10  %t is %x, of that shape, transposed by [1, 0]
+ *   C %c dense<..>  a constant of shape 2x3
+ *   S %s 1, 2, 3    a TOSA shape */
+#include "core/rewrite/example.h"
+
+#include <fnmatch.h>
+
+#include "core/text/lexer.h"
+
+typedef struct Example {
+    const char *patterns; /* a glob */
+    const char *arguments, *body, *result;
+} Example;
+
+#define CONV(name, operands, dims, types)                                                          \
+    name " = stablehlo.convolution(" operands ") dim_numbers = " dims ", window = {} "             \
+         "{batch_group_count = 1 : i64, feature_group_count = 1 : i64} : " types "\n"
+#define NWC "[b, 0, f]x[0, i, o]->[b, 0, f]"
+#define MAP(results) "affine_map<(m, n, k) -> (" results ")>"
+#define CONTRACT(name, operands, types)                                                            \
+    name " = vector.contract {indexing_maps = [" MAP("m, k") ", " MAP("k, n") ", " MAP(            \
+        "m, n") "], iterator_types = [\"parallel\", \"parallel\", \"reduction\"]} " operands       \
+                " : " types "\n"
+#define X "%x: $2x3x4"
+#define T_OF_X(name) "T " name " %x 2x3x4 120\n"
+#define DATA "C %c dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]>\n"
+#define ADD_BODY                                                                                   \
+    "({\n^bb0(%a: $, %b: $):\n  %c = stablehlo.add %a, %b : $\n  stablehlo.return %c : $\n})"
+
+/* clang-format off */
+static const Example examples[] = {
+    {"any.erase-dead", X, T_OF_X("%r") "%y = stablehlo.negate %x : $2x3x4\n", "%y : $2x3x4"},
+    {"any.cse", X, T_OF_X("%t") T_OF_X("%r") "%y = stablehlo.add %t, %r : $3x4x2\n", "%y : $3x4x2"},
+    {"any.inline", X, T_OF_X("%t") "%r = call @negate(%t) : ($3x4x2) -> $3x4x2\n", "%r : $3x4x2"},
+    {"*.identity", X, "T %r %x 2x3x4 012\n", "%r : $2x3x4"},
+    {"*.compose", X, T_OF_X("%t") "T %r %t 3x4x2 102\n", "%r : $4x3x2"},
+    {"*.to-reshape*", "%x: $1x3x4", "T %r %x 1x3x4 120\n", "%r : $3x4x1"},
+    {"*.fold-splat", "", "C %c dense<1.0>\nT %r %c 2x3 10\n", "%r : $3x2"},
+    {"*.fold-constant", "", DATA "T %r %c 2x3 10\n", "%r : $3x2"},
+    {"*.fold-shared-constant", "", DATA "T %r %c 2x3 10\n", "%r, %c : $3x2, $2x3"},
+    {"*.fold-iota", "", "%r = stablehlo.iota dim = 0 : $2x3\nT %t %r 2x3 10\n", "%t : $3x2"},
+    {"*.merge-iota", "", "%i = stablehlo.iota dim = 0 : $2x3x4\nT %r %i 2x3x4 120\n", "%r : $3x4x2"},
+    {"*.conv-[os]*", "%x: $3x1x8, %w: $4x2x3",
+     "T %a %x 3x1x8 120\nT %b %w 4x2x3 120\n" CONV("%r", "%a, %b", NWC, "($1x8x3, $2x3x4) -> $1x7x4"), "%r : $1x7x4"},
+    {"*.conv-[rh]*", "%x: $1x8x3, %w: $2x3x4",
+     CONV("%c", "%x, %w", NWC, "($1x8x3, $2x3x4) -> $1x7x4") "T %r %c 1x7x4 201\n", "%r : $4x1x7"},
+    {"*.conv-conv", "%x: $1x8x3, %a: $2x3x4, %b: $3x4x5",
+     CONV("%c", "%x, %a", NWC, "($1x8x3, $2x3x4) -> $1x7x4") CONV("%r", "%c, %b", NWC, "($1x7x4, $3x4x5) -> $1x5x5"), "%r : $1x5x5"},
+    {"*.dot-operand", X ", %y: $2x5",
+     T_OF_X("%t") "%r = stablehlo.dot_general %t, %y, contracting_dims = [2] x [0] : ($3x4x2, $2x5) -> $3x4x5\n", "%r : $3x4x5"},
+    {"*.sink-dot", X ", %y: $3x5",
+     T_OF_X("%t") "%r = stablehlo.dot_general %t, %y, contracting_dims = [0] x [0] : ($3x4x2, $3x5) -> $4x2x5\n", "%r : $4x2x5"},
+    {"*.dot-result", X ", %y: $4x5",
+     "%d = stablehlo.dot_general %x, %y, contracting_dims = [2] x [0] : ($2x3x4, $4x5) -> $2x3x5\nT %r %d 2x3x5 201\n", "%r : $5x2x3"},
+    {"*.einsum-operand", X ", %y: $2x5",
+     T_OF_X("%t") "%r = stablehlo.einsum %t, %y, config = \"abc,cd->abd\" : ($3x4x2, $2x5) -> $3x4x5\n", "%r : $3x4x5"},
+    {"*.einsum-result", X ", %y: $4x5",
+     "%e = stablehlo.einsum %x, %y, config = \"abc,cd->abd\" : ($2x3x4, $4x5) -> $2x3x5\nT %r %e 2x3x5 120\n", "%r : $3x5x2"},
+    {"*.einsum-to-dot", X ", %y: $4x5",
+     "%r = stablehlo.einsum %x, %y, config = \"abc,cd->db\" : ($2x3x4, $4x5) -> $5x3\n", "%r : $5x3"},
+    {"*.contract-operand", "%x: $4x2, %y: $4x3, %acc: $2x3",
+     "T %t %x 4x2 10\n" CONTRACT("%r", "%t, %y, %acc", "$2x4, $4x3 into $2x3"), "%r : $2x3"},
+    {"*.contract-result", "%x: $2x4, %y: $4x3, %acc: $3x2",
+     "T %t %acc 3x2 10\n" CONTRACT("%c", "%x, %y, %t", "$2x4, $4x3 into $2x3") "T %r %c 2x3 10\n", "%r : $3x2"},
+    {"*.contract-broadcast", "%x: $4, %y: $2x4x3, %acc: $2x3",
+     "%b = vector.broadcast %x : $4 to $2x4\n%r = vector.contract {indexing_maps = [" MAP("m, k") ", " MAP("m, k, n") ", " MAP("m, n")
+     "], iterator_types = [\"parallel\", \"parallel\", \"reduction\"]} %b, %y, %acc : $2x4, $2x4x3 into $2x3\n", "%r : $2x3"},
+    {"*.reduction-to-contract", X ", %y: $2x3x4, %acc: $2x4",
+     "%m = arith.mulf %x, %y : $2x3x4\n%r = vector.multi_reduction <add>, %m, %acc [1] : $2x3x4 to $2x4\n", "%r : $2x4"},
+    {"*.cast-broadcast", "%x: vector<4xf16>",
+     "%b = vector.broadcast %x : vector<4xf16> to vector<2x4xf16>\n%r = arith.extf %b : vector<2x4xf16> to $2x4\n", "%r : $2x4"},
+    {"stablehlo.merge-broadcast", "%x: $2x3",
+     "%b = stablehlo.broadcast_in_dim %x, dims = [0, 1] : ($2x3) -> $2x3x4\nT %r %b 2x3x4 120\n", "%r : $3x4x2"},
+    {"*.broadcast-to-transpose", X, "%r = stablehlo.broadcast_in_dim %x, dims = [2, 0, 1] : ($2x3x4) -> $3x4x2\n", "%r : $3x4x2"},
+    {"*.merge-reduce", X ", %s: $",
+     T_OF_X("%t") "%r = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [2] : ($3x4x2, $) -> $3x4\n", "%r : $3x4"},
+    {"vector.merge-broadcast", "%x: $4", "%b = vector.broadcast %x : $4 to $2x3x4\nT %r %b 2x3x4 102\n", "%r : $3x2x4"},
+    {"*.merge-shape-cast", "%x: $12", "%c = vector.shape_cast %x : $12 to $1x3x4\nT %r %c 1x3x4 120\n", "%r : $3x4x1"},
+    {"*.merge-mask", "", "%m = vector.constant_mask [1, 2, 3] : vector<4x4x4xi1>\n"
+     "%r = vector.transpose %m, [1, 2, 0] : vector<4x4x4xi1> to vector<4x4x4xi1>\n", "%r : vector<4x4x4xi1>"},
+    {"*.merge-transfer-read", "%m: tensor<8x8xf32>, %i: index, %pad: f32",
+     "%v = vector.transfer_read %m[%i, %i], %pad : tensor<8x8xf32>, $2x3\nT %r %v 2x3 10\n", "%r : $3x2"},
+    {"*.merge-transfer-write", "%x: $2x3, %m: tensor<8x8xf32>, %i: index",
+     "T %t %x 2x3 10\n%r = vector.transfer_write %t, %m[%i, %i] : $3x2, tensor<8x8xf32>\n", "%r : tensor<8x8xf32>"},
+    {"*.merge-fill", "%v: f32",
+     "%e = tensor.empty() : $2x3x4\n%f = linalg.fill ins(%v : f32) outs(%e : $2x3x4) -> $2x3x4\nT %r %f 2x3x4 120\n", "%r : $3x4x2"},
+    {"*.merge-generic", "%x: $2x3, %out: $3x2",
+     "T %t %x 2x3 10\n%r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], "
+     "iterator_types = [\"parallel\", \"parallel\"]} ins(%t : $3x2) outs(%out : $3x2) {\n^bb0(%a: f32, %b: f32):\n"
+     "  %c = arith.addf %a, %b : f32\n  linalg.yield %c : f32\n} -> $3x2\n", "%r : $3x2"},
+    {"*.sink-if", X ", %y: $2x3x4, %p: tensor<i1>",
+     T_OF_X("%t") "T %u %y 2x3x4 120\n%r = \"stablehlo.if\"(%p) ({\n  stablehlo.return %t : $3x4x2\n}, {\n"
+     "  stablehlo.return %u : $3x4x2\n}) : (tensor<i1>) -> $3x4x2\n", "%r : $3x4x2"},
+};
+
+/* One op for sinking and hoisting to cross. It turns %t, of shape 3x4x2, into `@`. */
+typedef struct Crossed {
+    Dialect dialect;
+    OpKind kind;
+    const char *arguments, *body, *shape;
+} Crossed;
+
+#define SAME "3x4x2"
+static const Crossed crossed[] = {
+    {DIALECT_STABLEHLO, OP_ELEMENTWISE, "", "@ = stablehlo.negate %t : $3x4x2\n", SAME},
+    {DIALECT_STABLEHLO, OP_SLICE, "", "@ = stablehlo.slice %t [1:3, 0:4:2, 0:2] : ($3x4x2) -> $2x2x2\n", "2x2x2"},
+    {DIALECT_STABLEHLO, OP_DYNAMIC_SLICE, ", %i: tensor<i32>, %j: tensor<i32>",
+     "@ = stablehlo.dynamic_slice %t, %i, %j, %j, sizes = [2, 3, 2] : ($3x4x2, tensor<i32>, tensor<i32>, tensor<i32>) -> $2x3x2\n", "2x3x2"},
+    {DIALECT_STABLEHLO, OP_DYNAMIC_UPDATE_SLICE, ", %u: $2x3x2, %i: tensor<i32>, %j: tensor<i32>",
+     "@ = stablehlo.dynamic_update_slice %t, %u, %i, %j, %j : ($3x4x2, $2x3x2, tensor<i32>, tensor<i32>, tensor<i32>) -> $3x4x2\n", SAME},
+    {DIALECT_STABLEHLO, OP_PAD, ", %s: $",
+     "@ = stablehlo.pad %t, %s, low = [1, 0, 0], high = [1, 2, 0], interior = [0, 0, 1] : ($3x4x2, $) -> $5x6x3\n", "5x6x3"},
+    {DIALECT_STABLEHLO, OP_CONCAT, "", "@ = stablehlo.concatenate %t, %t, dim = 0 : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
+    {DIALECT_STABLEHLO, OP_REVERSE, "", "@ = stablehlo.reverse %t, dims = [0] : $3x4x2\n", SAME},
+    {DIALECT_STABLEHLO, OP_REDUCE, ", %s: $",
+     "@ = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [0] : ($3x4x2, $) -> $4x2\n", "4x2"},
+    {DIALECT_STABLEHLO, OP_REDUCE_WINDOW, ", %s: $",
+     "@ = \"stablehlo.reduce_window\"(%t, %s) <{window_dimensions = array<i64: 2, 2, 1>}> " ADD_BODY " : ($3x4x2, $) -> $2x3x2\n", "2x3x2"},
+    {DIALECT_STABLEHLO, OP_RESHAPE, "", "@ = stablehlo.reshape %t : ($3x4x2) -> $12x2\n", "12x2"},
+    {DIALECT_STABLEHLO, OP_BATCH_NORM, ", %v: $2",
+     "@ = \"stablehlo.batch_norm_inference\"(%t, %v, %v, %v, %v) <{epsilon = 1.0e-5 : f32, feature_index = 2 : i64}> : ($3x4x2, $2, $2, $2, $2) -> $3x4x2\n", SAME},
+    {DIALECT_STABLEHLO, OP_WHILE, ", %p: tensor<i1>",
+     "@ = stablehlo.while(%a = %t) : $3x4x2\ncond {\n  stablehlo.return %p : tensor<i1>\n} do {\n"
+     "  %b = stablehlo.negate %a : $3x4x2\n  stablehlo.return %b : $3x4x2\n}\n", SAME},
+    {DIALECT_STABLEHLO, OP_IF, ", %u: $3x4x2, %p: tensor<i1>",
+     "@ = \"stablehlo.if\"(%p) ({\n  stablehlo.return %t : $3x4x2\n}, {\n  stablehlo.return %u : $3x4x2\n}) : (tensor<i1>) -> $3x4x2\n", SAME},
+    {DIALECT_TOSA, OP_ELEMENTWISE, "", "@ = tosa.abs %t : ($3x4x2) -> $3x4x2\n", SAME},
+    {DIALECT_TOSA, OP_REDUCE, "", "@ = tosa.reduce_sum %t {axis = 0 : i32} : ($3x4x2) -> $1x4x2\n", "1x4x2"},
+    {DIALECT_TOSA, OP_CONCAT, "", "@ = tosa.concat %t, %t {axis = 0 : i32} : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
+    {DIALECT_TOSA, OP_PAD, ", %v: $1", "S %s 1, 1, 0, 2, 0, 0\n@ = tosa.pad %t, %s, %v : ($3x4x2, !tosa.shape<6>, $1) -> $5x6x2\n", "5x6x2"},
+    {DIALECT_TOSA, OP_SLICE, "",
+     "S %start 1, 0, 0\nS %size 2, 3, 2\n@ = tosa.slice %t, %start, %size : ($3x4x2, !tosa.shape<3>, !tosa.shape<3>) -> $2x3x2\n", "2x3x2"},
+    {DIALECT_TOSA, OP_REVERSE, "", "@ = tosa.reverse %t {axis = 0 : i32} : ($3x4x2) -> $3x4x2\n", SAME},
+    {DIALECT_TOSA, OP_TILE, "", "S %s 2, 1, 1\n@ = tosa.tile %t, %s : ($3x4x2, !tosa.shape<3>) -> $6x4x2\n", "6x4x2"},
+    {DIALECT_TOSA, OP_RESHAPE, "", "S %s 12, 2\n@ = tosa.reshape %t, %s : ($3x4x2, !tosa.shape<2>) -> $12x2\n", "12x2"},
+    {DIALECT_VECTOR, OP_ELEMENTWISE, "", "@ = arith.negf %t : $3x4x2\n", SAME},
+    {DIALECT_LINALG, OP_ELEMENTWISE, "", "%e = tensor.empty() : $3x4x2\n@ = linalg.abs ins(%t : $3x4x2) outs(%e : $3x4x2) -> $3x4x2\n", SAME},
+    {DIALECT_LINALG, OP_BROADCAST, "",
+     "%e = tensor.empty() : $3x5x4x2\n@ = linalg.broadcast ins(%t : $3x4x2) outs(%e : $3x5x4x2) dimensions = [1]\n", "3x5x4x2"},
+};
+/* clang-format on */
+
+static Span take_word(Span *line)
+{
+    Span word = {0};
+    span_split(line, ' ', &word);
+    return word;
+}
+
+/* `order` is a digit for each axis. */
+static void add_permuted_shape(Buffer *out, Span shape, Span order)
+{
+    for (size_t i = 0; i < order.length; i++) {
+        Span rest = shape;
+        Span extent = {0};
+        for (char axis = '0'; axis <= order.data[i]; axis++)
+            span_split(&rest, 'x', &extent);
+        buffer_printf(out, "%s%.*s", i ? "x" : "", SPAN_ARG(extent));
+    }
+}
+
+static void add_transpose(Buffer *out, Dialect dialect, Span line)
+{
+    const Span name = take_word(&line);
+    const Span operand = take_word(&line);
+    const Span shape = take_word(&line);
+    Buffer result = {0};
+    Buffer axes = {0};
+    add_permuted_shape(&result, shape, line);
+    for (size_t i = 0; i < line.length; i++)
+        buffer_printf(&axes, "%s%c", i ? ", " : "", line.data[i]);
+    if (dialect == DIALECT_LINALG)
+        buffer_printf(out,
+                      "%.*s_out = tensor.empty() : $%s\n%.*s = linalg.transpose ins(%.*s : $%.*s) "
+                      "outs(%.*s_out : $%s) permutation = [%s]",
+                      SPAN_ARG(name), result.data, SPAN_ARG(name), SPAN_ARG(operand),
+                      SPAN_ARG(shape), SPAN_ARG(name), result.data, axes.data);
+    else
+        buffer_printf(out,
+                      dialect == DIALECT_VECTOR
+                          ? "%.*s = vector.transpose %.*s, [%s] : $%.*s to $%s"
+                      : dialect == DIALECT_TOSA
+                          ? "%.*s = tosa.transpose %.*s {perms = array<i32: %s>} : ($%.*s) -> $%s"
+                          : "%.*s = stablehlo.transpose %.*s, dims = [%s] : ($%.*s) -> $%s",
+                      SPAN_ARG(name), SPAN_ARG(operand), axes.data, SPAN_ARG(shape), result.data);
+    buffer_free(&result);
+    buffer_free(&axes);
+}
+
+static void add_constant(Buffer *out, Dialect dialect, Span line)
+{
+    const Span name = take_word(&line);
+    buffer_printf(out,
+                  dialect == DIALECT_TOSA
+                      ? "%.*s = \"tosa.const\"() <{values = %.*s : $2x3}> : () -> $2x3"
+                  : dialect == DIALECT_STABLEHLO ? "%.*s = stablehlo.constant %.*s : $2x3"
+                                                 : "%.*s = arith.constant %.*s : $2x3",
+                  SPAN_ARG(name), SPAN_ARG(line));
+}
+
+static void add_shape(Buffer *out, Span line)
+{
+    const Span name = take_word(&line);
+    int count = 0;
+    for (Span rest = line, item; next_item(&rest, &item);)
+        count++;
+    buffer_printf(out,
+                  "%.*s = tosa.const_shape {values = dense<[%.*s]> : tensor<%dxindex>} : () -> "
+                  "!tosa.shape<%d>",
+                  SPAN_ARG(name), SPAN_ARG(line), count, count);
+}
+
+/* `@` at the start of a line becomes `name`. */
+static void add_ops(Buffer *out, Dialect dialect, const char *body, const char *name)
+{
+    for (Span rest = span_of(body), line; span_split(&rest, '\n', &line);) {
+        if (span_starts_with(line, "T "))
+            add_transpose(out, dialect, span_after(line, 2));
+        else if (span_starts_with(line, "C "))
+            add_constant(out, dialect, span_after(line, 2));
+        else if (span_starts_with(line, "S "))
+            add_shape(out, span_after(line, 2));
+        else if (span_starts_with(line, "@"))
+            buffer_printf(out, "%s%.*s", name, SPAN_ARG(span_after(line, 1)));
+        else
+            buffer_add(out, line);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_with_types(Buffer *out, Dialect dialect, Span text)
+{
+    for (const char *at = text.data; at < span_end(text);) {
+        if (*at != '$') {
+            buffer_add_char(out, *at++);
+            continue;
+        }
+        const Span shape = {at + 1, strspn(at + 1, "0123456789x")};
+        buffer_printf(out, "%s<%.*s%sf32>", dialect == DIALECT_VECTOR ? "vector" : "tensor",
+                      SPAN_ARG(shape), shape.length ? "x" : "");
+        at = shape.data + shape.length;
+    }
+}
+
+static void add_function(Buffer *out, Dialect dialect, const char *name, const Example *example)
+{
+    Buffer ops = {0};
+    Buffer text = {0};
+    add_ops(&ops, dialect, example->body, "");
+    const char *types = strchr(example->result, ':') + 2;
+    buffer_printf(
+        &text, strchr(types, ',') ? "func.func %s(%s) -> (%s) {\n" : "func.func %s(%s) -> %s {\n",
+        name, example->arguments, types);
+    for (Span rest = buffer_span(&ops), line; span_split(&rest, '\n', &line);)
+        buffer_printf(&text, "  %.*s\n", SPAN_ARG(line));
+    buffer_printf(&text, "  return %s\n}\n", example->result);
+    add_with_types(out, dialect, buffer_span(&text));
+    buffer_free(&ops);
+    buffer_free(&text);
+}
+
+static void add_crossing(Buffer *out, const Pattern *pattern, const Crossed *op)
+{
+    Buffer arguments = {0};
+    Buffer body = {0};
+    Buffer result = {0};
+    const bool sinks = pattern->rule->traits & TRAIT_SINKS;
+    buffer_printf(&arguments, "%s%s", sinks ? X : "%t: $3x4x2", op->arguments);
+    buffer_add_text(&body, sinks ? T_OF_X("%t") : "");
+    add_ops(&body, op->dialect, op->body, sinks ? "%r" : "%f");
+    buffer_add_text(&result, "%r : $");
+    if (sinks) {
+        buffer_add_text(&result, op->shape);
+    } else {
+        static const char *const orders[] = {"", "", "10", "201", "3012"};
+        size_t rank = 1;
+        for (const char *at = op->shape; *at; at++)
+            rank += *at == 'x';
+        buffer_printf(&body, "T %%r %%f %s %s\n", op->shape, orders[rank]);
+        add_permuted_shape(&result, span_of(op->shape), span_of(orders[rank]));
+    }
+    add_function(out, op->dialect, "@main", &(Example){"", arguments.data, body.data, result.data});
+    buffer_free(&arguments);
+    buffer_free(&body);
+    buffer_free(&result);
+}
+
+void pattern_example(Buffer *out, const Pattern *pattern)
+{
+    if (pattern->root == OP_CALL)
+        add_function(
+            out, DIALECT_STABLEHLO, "private @negate",
+            &(Example){"", "%a: $3x4x2", "%b = stablehlo.negate %a : $3x4x2\n", "%b : $3x4x2"});
+    for (const Example *example = examples; example < examples + COUNT_OF(examples); example++)
+        if (fnmatch(example->patterns, pattern->name, 0) == 0) {
+            add_function(out, pattern->dialect, "@main", example);
+            return;
+        }
+    const OpKind kind = pattern->through == OP_OPAQUE ? OP_ELEMENTWISE : pattern->through;
+    for (const Crossed *op = crossed; op < crossed + COUNT_OF(crossed); op++)
+        if (op->dialect == pattern->dialect && op->kind == kind)
+            add_crossing(out, pattern, op);
+}
