@@ -20,8 +20,10 @@ endforeach()
 
 # tests/bench/bench_transpose.c is the program bench_transpose, which scripts/bench runs.
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/bench_*.c)
+add_custom_target(benchmarks)
 foreach(source IN LISTS bench_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(benchmarks ${name})
 endforeach()

@@ -17,5 +17,6 @@ OpSet extract_neighbourhood(Op *centre, int64_t distance);
  * `keeps_uses`, a value that other ops use too is returned, so guards count its users as before.
  * False, with `error`, when the text does not tell the type of an argument. */
 bool extract_print(Buffer *out, const OpSet *ops, bool keeps_uses, Buffer *error);
-/* A whole function, with what it names. */
-void extract_print_function(Buffer *out, const Op *function);
+/* The neighbourhood of any op; a function is taken whole, and a terminator stands for the op before
+ * it. False, with `error`, if there is nothing to take or extract_print fails. */
+bool extract_around(Buffer *out, Op *op, int64_t distance, Buffer *error);

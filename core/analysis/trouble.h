@@ -11,6 +11,8 @@ typedef enum Finding {
     FINDING_UNKNOWN, /* the search was truncated before it found any */
 } Finding;
 
+#define TRUNCATED_SEARCH "the search was truncated (set search-budget allows more)"
+
 typedef struct TroubleQuery {
     Trouble trouble;
     RewriteOptions options;

@@ -7,13 +7,16 @@
 
 /* One a line, in the order of `help`. */
 static const CommandGroup *const groups[] = {
-    &look_commands,   //
-    &match_commands,  //
-    &move_commands,   //
-    &choose_commands, //
-    &expect_commands, //
-    &file_commands,   //
-    &help_commands,   //
+    &look_commands,       //
+    &match_commands,      //
+    &move_commands,       //
+    &choose_commands,     //
+    &expect_commands,     //
+    &file_commands,       //
+    &debug_commands,      //
+    &search_commands,     //
+    &reproducer_commands, //
+    &help_commands,       //
 };
 
 const Command *command_at(size_t index)

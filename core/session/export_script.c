@@ -26,6 +26,8 @@ void export_settings(Buffer *out, const Session *session)
     print_choice(out, &session->options);
     print_fold_limit(out, session->options.fold_limit);
     buffer_printf(out, "set check %s\n", session->check_steps ? "on" : "off");
+    if (session->search_budget != DEFAULT_EXPLORE_BUDGET)
+        buffer_printf(out, "set search-budget %lld\n", (long long)session->search_budget);
 }
 
 /* What the lines written so far leave in force. */

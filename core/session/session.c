@@ -10,6 +10,7 @@ Session *session_create(void)
 {
     Session *session = memory_zeroed(1, sizeof *session);
     session->options = rewrite_options_default();
+    session->search_budget = DEFAULT_EXPLORE_BUDGET;
     return session;
 }
 
@@ -25,6 +26,7 @@ void session_free(Session *session)
     drop_driver(session);
     history_free(&session->history);
     breakpoints_free(&session->breakpoints);
+    exploration_free(&session->explored);
     free(session);
 }
 
@@ -42,6 +44,7 @@ void session_open(Session *session, Module *module)
     history_free(&session->history);
     history_start(&session->history, module);
     session->openings++;
+    session->explored_at = NULL;
     note_move(session, NULL);
 }
 
@@ -267,4 +270,14 @@ RunEnd session_run(Session *session, size_t limit, bool *wrong, Buffer *explanat
     buffer_free(&run.record);
     *wrong = run.wrong;
     return end;
+}
+
+Exploration session_explore(const Session *session, const Op *focus, ExploreGoal goal)
+{
+    return explore(&(ExploreRequest){.module = session_module(session),
+                                     .options = &session->options,
+                                     .focus = focus,
+                                     .goal = goal,
+                                     .budget = session->search_budget,
+                                     .progress = session->progress});
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/analysis/breakpoints.h"
+#include "core/analysis/explore.h"
 #include "core/session/history.h"
 
 /* How a command ends. The numbers are the program's exit statuses. */
@@ -33,8 +34,11 @@ struct Session {
     const Progress *progress; /* may be NULL */
     Observer observer;
     Breakpoints breakpoints;
-    uint64_t openings; /* counts the modules opened, each of which starts a new history */
-    uint64_t version;  /* grows whenever the current state becomes another */
+    int64_t search_budget;
+    Exploration explored; /* the last one, for `adopt` */
+    Step *explored_at;    /* where it started; NULL if there is none */
+    uint64_t openings;    /* counts the modules opened, each of which starts a new history */
+    uint64_t version;     /* grows whenever the current state becomes another */
 
     /* Private. */
     Driver *driver;
@@ -74,6 +78,9 @@ Step *session_replace(Session *session, Span label, Module *module);
  * rebuilt from its record. NULL if that does not fit either. */
 Step *session_restore_step(Session *session, const Step *stored);
 void session_goto(Session *session, Step *step);
+
+/* Explores from the current state, with the session's patterns and budget. */
+Exploration session_explore(const Session *session, const Op *focus, ExploreGoal goal);
 
 /* The driver that `step` and `run` go on with, placed at the current state. It stays the session's:
  * look at it and call driver_next, but make no step with it. */

@@ -271,10 +271,29 @@ bool extract_print(Buffer *out, const OpSet *ops, bool keeps_uses, Buffer *error
     return typed;
 }
 
-void extract_print_function(Buffer *out, const Op *function)
+static void print_whole_function(Buffer *out, const Op *function)
 {
     Buffer text = {0};
     print_op_indented(&text, function, "");
     print_with_definitions(out, function->regions[0].region->scope, buffer_span(&text));
     buffer_free(&text);
+}
+
+bool extract_around(Buffer *out, Op *op, int64_t distance, Buffer *error)
+{
+    if (is_function(op)) {
+        print_whole_function(out, op);
+        return true;
+    }
+    Op *centre = extract_unit(op);
+    if (!extract_can_take(centre) && !holds_functions(centre))
+        centre = op_previous(centre);
+    if (!centre || !extract_can_take(centre)) {
+        buffer_printf(error, "%s computes nothing that a function could hold", op_text(op).text);
+        return false;
+    }
+    OpSet near = extract_neighbourhood(centre, distance);
+    const bool printed = extract_print(out, &near, true, error);
+    op_set_free(&near);
+    return printed;
 }

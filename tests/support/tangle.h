@@ -1,0 +1,11 @@
+/* Seeded modules in which transposes are tangled with other ops. Extents are equal, so that every
+ * value fits every operand and a wrong permutation still verifies. */
+#pragma once
+
+#include "core/dialect/op_table.h"
+#include "tests/support/random.h"
+
+/* One function of `ops` ops, in StableHLO, TOSA (permutations as constants) or vector. */
+void tangle_print(Buffer *out, Random *random, Dialect dialect, int ops);
+/* The same, opened. The caller frees it. */
+Module *tangle_open(Random *random, Dialect dialect, int ops);
