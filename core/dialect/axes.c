@@ -272,3 +272,8 @@ bool axes_plan(const Op *op, PortRole role, const Perm *perm, Relayout *plan, co
         *why = "the permutation tears apart axes that the reshape joins or splits";
     return false;
 }
+
+const Perm *relayout_perm(const Relayout *plan, PortRole role)
+{
+    return role == PORT_FIXED ? NULL : role == PORT_FULL ? &plan->full : &plan->part;
+}

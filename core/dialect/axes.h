@@ -22,6 +22,8 @@ PortRole axes_result_role(const Op *op, size_t index);
 /* The layout in which the values of `role` are transposed by `perm`. False, with `why`, if there is
  * none, as when that would tear a reshape's axis group apart. */
 bool axes_plan(const Op *op, PortRole role, const Perm *perm, Relayout *plan, const char **why);
+/* NULL for PORT_FIXED. */
+const Perm *relayout_perm(const Relayout *plan, PortRole role);
 
 typedef enum FieldRole {
     FIELD_NAMES_AXES, /* its numbers are axes of the full values */

@@ -48,7 +48,6 @@ typedef struct LayoutGroup {
 LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm);
 Member *layout_group_find(const LayoutGroup *group, const Op *op);
 void layout_group_free(LayoutGroup *group);
-const Perm *relayout_perm(const Relayout *plan, PortRole role);
 /* Whether it is a transpose of a value, with a constant permutation. `op` may be NULL. */
 bool is_known_transpose(const Op *op, Perm *perm);
 /* Whether any layout of the value comes at no cost: a scalar, a splat, an empty tensor. */

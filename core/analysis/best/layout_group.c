@@ -1,10 +1,5 @@
 #include "core/analysis/best/descent.h"
-#include "core/dialect/constant.h"
-
-const Perm *relayout_perm(const Relayout *plan, PortRole role)
-{
-    return role == PORT_PART ? &plan->part : &plan->full;
-}
+#include "core/rewrite/build/make.h"
 
 bool is_known_transpose(const Op *op, Perm *perm)
 {
@@ -13,9 +8,7 @@ bool is_known_transpose(const Op *op, Perm *perm)
 
 bool value_has_no_layout(const Value *value)
 {
-    const OpKind kind = op_kind(value->op);
-    return value->type->rank < 2 || kind == OP_EMPTY ||
-           (kind == OP_CONSTANT && constant_literal(value->op).form == LITERAL_SPLAT);
+    return value->type->rank < 2 || transposing_is_free(value);
 }
 
 Member *layout_group_find(const LayoutGroup *group, const Op *op)

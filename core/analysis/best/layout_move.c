@@ -64,17 +64,6 @@ static Op *successor_of(const Descent *descent, const Op *op)
     return NULL;
 }
 
-static void compose_operands(Descent *descent, const Op *op)
-{
-    for (size_t i = 0; i < op->operand_count; i++)
-        for (size_t k = 0; k < descent->tidying.count; k++) {
-            const Pattern *pattern = descent->tidying.at[k];
-            Op *producer = op_operand(op, i)->op;
-            if (producer && span_ends_with(span_of(pattern->name), ".compose"))
-                trial_apply(&descent->trial, (Candidate){pattern, producer}, &descent->options);
-        }
-}
-
 /* A sink follows the first transposed operand. If that is another than the wanted one, it is a
  * transposed operand no longer afterwards, and a second sink follows the next. */
 static bool sink_across(Descent *descent, const Member *member)
@@ -84,10 +73,8 @@ static bool sink_across(Descent *descent, const Member *member)
         !force(descent, member->op, TRAIT_SINKS))
         return false;
     Op *successor = before ? successor_of(descent, member->op) : NULL;
-    if (successor) {
-        compose_operands(descent, successor);
+    if (successor)
         force(descent, successor, TRAIT_SINKS);
-    }
     return true;
 }
 

@@ -12,11 +12,6 @@ bool operand_is_overwritten(const Op *op, size_t index)
     return index < body->argument_count && !body->arguments[index]->uses;
 }
 
-const Perm *relayout_perm(const Relayout *plan, PortRole role)
-{
-    return role == PORT_FIXED ? NULL : role == PORT_FULL ? &plan->full : &plan->part;
-}
-
 Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
                          Relayout *plan)
 {
@@ -37,9 +32,9 @@ Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *
 bool use_is_transpose_by(const Use *use, const Perm *perm)
 {
     Perm own;
-    return use == use->user->operands && use->user->result_count == 1 &&
-           !op_is_masked(use->user) && !use->user->results[0].uses_unsure &&
-           exact_transpose_of(&use->user->results[0], &own) && perm_equal(&own, perm);
+    return use == use->user->operands && use->user->result_count == 1 && !op_is_masked(use->user) &&
+           !use->user->results[0].uses_unsure && exact_transpose_of(&use->user->results[0], &own) &&
+           perm_equal(&own, perm);
 }
 
 static bool all_users_transpose(const Value *value, const Perm *perm)
@@ -99,7 +94,8 @@ static void move_fields(Draft *draft, const Perm *perm)
     const AxisField *fields = axes_fields(draft->model, &count);
     for (const AxisField *field = fields; field < fields + count; field++) {
         Ints old;
-        if (!op_ints(draft->model, field->field, &old) || !fits_layout(&old, field->role, perm->rank))
+        if (!op_ints(draft->model, field->field, &old) ||
+            !fits_layout(&old, field->role, perm->rank))
             continue;
         Ints moved = old;
         if (field->role == FIELD_NAMES_AXES)

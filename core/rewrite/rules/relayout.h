@@ -11,8 +11,6 @@ bool operand_is_overwritten(const Op *op, size_t index);
  * transposes that this takes can be made. */
 Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
                          Relayout *plan);
-/* NULL for PORT_FIXED. */
-const Perm *relayout_perm(const Relayout *plan, PortRole role);
 
 /* Whether the use is that of a transpose by `perm`, with exactly the permuted type. */
 bool use_is_transpose_by(const Use *use, const Perm *perm);
