@@ -65,6 +65,26 @@ set_source_files_properties(tui/share.c PROPERTIES
                             COMPILE_DEFINITIONS PERMSCOPE_SHARE_FROM_BIN="${share_from_bin}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/share ${PROJECT_BINARY_DIR}/permscope-share SYMBOLIC)
 
+install(TARGETS permscope)
+install(DIRECTORY share/examples share/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/permscope)
+install(DIRECTORY share/doc/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES share/man/permscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES share/completions/permscope.bash RENAME permscope
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+# Debian's zsh looks in site-functions only under /usr/local, and other systems' only there.
+foreach(folder site-functions vendor-completions)
+  install(FILES share/completions/permscope.zsh RENAME _permscope
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The permscope project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
+
 if(PERMSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -189,13 +189,3 @@ void completions_free(Completions *completions)
     VEC_FREE(completions->words);
     arena_free(&completions->arena);
 }
-
-void completions_print_rest(Buffer *out, const Completions *completions, Span line)
-{
-    if (!completions->words.count)
-        return;
-    const Span shared = {completions->words.at[0], completions->shared};
-    buffer_add(out, span_after(shared, line.length - completions->start));
-    if (completions->words.count == 1 && !span_ends_with(shared, "/"))
-        buffer_add_char(out, ' ');
-}

@@ -14,6 +14,4 @@ typedef struct Completions {
 
 /* `line` is the text before the cursor. The caller frees the result. */
 Completions complete_line(const Session *session, Span line);
-/* What Tab adds to that line: the rest of the shared prefix, and a space after a finished word. */
-void completions_print_rest(Buffer *out, const Completions *completions, Span line);
 void completions_free(Completions *completions);

@@ -5,7 +5,7 @@
 #include "core/base/file.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
-#include "tui/cli/line_editor.h"
+#include "tui/screen/prompt.h"
 
 enum { READ_BYTES = 64 << 10 };
 
@@ -67,17 +67,6 @@ static Status run_items(Batch *batch, const Arguments *arguments)
             status = run_command(batch, item->text);
     }
     return status;
-}
-
-static Status run_prompt(Batch *batch)
-{
-    LineEditor *editor = line_editor_open(batch->session, batch->store);
-    for (const char *line; !batch->session->quit && (line = line_editor_read(editor)) != NULL;) {
-        batch->session->progress = console_progress();
-        run_command(batch, line);
-    }
-    line_editor_close(editor);
-    return STATUS_OK;
 }
 
 /* Reads to the end, or until a writer that waits for an answer has sent whole lines. The `|` lines
@@ -147,7 +136,7 @@ static Status run_batch(const Arguments *arguments)
     if (start(&batch, arguments, interactive)) {
         flush(&batch.output);
         batch.session->progress = console_progress();
-        status = interactive      ? run_prompt(&batch)
+        status = interactive      ? prompt_run(batch.session, batch.store, &batch.output)
                  : reads_commands ? run_standard_input(&batch)
                                   : run_items(&batch, arguments);
     }

@@ -1,0 +1,41 @@
+#compdef permscope
+
+_permscope_patterns() {
+    compadd "$@" - ${${(f)"$(permscope patterns)"}%% *} default sink hoist canonicalize contract all none
+}
+
+_permscope_sessions() {
+    compadd "$@" - ${(f)"$(permscope sessions 2>/dev/null | awk 'NR > 1 { print $1; if ($2 != "-") print $2 }')"}
+}
+
+_permscope_operand() {
+    case $line[1] in
+    sessions) (( $#line == 2 )) && compadd list show export rename rm || _permscope_sessions ;;
+    resume) _permscope_sessions ;;
+    replay) _alternative 'files:script:_files' 'sessions:session:_permscope_sessions' ;;
+    patterns) _permscope_patterns ;;
+    learn) compadd - ${(f)"$(permscope learn | grep -oE '[0-9]{2}-[a-z-]+')"} || _files ;;
+    *) _files ;;
+    esac
+}
+
+_arguments -s \
+    '--patterns=[names, sets and globs]:patterns:_sequence _permscope_patterns' \
+    '--order=[the order of the driver]:order:(top-down bottom-up)' \
+    '--fold-limit=[the most elements that a fold makes]:elements:' \
+    '--split-input-file[read // ----- as a separator of inputs]' \
+    '--check[check the values of every step]' \
+    '(-o --output)'{-o,--output=}'[write the result to a file]:file:_files' \
+    '*'{-e,--execute=}'[run a command]:command:' \
+    '*'{-s,--script=}'[run the commands in a file]:script:_files' \
+    '--session=[keep the session under a name]:name:_permscope_sessions' \
+    '--db=[the session database]:database:_files' \
+    '--allow-exec[let scripts start programs]' \
+    '--input=[replay on another module]:module:_files' \
+    '--watch[replay on the screen]' \
+    '--to=[export only the path to a step]:step:' \
+    '--markdown[write Markdown]' \
+    '(- *)'{-h,--help}'[show help]' \
+    '(- *)--version[show the release]' \
+    '1: :{_alternative "subcommands:subcommand:(opt batch replay resume sessions patterns compare trace learn)" "files:module:_files"}' \
+    '*: :_permscope_operand'
