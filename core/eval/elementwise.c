@@ -77,7 +77,7 @@ bool combining_kind(const Op *op, Arithmetic *combine)
 
 static bool read_predicate(const Op *op, Arithmetic *arithmetic)
 {
-    const Span name = op_short_name(op);
+    const Span name = op_table_name(op);
     const Predicate *predicates = span_is(name, "cmpi")   ? integer_predicates
                                   : span_is(name, "cmpf") ? float_predicates
                                                           : directions;
@@ -142,7 +142,7 @@ static bool find_function(const Machine *machine, const Op *op, Function *functi
 {
     Arithmetic *arithmetic = &function->arithmetic;
     const Dialect dialect = op->def->dialect;
-    if (!arithmetic_find(op_short_name(op), arithmetic))
+    if (!arithmetic_find(op_table_name(op), arithmetic))
         return false;
     const Operation operation = arithmetic->operation;
     const bool clamps = dialect == DIALECT_TOSA && operation == DO_CLAMP;
@@ -261,7 +261,7 @@ bool run_elementwise(Machine *machine, const Op *op)
 /* Of the name and attributes. Operands and types, which a change of layout alters, stay out. */
 static uint64_t function_hash(const Op *op)
 {
-    uint64_t hash = hash_span(op_short_name(op), 0);
+    uint64_t hash = hash_span(op_table_name(op), 0);
     Span token;
     for (Span rest = op_text_after_name(op); next_token(&rest, &token) && token.data[0] != ':';)
         if (!strchr("%#(,", token.data[0]))

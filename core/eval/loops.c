@@ -322,7 +322,7 @@ static Access access_from(const Access *access, const Ints *origin)
 
 static const Access *body_output(const Body *body, size_t index)
 {
-    return &body->accesses[body->first_output + index * body->output_step];
+    return &body->accesses[body->first_output + index];
 }
 
 static bool run_lanes(Machine *machine, const Body *body, const Lanes *lanes, Tensors *returned)

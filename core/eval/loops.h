@@ -68,7 +68,7 @@ typedef struct Body {
     Ints loops;
     const Block *block;
     Access *accesses; /* one for each argument */
-    size_t first_output, output_count, output_step;
+    size_t first_output, output_count;
 } Body;
 
 bool loops_run_body(Machine *machine, const Body *body);

@@ -99,11 +99,12 @@ bool run_generic(Machine *machine, const Op *op)
     if (op->region_count != 1 || op_entry(op, 0)->argument_count != op->operand_count)
         return machine_decline(machine);
     const size_t inputs = linalg_input_count(op);
-    Body body = {.block = op_entry(op, 0),
-                 .accesses = memory_zeroed(op->operand_count, sizeof(Access)),
-                 .first_output = inputs,
-                 .output_count = op->operand_count - inputs,
-                 .output_step = 1};
+    Body body = {
+        .block = op_entry(op, 0),
+        .accesses = memory_zeroed(op->operand_count, sizeof(Access)),
+        .first_output = inputs,
+        .output_count = op->operand_count - inputs,
+    };
     const bool ran = run_generic_body(machine, op, &body);
     free(body.accesses);
     return ran;

@@ -49,40 +49,29 @@ static bool find_plain_combiner(const Op *op, Arithmetic *combine)
            combine->operation != DO_COMPARE;
 }
 
-/* The custom form lists each total beside its input; the generic form, all totals first. */
+/* Its arguments are the totals and then the inputs. */
 static bool run_reducer(Machine *machine, const Op *op, const Nest *nest, const Tensors *inputs)
 {
     const size_t count = inputs->count;
     if (!op->region_count || op_entry(op, 0)->argument_count != 2 * count)
         return machine_decline(machine);
-    const size_t step = op->generic ? 1 : 2;
     Access *accesses = memory_zeroed(2 * count, sizeof *accesses);
     for (size_t i = 0; i < count; i++) {
-        accesses[i * step] = walking(&nest->result, machine_value(machine, &op->results[i]));
-        accesses[i * step + (op->generic ? count : 1)] = walking(&nest->input, inputs->at[i]);
+        accesses[i] = walking(&nest->result, machine_value(machine, &op->results[i]));
+        accesses[count + i] = walking(&nest->input, inputs->at[i]);
     }
-    const Body body = {nest->loops, op_entry(op, 0), accesses, 0, count, step};
+    const Body body = {nest->loops, op_entry(op, 0), accesses, 0, count};
     const bool ran = loops_run_body(machine, &body);
     free(accesses);
     return ran;
 }
 
-/* In the custom form the operands come as (input init: value), one pair after the other. */
-static size_t input_operand(const Op *op, size_t index)
-{
-    return op->generic ? index : 2 * index;
-}
-
-static size_t initial_operand(const Op *op, size_t index)
-{
-    return op->generic ? op->result_count + index : 2 * index + 1;
-}
-
+/* The operands are the inputs and then as many initial values. */
 static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, const Tensors *inputs)
 {
     Tensor *total = NULL;
     for (size_t i = 0; i < inputs->count; i++) {
-        const Tensor *initial = machine_operand(machine, op, initial_operand(op, i));
+        const Tensor *initial = machine_operand(machine, op, op->result_count + i);
         if (!shape_equal(&inputs->at[i]->shape, &inputs->at[0]->shape))
             return machine_misfit(machine);
         total = machine_copy(machine, initial, &nest->result_shape);
@@ -133,7 +122,7 @@ static bool run_tosa_reduce(Machine *machine, const Op *op)
     Tensor *input = machine_operand(machine, op, 0);
     Fold fold = {.left = access_in_order(input)};
     Ints axes;
-    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_short_name(op), &fold.combine))
+    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_table_name(op), &fold.combine))
         return machine_decline(machine);
     if (input->shape.count == 0)
         return machine_result(machine, op, input);
@@ -152,7 +141,7 @@ bool run_reduce(Machine *machine, const Op *op)
         return machine_decline(machine);
     Tensors inputs = {0};
     for (size_t i = 0; i < op->result_count; i++)
-        VEC_PUSH(inputs, machine_operand(machine, op, input_operand(op, i)));
+        VEC_PUSH(inputs, machine_operand(machine, op, i));
     const Nest nest = nest_over_axes(machine_operand(machine, op, 0), &axes);
     const bool ran = reduce_inputs(machine, op, &nest, &inputs);
     VEC_FREE(inputs);
@@ -188,8 +177,8 @@ bool run_reduce_window(Machine *machine, const Op *op)
     Tensors inputs = {0};
     bool ran = true;
     for (size_t i = 0; ran && i < op->result_count; i++) {
-        Tensor *input = machine_operand(machine, op, input_operand(op, i));
-        const Tensor *initial = machine_operand(machine, op, initial_operand(op, i));
+        Tensor *input = machine_operand(machine, op, i);
+        const Tensor *initial = machine_operand(machine, op, op->result_count + i);
         ran = (initial->count == 1 && input->shape.count == axes.count) || machine_misfit(machine);
         VEC_PUSH(inputs, ran ? window_pad(machine, input, initial->data[0], &window, &axes) : NULL);
         ran = VEC_LAST(inputs) != NULL;

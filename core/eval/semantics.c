@@ -81,7 +81,7 @@ bool semantics_suit_lanes(Semantics semantics)
     return semantics == run_elementwise || semantics == run_constant || semantics == run_loop_index;
 }
 
-Span op_short_name(const Op *op)
+Span op_table_name(const Op *op)
 {
     return name_without_dialect(op->def ? span_of(op->def->name) : op_name(op));
 }

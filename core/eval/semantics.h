@@ -11,7 +11,7 @@ Semantics semantics_at(size_t row);
 /* Whether it also works on values that have one element for each lane. */
 bool semantics_suit_lanes(Semantics semantics);
 /* The op's name without its dialect. */
-Span op_short_name(const Op *op);
+Span op_table_name(const Op *op);
 
 /* sources.c */
 bool run_constant(Machine *machine, const Op *op);
