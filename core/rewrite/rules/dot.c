@@ -19,7 +19,8 @@ static Perm free_axis_order(const DotDims *dims, int side, const Perm *perm)
     Perm order = {.rank = axes.count};
     for (int i = 0; i < axes.count; i++)
         for (int k = 0; k < axes.count; k++)
-            order.axis[i] += (uint8_t)(axes.at[k] < axes.at[i]);
+            if (axes.at[k] < axes.at[i])
+                order.axis[i]++;
     return order;
 }
 
