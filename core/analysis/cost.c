@@ -34,9 +34,11 @@ Cost cost_under(const Op *within)
     return cost;
 }
 
-static Cost negated(Cost cost)
+Cost cost_difference(Cost after, Cost before)
 {
-    return (Cost){-cost.ops, -cost.transposes, -cost.transposed_bytes, -cost.constant_bytes};
+    return (Cost){after.ops - before.ops, after.transposes - before.transposes,
+                  after.transposed_bytes - before.transposed_bytes,
+                  after.constant_bytes - before.constant_bytes};
 }
 
 Cost cost_of_change(const Change *change)
@@ -46,6 +48,6 @@ Cost cost_of_change(const Change *change)
         if (edit->kind == EDIT_INSERT)
             cost = cost_sum(cost, cost_of_op(edit->op));
         else if (edit->kind == EDIT_ERASE)
-            cost = cost_sum(cost, negated(cost_of_op(edit->op)));
+            cost = cost_difference(cost, cost_of_op(edit->op));
     return cost;
 }

@@ -16,3 +16,4 @@ Cost cost_under(const Op *within);
 /* After minus before, at the price of the change. It may be made or undone. */
 Cost cost_of_change(const Change *change);
 Cost cost_sum(Cost a, Cost b);
+Cost cost_difference(Cost after, Cost before);

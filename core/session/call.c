@@ -102,3 +102,12 @@ Status call_write_file(Call *call, size_t word, Span contents)
     buffer_printf(call->err, "wrote %s\n", path);
     return STATUS_OK;
 }
+
+void call_show(Call *call, Canvas *drawing)
+{
+    if (call->output->drawing)
+        canvas_append(call->output->drawing, drawing);
+    else
+        canvas_print(call->out, drawing, charset_of_locale());
+    canvas_free(drawing);
+}

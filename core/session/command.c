@@ -8,6 +8,7 @@
 /* One a line, in the order of `help`. */
 static const CommandGroup *const groups[] = {
     &look_commands,       //
+    &view_commands,       //
     &match_commands,      //
     &move_commands,       //
     &choose_commands,     //

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/session/session.h"
+#include "core/view/canvas.h"
 
 enum { MAX_ARGUMENTS = 4 };
 
@@ -49,6 +50,8 @@ typedef struct Output {
     Buffer *out;                                /* results */
     Buffer *err;                                /* errors, and reports such as that of `run` */
     void (*flush)(const struct Output *output); /* after each command of a script; may be NULL */
+    Canvas *drawing; /* takes drawings with their styles; if NULL they go to `out` as text */
+    int width;       /* that drawings should fit, or 0 */
 } Output;
 
 /* A command as given. For one that was typed, set only `text`. */
@@ -88,6 +91,7 @@ typedef struct CommandGroup {
 
 extern const CommandGroup look_commands;
 extern const CommandGroup match_commands;
+extern const CommandGroup view_commands;
 extern const CommandGroup move_commands;
 extern const CommandGroup choose_commands;
 extern const CommandGroup expect_commands;
@@ -124,3 +128,5 @@ const char *call_path(Call *call, size_t word);
 Status call_write_file(Call *call, size_t word, Span contents);
 /* Makes a step whose module is the command's attachment. */
 Status call_replace_module(Call *call, Span label);
+/* Puts out a drawing, and frees it. */
+void call_show(Call *call, Canvas *drawing);

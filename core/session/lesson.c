@@ -143,7 +143,8 @@ static Status run_quietly(Session *session, const Script *script, Buffer *messag
     const size_t start = messages->length;
     Status status = STATUS_OK;
     for (size_t i = 0; i < script->lines.count && status == STATUS_OK; i++) {
-        status = script_run_line(session, &script->lines.at[i], &(Output){&ignored, messages, 0});
+        status = script_run_line(session, &script->lines.at[i],
+                                 &(Output){.out = &ignored, .err = messages, .flush = 0});
         if (status == STATUS_OK)
             buffer_truncate(messages, start);
     }
@@ -170,8 +171,8 @@ bool lesson_goal_holds(const Lesson *lesson, Session *session, Buffer *unmet)
     Status status = STATUS_OK;
     for (size_t i = 0; i < lesson->goal.lines.count && status == STATUS_OK; i++) {
         buffer_truncate(&said, 0);
-        status =
-            command_run(session, &lesson->goal.lines.at[i].command, &(Output){&said, &said, 0});
+        status = command_run(session, &lesson->goal.lines.at[i].command,
+                             &(Output){.out = &said, .err = &said, .flush = 0});
     }
     const Span cause = span_trim(buffer_span(&said));
     if (status != STATUS_OK)

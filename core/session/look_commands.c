@@ -66,11 +66,10 @@ static Status run_diff(Call *call)
     if (!from || !to)
         return STATUS_NO;
     Canvas canvas = {0};
-    if (!report_draw_difference(&canvas, history, from, to, 0))
+    if (!report_draw_difference(&canvas, history, from, to, call->output->width))
         buffer_printf(call->err, "steps %zu and %zu have the same text\n", from->number,
                       to->number);
-    canvas_print(call->out, &canvas, charset_of_locale());
-    canvas_free(&canvas);
+    call_show(call, &canvas);
     return STATUS_OK;
 }
 

@@ -233,3 +233,18 @@ void diff_draw_change(Canvas *canvas, const Change *change, int width)
     buffer_free(&before);
     buffer_free(&after);
 }
+
+void diff_draw_record(Canvas *canvas, Span record, int width)
+{
+    Items old = {0}, new = {0};
+    for (Span line; span_split(&record, '\n', &line);) {
+        Items *side = span_starts_with(line, "-")   ? &old
+                      : span_starts_with(line, "+") ? &new
+                                                    : NULL;
+        if (side)
+            VEC_PUSH(*side, (Item){span_trim(span_after(line, 1)), false});
+    }
+    draw_replacement(canvas, (Lines){old.at, old.count}, (Lines){new.at, new.count}, width);
+    VEC_FREE(old);
+    VEC_FREE(new);
+}

@@ -10,3 +10,5 @@ bool diff_draw_texts(Canvas *canvas, Span before, Span after, int width);
 /* The ops that a change erases, inserts and rewires, one a line, at the cost of the change.
  * The change must be the last one made; it is undone and made again on the way. */
 void diff_draw_change(Canvas *canvas, const Change *change, int width);
+/* The `-` and `+` lines of a step's record. */
+void diff_draw_record(Canvas *canvas, Span record, int width);

@@ -1,12 +1,14 @@
 #include "core/view/preview.h"
 
+#include <limits.h>
+
 #include "core/analysis/influence.h"
 #include "core/ir/names.h"
 #include "core/view/axes_draw.h"
 #include "core/view/diff.h"
 #include "core/view/label.h"
 
-enum { MOST_LISTED = 5, MOST_COMPARED_EDITS = 400 };
+enum { MOST_LISTED = 5, MOST_COMPARED_EDITS = 400, PRINTED_WIDTH = 100 };
 
 static void draw_difference(Canvas *canvas, double difference, const Buffer *text, bool *first)
 {
@@ -53,7 +55,7 @@ void preview_draw_verdict(Canvas *canvas, const CheckResult *result, bool detail
     canvas_printf(canvas, ink, "values: %s", check_answer_name(result->answer));
     if (detailed) {
         canvas_text(canvas, INK_FAINT, ", ");
-        canvas_wrap(canvas, INK_FAINT, span_of(result->detail), 2, width);
+        canvas_wrap(canvas, INK_FAINT, span_of(result->detail), 2, width ? width : INT_MAX);
     }
 }
 
@@ -67,6 +69,22 @@ bool change_renews(const Change *change, const Op *op)
             return true;
     }
     return false;
+}
+
+Op *change_place(const Change *change, Op *root)
+{
+    Op *place = root->erased ? NULL : root;
+    for (size_t i = 0; !place && i < change->count; i++) {
+        const Edit *edit = &change->edits[i];
+        if (edit->kind == EDIT_REPLACE && edit->op == root && edit->to->op && !edit->to->op->erased)
+            place = edit->to->op;
+    }
+    for (size_t i = change->count; !place && i-- > 0;)
+        place = change->edits[i].op->erased ? NULL : change->edits[i].op;
+    /* An erased op still knows the one that followed it. */
+    for (Op *op = root; !place && op; op = op->next)
+        place = op->erased || op->is_note ? NULL : op;
+    return place;
 }
 
 static void list_ops(Buffer *out, const Change *change, const char *verb, EditKind kind,
@@ -101,10 +119,10 @@ void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
     Span rest = buffer_span(&effects);
     for (Span line; span_split(&rest, '\n', &line);)
         buffer_printf(&text, "; %.*s", SPAN_ARG(line));
-    canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width);
+    canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width ? width : INT_MAX);
     canvas_text(canvas, INK_PLAIN, "\n");
     const int top = canvas->y;
-    axes_draw_change(canvas, change, width);
+    axes_draw_change(canvas, change, width ? width : PRINTED_WIDTH);
     canvas_text(canvas, INK_PLAIN, canvas->y > top ? "\n" : "");
     diff_draw_change(canvas, change, width);
     influence_free(&influence);

@@ -1,5 +1,6 @@
 /* What one step does, in words and drawings. All draw at the pen. A change is the last one made:
- * a step of the history, or one from pattern_apply that is then discarded. */
+ * a step of the history, or one from pattern_apply that is then discarded.
+ * A `width` of 0 keeps lines whole. */
 #pragma once
 
 #include "core/analysis/cost.h"
@@ -16,3 +17,5 @@ void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
                   const RewriteOptions *options, int width);
 /* Whether `op`, which the change inserts or erases, has a namesake that it erases or inserts. */
 bool change_renews(const Change *change, const Op *op);
+/* The live op that stands where `root` stood before the change, or NULL if none is near. */
+Op *change_place(const Change *change, Op *root);

@@ -131,7 +131,7 @@ static Status run_batch(const Arguments *arguments)
                                               "commands; give the commands with -e or -s");
     const bool interactive = reads_commands && isatty(STDIN_FILENO);
     Batch batch = {.session = launch_session(arguments), .store = store_open(arguments->database)};
-    batch.output = (Output){&batch.out, &batch.err, flush};
+    batch.output = (Output){.out = &batch.out, .err = &batch.err, .flush = flush};
     Status status = STATUS_BAD_INPUT;
     if (start(&batch, arguments, interactive)) {
         flush(&batch.output);

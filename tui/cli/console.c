@@ -74,7 +74,7 @@ static void flush_streams(const Output *output)
 
 Output console_output(Buffer *out, Buffer *err)
 {
-    return (Output){out, err, flush_streams};
+    return (Output){.out = out, .err = err, .flush = flush_streams};
 }
 
 Status console_write_file(const char *path, Span contents)

@@ -13,7 +13,6 @@ static const int fatal_signals[] = {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, S
 
 typedef struct TerminalState {
     SCREEN *screen;
-    FILE *keyboard;
     Charset charset;
     bool coloured;
     bool has_ahead;
@@ -99,13 +98,10 @@ static void take_size(Terminal *terminal)
 
 bool terminal_open(Terminal *terminal, Buffer *error)
 {
-    /* Standard input may have brought the module. */
-    FILE *keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     TerminalState *state = memory_zeroed(1, sizeof *state);
     *terminal = (Terminal){.state = state};
     catch_signals(state);
-    state->keyboard = keyboard;
-    state->screen = keyboard ? newterm(NULL, stdout, keyboard) : NULL;
+    state->screen = newterm(NULL, stdout, stdin);
     if (!state->screen || !tigetstr("cup")) {
         buffer_add_text(error, "this terminal cannot show the screen; check TERM, or use batch");
         terminal_close(terminal);
@@ -133,8 +129,6 @@ void terminal_close(Terminal *terminal)
         endwin();
         delscreen(state->screen);
     }
-    if (state->keyboard && state->keyboard != stdin)
-        fclose(state->keyboard);
     release_signals(state);
     free(state);
     terminal->state = NULL;
@@ -162,25 +156,37 @@ static void show_cell(const TerminalState *state, int x, int y, Cell cell)
     mvadd_wch(y, x, &character);
 }
 
+static void show_rows(const TerminalState *state, const Canvas *rows, int top)
+{
+    move(top, 0);
+    clrtobot();
+    for (int y = 0; top + y < LINES; y++)
+        for (int x = 0; x < int_min(COLS, canvas_row_width(rows, y)); x++) {
+            const Cell cell = canvas_cell(rows, x, y);
+            if (cell.glyph != GLYPH_COVERED && (cell.glyph != ' ' || cell.style > INK_MASK))
+                show_cell(state, x, top + y, cell);
+        }
+}
+
 void terminal_show(Terminal *terminal, Canvas *frame, bool caret)
 {
-    erase();
-    for (int y = 0; y < LINES; y++)
-        for (int x = 0; x < int_min(COLS, canvas_row_width(frame, y)); x++) {
-            const Cell cell = canvas_cell(frame, x, y);
-            if (cell.glyph != GLYPH_COVERED && (cell.glyph != ' ' || cell.style > INK_MASK))
-                show_cell(terminal->state, x, y, cell);
-        }
+    show_rows(terminal->state, frame, 0);
     curs_set(caret);
     move(caret ? frame->y : 0, caret ? frame->x : 0);
     refresh();
     canvas_free(frame);
 }
 
-void terminal_forget(Terminal *terminal)
+void terminal_show_last_row(Terminal *terminal, Canvas *row)
+{
+    show_rows(terminal->state, row, LINES - 1);
+    refresh();
+    canvas_free(row);
+}
+
+void terminal_forget(void)
 {
     clearok(curscr, TRUE);
-    take_size(terminal);
 }
 
 static Event mouse_event(void)
@@ -227,7 +233,7 @@ static Event take_event(void)
 }
 
 /* Signals are blocked from the look for an event until the wait, or one between them is missed. */
-static Event wait_for_event(const TerminalState *state, int milliseconds)
+static Event wait_for_event(int milliseconds)
 {
     sigset_t blocked, former;
     sigemptyset(&blocked);
@@ -236,7 +242,7 @@ static Event wait_for_event(const TerminalState *state, int milliseconds)
         sigaddset(&blocked, stopping_signals[i]);
     sigprocmask(SIG_BLOCK, &blocked, &former);
     const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-    struct pollfd keyboard = {.fd = fileno(state->keyboard), .events = POLLIN};
+    struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
     Event event = take_event();
     if (event.key == INPUT_TIMEOUT &&
         ppoll(&keyboard, 1, milliseconds == WAIT_FOREVER ? NULL : &limit, &former) != 0) {
@@ -251,7 +257,7 @@ static Event wait_for_event(const TerminalState *state, int milliseconds)
 Event terminal_read(Terminal *terminal, int milliseconds)
 {
     TerminalState *state = terminal->state;
-    const Event event = state->has_ahead ? state->ahead : wait_for_event(state, milliseconds);
+    const Event event = state->has_ahead ? state->ahead : wait_for_event(milliseconds);
     state->has_ahead = false;
     take_size(terminal);
     return event;
@@ -265,10 +271,9 @@ bool terminal_has_input(Terminal *terminal)
     return state->has_ahead;
 }
 
-bool terminal_is_interrupted(const Terminal *terminal)
+bool terminal_is_interrupted(void)
 {
-    const TerminalState *state = terminal->state;
-    return cancelled || closed || (state->has_ahead && state->ahead.key == INPUT_CANCEL);
+    return cancelled || closed;
 }
 
 int64_t terminal_milliseconds(void)

@@ -54,13 +54,15 @@ void terminal_close(Terminal *terminal);
 Canvas terminal_backdrop(const Terminal *terminal);
 /* Shows the frame and frees it. With `caret`, the terminal's cursor stands at its pen. */
 void terminal_show(Terminal *terminal, Canvas *frame, bool caret);
+/* Shows one row in place of the frame's last, and frees it. */
+void terminal_show_last_row(Terminal *terminal, Canvas *row);
 /* Makes the next frame repaint every cell. */
-void terminal_forget(Terminal *terminal);
+void terminal_forget(void);
 
 Event terminal_read(Terminal *terminal, int milliseconds);
 /* Whether terminal_read would return at once. */
 bool terminal_has_input(Terminal *terminal);
 /* Whether Ctrl-C has been pressed since the last event, or the program is told to end. */
-bool terminal_is_interrupted(const Terminal *terminal);
+bool terminal_is_interrupted(void);
 /* On a clock that never goes back. */
 int64_t terminal_milliseconds(void);

@@ -1,0 +1,17 @@
+/* The module's text as a list of entries, to be walked both ways from any op. An op is one line;
+ * one with regions has an entry for each piece of its text, with its regions' entries between. */
+#pragma once
+
+#include "core/ir/ir.h"
+#include "core/view/canvas.h"
+
+/* `op` may be a note. It is NULL past either end. */
+typedef struct Entry {
+    Op *op;
+    size_t piece;
+} Entry;
+
+Entry entry_after(Entry entry);
+Entry entry_before(Entry entry);
+/* Draws whole rows at the pen; very long texts are cut short. `marked` is as for syntax_draw. */
+void entry_draw(Canvas *canvas, Entry entry, Span marked);

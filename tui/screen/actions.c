@@ -1,0 +1,187 @@
+#include "tui/screen/actions.h"
+
+#include "core/ir/address.h"
+#include "core/text/printer.h"
+
+void action_move_down(Screen *screen, int amount)
+{
+    pane_of(screen->focus)->move(screen, 0, amount);
+}
+
+void action_move_right(Screen *screen, int amount)
+{
+    pane_of(screen->focus)->move(screen, amount, 0);
+}
+
+void action_page(Screen *screen, int amount)
+{
+    action_move_down(screen, amount * int_max(screen->frames[screen->focus].height - 3, 1));
+}
+
+static void leave_history(Screen *screen)
+{
+    if (screen->focus == PANE_HISTORY)
+        screen_focus(screen, screen->main_pane);
+}
+
+void action_select_rewrite(Screen *screen, int amount)
+{
+    leave_history(screen);
+    rewrites_pane.move(screen, 0, amount);
+}
+
+void action_scroll_preview(Screen *screen, int amount)
+{
+    preview_pane.move(screen, 0, amount * int_max(screen->frames[PANE_PREVIEW].height / 2, 1));
+}
+
+static void seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op *op),
+                 const char *failure)
+{
+    leave_history(screen);
+    if (!cursor_seek(screen, direction, test))
+        screen_say(screen, "%s", failure);
+}
+
+void action_next_match(Screen *screen, int amount)
+{
+    seek(screen, amount, cursor_test_match, "no enabled pattern matches anywhere; p shows others");
+}
+
+static bool test_transpose(__attribute__((unused)) Screen *screen, Op *op)
+{
+    return op_is_named_transpose(op);
+}
+
+void action_next_transpose(Screen *screen, int amount)
+{
+    seek(screen, amount, test_transpose, "there are no transposes");
+}
+
+static bool test_text(Screen *screen, Op *op)
+{
+    Buffer line = {0};
+    print_op_line(&line, op);
+    const bool found = span_find(buffer_span(&line), buffer_text(&screen->search));
+    buffer_free(&line);
+    return found;
+}
+
+/* An address goes to its definition, not to the next longer name. */
+void action_search(Screen *screen, int amount)
+{
+    Buffer text = {0}, error = {0};
+    const bool goes_on = amount || screen_ask(screen, "/", "", &text);
+    const bool is_address = strchr("%@", buffer_text(&text)[0]) && text.length;
+    Op *op = is_address ? address_find(session_module(screen->session), buffer_span(&text),
+                                       screen->session->near, &error)
+                        : NULL;
+    if (text.length) {
+        buffer_truncate(&screen->search, 0);
+        buffer_add(&screen->search, buffer_span(&text));
+    }
+    if (op)
+        cursor_set(screen, op);
+    else if (goes_on && screen->search.length)
+        seek(screen, amount < 0 ? -1 : 1, test_text, "no op has that text");
+    buffer_free(&text);
+    buffer_free(&error);
+}
+
+void action_next_pane(Screen *screen, int amount)
+{
+    screen_focus(screen, (PaneId)(((int)screen->focus + PANE_COUNT + amount) % PANE_COUNT));
+}
+
+void action_focus(Screen *screen, int amount)
+{
+    screen_focus(screen, (PaneId)amount);
+}
+
+void action_switch(Screen *screen, int amount)
+{
+    bool *const switches[] = {
+        [SWITCH_ZOOM] = &screen->zoomed,
+        [SWITCH_COMPACT] = &screen->graph.options.compact,
+        [SWITCH_CONSTANTS] = &screen->graph.options.hide_constants,
+        [SWITCH_AFTER] = &screen->graph.shows_after,
+        [SWITCH_WRAP] = &screen->text.wraps,
+        [SWITCH_DRIVER] = &screen->shows_driver,
+    };
+    *switches[amount] = !*switches[amount];
+    outlook_free(&screen->outlook);
+    if (amount == SWITCH_DRIVER || amount == SWITCH_AFTER)
+        leave_history(screen);
+}
+
+void action_accept(Screen *screen)
+{
+    if (screen->focus == PANE_HISTORY)
+        screen_command(screen, "goto %zu", history_selected(screen)->number);
+    else if (screen->shows_driver)
+        screen_command(screen, "step");
+    else
+        rewrites_apply(screen);
+}
+
+void action_toggle_breakpoint(Screen *screen)
+{
+    const Breakpoints *breakpoints = &screen->session->breakpoints;
+    const Offer *offer = screen->focus == PANE_REWRITES ? rewrites_selected(screen) : NULL;
+    const Breakpoint *set = offer ? breakpoints_on_pattern(breakpoints, offer->candidate.pattern)
+                            : screen->cursor ? breakpoints_on_op(breakpoints, screen->cursor)
+                                             : NULL;
+    if (set)
+        screen_command(screen, "delete %d", set->number);
+    else if (offer)
+        screen_command(screen, "break %s", offer->candidate.pattern->name);
+    else
+        screen_command_at(screen, "break", screen->cursor);
+}
+
+void action_diff(Screen *screen)
+{
+    const Step *to = history_selected(screen);
+    const Step *from = screen->history.base ? screen->history.base : to->parent;
+    screen_command(screen, "diff %zu %zu", from ? from->number : 0, to->number);
+}
+
+void action_set_base(Screen *screen)
+{
+    const Step *step = history_selected(screen);
+    screen->history.base = screen->history.base == step ? NULL : step;
+    screen_say(screen, "d now compares with %s",
+               screen->history.base ? "this step" : "the step before");
+}
+
+void action_back(Screen *screen)
+{
+    buffer_truncate(&screen->search, 0);
+    screen->zoomed = screen->shows_driver = screen->graph.shows_after = false;
+    outlook_free(&screen->outlook);
+    screen_focus(screen, screen->main_pane);
+}
+
+void action_quit(Screen *screen)
+{
+    Buffer status = {0};
+    const Log *log = screen->setup->log;
+    if (log && !log_status(log, &status) && !screen->quit_warned &&
+        screen->session->history.steps.count > 1) {
+        screen_say(screen, "not saved: `:export script FILE` keeps your work; q again quits");
+        screen->message_warns = screen->quit_warned = true;
+    } else {
+        screen_command(screen, "quit");
+    }
+    buffer_free(&status);
+}
+
+void action_prompt(Screen *screen, const char *start)
+{
+    Buffer line = {0};
+    if (screen_ask(screen, ":", start, &line) && line.length) {
+        editor_remember(screen->editor, buffer_text(&line));
+        screen_run_line(screen, &(CommandLine){.text = buffer_span(&line)});
+    }
+    buffer_free(&line);
+}

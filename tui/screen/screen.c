@@ -1,0 +1,103 @@
+#include "tui/cli/console.h"
+#include "tui/screen/keymap.h"
+
+/* A key that is held down repeats sooner than this, so no check starts between its repeats. */
+enum { IDLE_MS = 60, WHEEL_ROWS = 3 };
+
+static void handle_mouse(Screen *screen, Event event)
+{
+    for (PaneId id = 0; id < PANE_COUNT; id++) {
+        if (!rect_holds(screen->frames[id], event.x, event.y))
+            continue;
+        const Pane *pane = pane_of(id);
+        const Rect inside = rect_inside(screen->frames[id]);
+        const int rows = id == PANE_TEXT || id == PANE_PREVIEW ? WHEEL_ROWS : 1;
+        if (event.key != INPUT_CLICK || !rect_holds(inside, event.x, event.y) || !pane->click)
+            pane->move(screen, 0,
+                       rows * ((event.key == INPUT_WHEEL_DOWN) - (event.key == INPUT_WHEEL_UP)));
+        else
+            pane->click(screen, event.x - inside.x, event.y - inside.y);
+        if (event.key == INPUT_CLICK || id == PANE_HISTORY)
+            screen_focus(screen, id);
+        return;
+    }
+}
+
+static void handle(Screen *screen, Event event)
+{
+    if (event.key == INPUT_REDRAW)
+        return;
+    buffer_truncate(&screen->message, 0);
+    if (event.key == INPUT_CLICK || event.key == INPUT_WHEEL_UP || event.key == INPUT_WHEEL_DOWN)
+        handle_mouse(screen, event);
+    else
+        keymap_press(screen, event.key);
+}
+
+static void run_until_quit(Screen *screen)
+{
+    Terminal *terminal = &screen->terminal;
+    while (!screen->session->quit) {
+        Canvas frame = terminal_backdrop(terminal);
+        terminal_show(terminal, &frame, false);
+        const bool owes_verdict = screen->outlook.candidate.pattern && !screen->outlook.has_verdict;
+        const Event event = terminal_read(terminal, owes_verdict ? IDLE_MS : WAIT_FOREVER);
+        if (event.key == INPUT_CLOSED)
+            return;
+        if (event.key == INPUT_TIMEOUT)
+            outlook_check(screen);
+        else
+            handle(screen, event);
+    }
+}
+
+static void screen_free(Screen *screen)
+{
+    for (size_t i = 0; i < screen->callers.count; i++)
+        free(screen->callers.at[i]);
+    VEC_FREE(screen->callers);
+    buffer_free(&screen->message);
+    buffer_free(&screen->search);
+    buffer_free(&screen->guide.unmet);
+    graph_free(&screen->graph.graph);
+    VEC_FREE(screen->text.rows);
+    VEC_FREE(screen->rewrites.offers);
+    arena_free(&screen->rewrites.arena);
+    outlook_free(&screen->outlook);
+    history_view_free(&screen->history);
+    if (screen->editor)
+        editor_close(screen->editor);
+}
+
+static void show(Screen *screen)
+{
+    Session *session = screen->session;
+    const Progress *former_progress = session->progress;
+    session->progress = &screen->progress;
+    screen->terminal.paint = screen_paint;
+    screen->terminal.context = screen;
+    screen_start_progress(screen);
+    cursor_start(screen);
+    if (screen->setup->messages && *screen->setup->messages)
+        screen_show_text(screen, "On opening", span_of(screen->setup->messages));
+    guide_start(screen);
+    run_until_quit(screen);
+    session->progress = former_progress;
+}
+
+Status screen_run(const ScreenSetup *setup)
+{
+    Screen screen = {.setup = setup, .session = setup->session, .epoch = 1};
+    screen.editor = screen_open_editor(&screen);
+    Buffer text = {0};
+    Status status = STATUS_OK;
+    if (terminal_open(&screen.terminal, &text)) {
+        show(&screen);
+        terminal_close(&screen.terminal);
+    } else {
+        status = console_fail(STATUS_BAD_INPUT, "%s", buffer_text(&text));
+    }
+    buffer_free(&text);
+    screen_free(&screen);
+    return status;
+}
