@@ -117,6 +117,7 @@ static const Pattern table[] = {
     LINALG("hoist-broadcast", hoist, TRANSPOSE, BROADCAST, SET_HOIST | CANONICAL, LLVM("SwapTransposeWithBroadcast")),
 
     HLO("broadcast-to-transpose", broadcast_to_transpose, BROADCAST, BROADCAST, CANONICAL, STABLEHLO("BroadcastInDimOp_ReplaceWithTranspose")),
+    HLO("reshape-to-broadcast", reshape_to_broadcast, RESHAPE, RESHAPE, 0, ENZYME("reshape_transpose_to_broadcast")),
     HLO("einsum-to-dot", einsum_to_dot, EINSUM, EINSUM, 0, NULL),
     HLO("conv-conv", conv_conv, CONVOLUTION, CONVOLUTION, 0, NULL),
     VECTOR("reduction-to-contract", reduction_to_contract, MULTI_REDUCTION, MULTI_REDUCTION, SET_CONTRACT, LLVM("MultiReduceToContract")),

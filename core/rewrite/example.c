@@ -74,6 +74,7 @@ static const Example examples[] = {
     {"stablehlo.merge-broadcast", "%x: $2x3",
      "%b = stablehlo.broadcast_in_dim %x, dims = [0, 1] : ($2x3) -> $2x3x4\nT %r %b 2x3x4 120\n", "%r : $3x4x2"},
     {"*.broadcast-to-transpose", X, "%r = stablehlo.broadcast_in_dim %x, dims = [2, 0, 1] : ($2x3x4) -> $3x4x2\n", "%r : $3x4x2"},
+    {"*.reshape-to-broadcast", X, T_OF_X("%t") "%r = stablehlo.reshape %t : ($3x4x2) -> $3x1x4x2\n", "%r : $3x1x4x2"},
     {"*.merge-reduce", X ", %s: $",
      T_OF_X("%t") "%r = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [2] : ($3x4x2, $) -> $3x4\n", "%r : $3x4"},
     {"vector.merge-broadcast", "%x: $4", "%b = vector.broadcast %x : $4 to $2x3x4\nT %r %b 2x3x4 102\n", "%r : $3x2x4"},

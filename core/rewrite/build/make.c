@@ -25,16 +25,11 @@ static Draft draft_linalg_transpose(const Site *site, Value *value, Span axes, c
 static Span permutation_entry(const Site *site, const Ints *axes)
 {
     const Op *style = site->style;
-    const Field field = op_kind(style) == OP_TRANSPOSE ? FIELD_PERMUTATION : FIELD_DIMENSIONS;
-    Span like;
-    if (!op_field(style, field, &like))
-        like = span_is(op_prefix(style), "mhlo") ? SPAN("dense<0> : tensor<1xi64>")
-                                                 : SPAN("array<i64>");
     Span old;
     const char *key = style->def->dialect == DIALECT_TOSA ? "perms"
                       : op_attribute(style, "transp", &old) ? "transp"
                                                             : "permutation";
-    const Span value = spell_ints(site->rewriter, op_scope(style), like, axes);
+    const Span value = spell_axes_as(site->rewriter, style, axes);
     return rewriter_printf(site->rewriter, "%s = %.*s", key, SPAN_ARG(value));
 }
 

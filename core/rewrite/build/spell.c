@@ -106,6 +106,17 @@ Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *i
     return rewriter_keep(rewriter);
 }
 
+Span spell_axes_as(Rewriter *rewriter, const Op *style, const Ints *axes)
+{
+    const Field field = op_kind(style) == OP_TRANSPOSE ? FIELD_PERMUTATION : FIELD_DIMENSIONS;
+    Span like;
+    const bool is_attribute = style->generic || style->def->dialect == DIALECT_TOSA;
+    if (!is_attribute || !op_field(style, field, &like))
+        like = span_is(op_prefix(style), "mhlo") ? SPAN("dense<0> : tensor<1xi64>")
+                                                 : SPAN("array<i64>");
+    return spell_ints(rewriter, op_scope(style), like, axes);
+}
+
 Span spell_list(Rewriter *rewriter, const Ints *ints)
 {
     print_list(rewriter_text(rewriter), ints, LIST_OF_NUMBERS);

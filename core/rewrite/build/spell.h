@@ -13,6 +13,8 @@ Span op_location(const Op *op);
 
 /* Spelled as `like` is: a number, a list, an array or a dense tensor, in pairs if it is. */
 Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *ints);
+/* As an attribute, spelled as the permutation or the dimensions of `style` are. */
+Span spell_axes_as(Rewriter *rewriter, const Op *style, const Ints *axes);
 /* "[1, 2]" */
 Span spell_list(Rewriter *rewriter, const Ints *ints);
 /* "[b, 0, f]x[0, i, o]->[b, 0, f]" */

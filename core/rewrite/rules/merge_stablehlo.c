@@ -1,6 +1,7 @@
 /* StableHLO ops that say where each axis goes, and so can take a transpose in.
  * A broadcast or an iota costs less than transposing it would, so other users are no obstacle. */
 #include "core/rewrite/rules/rules.h"
+#include "core/text/type_reader.h"
 
 static Verdict match_generator(Match *match)
 {
@@ -30,20 +31,33 @@ const Rule merge_iota_rule = {"T(iota(d), p) -> iota(inv(p)[d])",
                               "the transpose's type is less exact", match_generator,
                               rewrite_merge_iota, 0};
 
+/* Whether the broadcast is T(its operand, perm): it neither adds nor stretches an axis. */
+static bool only_reorders(const Op *broadcast, Perm *perm)
+{
+    const Type *operand = op_operand_type(broadcast, 0);
+    const Type *result = broadcast->results[0].type;
+    Ints axes;
+    Perm targets;
+    if (operand->rank != result->rank || !type_is_static(operand) ||
+        !op_ints(broadcast, FIELD_DIMENSIONS, &axes) || !perm_from_ints(&axes, &targets))
+        return false;
+    *perm = perm_inverse(&targets);
+    return type_equal(type_permuted(op_scope(broadcast), operand, perm), result);
+}
+
 static Verdict match_merge_broadcast(Match *match)
 {
     if (op_kind(match->root) == OP_TRANSPOSE)
         return match_generator(match);
     REQUIRE(require_transposed_operand(match, 0));
+    Perm own;
+    if (only_reorders(match->root, &own) && !perm_is_identity(&own))
+        REQUIRE(require_only_user(match));
     return require_exact_type(match, match->other);
 }
 
-static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
+static void merge_into_user(Rewriter *rewriter, const Match *match)
 {
-    if (op_kind(match->root) == OP_TRANSPOSE) {
-        merge_into_producer(rewriter, match, FIELD_DIMENSIONS);
-        return;
-    }
     Ints axes;
     op_ints(match->root, FIELD_DIMENSIONS, &axes);
     const Perm inverse = perm_inverse(&match->perm);
@@ -54,29 +68,93 @@ static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
+/* A broadcast that only reorders would hide the transpose and save nothing, so it goes instead. */
+static void merge_into_transpose(Rewriter *rewriter, const Match *match, const Perm *own)
+{
+    Op *root = match->root;
+    const bool transpose_is_root = op_kind(root) == OP_TRANSPOSE;
+    if (!transpose_is_root && perm_is_identity(own)) {
+        rewriter_forward(rewriter, root, op_operand(root, 0));
+        return;
+    }
+    const Perm both =
+        transpose_is_root ? perm_compose(own, &match->perm) : perm_compose(&match->perm, own);
+    Ints axes;
+    perm_to_ints(&both, &axes);
+    Draft draft = draft_of(rewriter, transpose_is_root ? root : match->other, root);
+    draft.operands[0] = op_operand(match->other, 0);
+    draft.results[0] = root->results[0].type;
+    draft_set_ints(&draft, FIELD_PERMUTATION, &axes);
+    draft_replace(&draft);
+}
+
+static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
+{
+    const bool transpose_is_root = op_kind(match->root) == OP_TRANSPOSE;
+    Perm own;
+    if (only_reorders(transpose_is_root ? match->other : match->root, &own))
+        merge_into_transpose(rewriter, match, &own);
+    else if (transpose_is_root)
+        merge_into_producer(rewriter, match, FIELD_DIMENSIONS);
+    else
+        merge_into_user(rewriter, match);
+}
+
 const Rule merge_broadcast_in_dim_rule = {
-    "T(broadcast(x, dims), p) -> broadcast(x, inv(p)[dims]); broadcast(T(x, p)) -> broadcast(x)",
+    "T(broadcast(x, dims), p) -> broadcast(x, inv(p)[dims]); broadcast(T(x, p)) -> broadcast(x); "
+    "a broadcast that only reorders axes joins the transpose instead",
     "the transpose's type is less exact", match_merge_broadcast, rewrite_merge_broadcast, 0};
+
+/* Where each axis of `from` is in `to`, if `to` only has more unit axes. */
+static bool adds_unit_axes(const Type *from, const Type *to, Ints *places)
+{
+    places->count = 0;
+    for (int axis = 0; axis < to->rank; axis++)
+        if (places->count < from->rank && to->extents[axis] == from->extents[places->count])
+            places->at[places->count++] = axis;
+        else if (to->extents[axis] != 1)
+            return false;
+    return places->count == from->rank && to->rank > from->rank && type_is_static(from);
+}
+
+static Verdict match_reshape_to_broadcast(Match *match)
+{
+    REQUIRE(require_transposed_operand(match, 0));
+    REQUIRE(require_exact_type(match, match->other));
+    Ints places;
+    if (adds_unit_axes(op_operand_type(match->root, 0), match->root->results[0].type, &places))
+        return VERDICT_MATCHED;
+    return DECLINE(match, "%s does more than add unit axes", op_text(match->root).text);
+}
+
+static void rewrite_reshape_to_broadcast(Rewriter *rewriter, const Match *match)
+{
+    Op *root = match->root;
+    Ints places;
+    adds_unit_axes(op_operand_type(root, 0), root->results[0].type, &places);
+    const Perm inverse = perm_inverse(&match->perm);
+    ints_permute(&places, &inverse);
+    Recipe recipe = {root, "broadcast_in_dim", {op_operand(match->other, 0)},
+                     .attributes = spell_attributes(rewriter, root, ""),
+                     .result = root->results[0].type};
+    const Span list = spell_list(rewriter, &places);
+    const Span value = spell_axes_as(rewriter, match->other, &places);
+    recipe.clause = rewriter_printf(rewriter, ", dims = %.*s", SPAN_ARG(list));
+    recipe.properties = rewriter_printf(rewriter, "broadcast_dimensions = %.*s", SPAN_ARG(value));
+    Draft draft = draft_from_recipe(rewriter, root, &recipe);
+    draft_replace(&draft);
+}
+
+const Rule reshape_to_broadcast_rule = {
+    "reshape(T(x, p)) -> broadcast(x), when the reshape only adds unit axes; the elements still move",
+    "the reshape does more", match_reshape_to_broadcast, rewrite_reshape_to_broadcast, 0};
 
 static Verdict match_broadcast_to_transpose(Match *match)
 {
-    const Op *root = match->root;
-    const Type *operand = op_operand_type(root, 0);
-    const Type *result = root->results[0].type;
-    Ints axes;
-    Perm targets;
-    if (!op_ints(root, FIELD_DIMENSIONS, &axes) || axes.count != result->rank ||
-        !perm_from_ints(&axes, &targets))
-        return UNRELATED(match, "%s adds axes", op_text(root).text);
-    if (perm_is_identity(&targets))
-        return UNRELATED(match, "%s does not reorder axes", op_text(root).text);
-    match->perm = perm_inverse(&targets);
-    if (!type_is_static(operand) || !type_is_static(result))
-        return DECLINE(match, "a shape of %s is dynamic", op_text(root).text);
-    for (int axis = 0; axis < axes.count; axis++)
-        if (operand->extents[axis] != result->extents[targets.axis[axis]])
-            return DECLINE(match, "it also stretches axis %d to %lld", axis,
-                           (long long)result->extents[targets.axis[axis]]);
+    if (!only_reorders(match->root, &match->perm))
+        return UNRELATED(match, "%s adds or stretches an axis", op_text(match->root).text);
+    if (perm_is_identity(&match->perm))
+        return UNRELATED(match, "%s does not reorder axes", op_text(match->root).text);
     return VERDICT_MATCHED;
 }
 
@@ -91,5 +169,5 @@ static void rewrite_broadcast_to_transpose(Rewriter *rewriter, const Match *matc
 
 const Rule broadcast_to_transpose_rule = {
     "broadcast(x, dims) -> T(x, inv(dims)), when it only reorders axes",
-    "it stretches an axis; a shape is dynamic", match_broadcast_to_transpose,
+    NULL, match_broadcast_to_transpose,
     rewrite_broadcast_to_transpose, 0};

@@ -134,6 +134,9 @@ static Value *move_operand(const Site *site, const Draft *draft, size_t index, c
     enum { MOST_COMPARED = 16 };
     const Op *op = draft->model;
     Value *value = op_operand(op, index);
+    /* As upstream's canonicalizer has it, even for a splat. */
+    if (op_kind(op) == OP_BROADCAST && index == 0 && op_operand(site->style, 0)->op == op)
+        return make_transpose(site, value, perm);
     Perm own;
     if (operand_is_overwritten(op, index) && !transposing_is_free(value) &&
         !exact_transpose_of(value, &own))

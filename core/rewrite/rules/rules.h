@@ -26,7 +26,8 @@ extern const Rule hoist_rule, force_hoist_rule;
 /* control_flow.c */
 extern const Rule sink_while_rule, hoist_while_rule, sink_if_rule, hoist_if_rule;
 /* merge_stablehlo.c */
-extern const Rule merge_broadcast_in_dim_rule, merge_iota_rule, broadcast_to_transpose_rule;
+extern const Rule merge_broadcast_in_dim_rule, merge_iota_rule;
+extern const Rule reshape_to_broadcast_rule, broadcast_to_transpose_rule;
 /* merge_vector.c */
 extern const Rule merge_vector_broadcast_rule, merge_shape_cast_rule, merge_mask_rule;
 extern const Rule merge_transfer_read_rule, merge_transfer_write_rule;

@@ -98,7 +98,7 @@ class Function:
                        f"dimensions = [{axis}]", shape, True)
 
     def shape_cast(self, x: Value) -> Value:
-        if x.foldable:
+        if x.foldable or len(x.shape) == 5:
             return self.transpose(x)
         shape = (1, prod(x.shape), 1, 1, 1)
         return self.op(f"vector.shape_cast {x.name} : {self.type(x.shape)} to {self.type(shape)}",
