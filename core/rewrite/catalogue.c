@@ -18,8 +18,10 @@ enum {
 #define VECTOR(name, rule, ...) ROW("vector." name, rule, VECTOR, __VA_ARGS__)
 #define LINALG(name, rule, ...) ROW("linalg." name, rule, LINALG, __VA_ARGS__)
 #define SINK(IN, name, kind, upstream) IN("sink-" name, sink, kind, kind, SET_SINK, upstream)
-#define HOIST(IN, name, kind, upstream) IN("hoist-" name, hoist, TRANSPOSE, kind, SET_HOIST, upstream)
-#define MOVES(IN, name, kind, sinks, hoists) SINK(IN, name, kind, sinks), HOIST(IN, name, kind, hoists)
+#define HOIST(IN, name, kind, upstream)                                                            \
+    IN("hoist-" name, hoist, TRANSPOSE, kind, SET_HOIST, upstream)
+#define MOVES(IN, name, kind, sinks, hoists)                                                       \
+    SINK(IN, name, kind, sinks), HOIST(IN, name, kind, hoists)
 #define FORCES(IN)                                                                                 \
     IN("force-sink", force_sink, OPAQUE, OPAQUE, 0, NULL),                                         \
         IN("force-hoist", force_hoist, TRANSPOSE, OPAQUE, 0, NULL)
@@ -55,20 +57,20 @@ static const Pattern table[] = {
     LINALG("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
     HLO("fold-iota", fold_iota, IOTA, IOTA, 0, STABLEHLO("FoldIotaOpPattern")),
 
-    HLO("conv-operand", conv_operand, CONVOLUTION, CONVOLUTION, DEFAULT, ENZYME("ConvolutionTranspose")),
-    HLO("conv-result", conv_result, TRANSPOSE, CONVOLUTION, DEFAULT, ENZYME("TransposeConvolution")),
+    HLO("conv-operand", conv_operand, CONVOLUTION, CONVOLUTION, DEFAULT, ENZYME("convolution_transpose")),
+    HLO("conv-result", conv_result, TRANSPOSE, CONVOLUTION, DEFAULT, ENZYME("transpose_convolution")),
     HLO("conv-sink", conv_sink, CONVOLUTION, CONVOLUTION, 0, NULL),
     HLO("conv-hoist", conv_hoist, TRANSPOSE, CONVOLUTION, 0, NULL),
-    HLO("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, ENZYME("DotTranspose")),
-    HLO("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, ENZYME("TransposeDotReorder")),
-    HLO("einsum-operand", einsum_operand, EINSUM, EINSUM, DEFAULT, ENZYME("EinsumTranspose")),
-    HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("TransposeEinsum")),
+    HLO("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, ENZYME("dot_transpose")),
+    HLO("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, ENZYME("transpose_dot_reorder")),
+    HLO("einsum-operand", einsum_operand, EINSUM, EINSUM, DEFAULT, ENZYME("einsum_transpose")),
+    HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("transpose_einsum")),
     VECTOR("contract-operand", contract_operand, CONTRACT, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractABTranspose")),
     VECTOR("contract-result", contract_result, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
 
-    HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("TransposeBroadcastInDimToBroadcastInDim")),
-    HLO("merge-iota", merge_iota, TRANSPOSE, IOTA, DEFAULT, ENZYME("TransposeIota")),
-    HLO("merge-reduce", merge_reduce, REDUCE, REDUCE, DEFAULT, ENZYME("ReduceTransposeSimplify")),
+    HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("transpose_broadcast_in_dim_to_broadcast_in_dim")),
+    HLO("merge-iota", merge_iota, TRANSPOSE, IOTA, DEFAULT, ENZYME("transpose_iota")),
+    HLO("merge-reduce", merge_reduce, REDUCE, REDUCE, DEFAULT, ENZYME("reduce_transpose_simplify")),
     VECTOR("merge-broadcast", merge_vector_broadcast, TRANSPOSE, BROADCAST, DEFAULT | CANONICAL, LLVM("FoldTransposeBroadcast")),
     VECTOR("merge-shape-cast", merge_shape_cast, OPAQUE, RESHAPE, DEFAULT | CANONICAL, LLVM("FoldTransposeShapeCast and ShapeCastOp::fold")),
     VECTOR("merge-mask", merge_mask, TRANSPOSE, CONSTANT_MASK, DEFAULT | CANONICAL, LLVM("FoldTransposeCreateMask")),
@@ -84,21 +86,21 @@ static const Pattern table[] = {
     TOSA("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, "TransposeIsReshape before D141434, LLVM 15"),
     VECTOR("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, NULL),
 
-    MOVES(HLO, "elementwise", ELEMENTWISE, ENZYME("BinaryOpTransposeSimplify"), ENZYME("TransposeElementwise")),
-    MOVES(HLO, "slice", SLICE, ENZYME("SliceTranspose"), ENZYME("TransposeSlice")),
-    MOVES(HLO, "dynamic-slice", DYNAMIC_SLICE, NULL, ENZYME("TransposeDynamicSlice")),
-    MOVES(HLO, "dynamic-update-slice", DYNAMIC_UPDATE_SLICE, NULL, ENZYME("TransposeDUS")),
-    MOVES(HLO, "pad", PAD, NULL, ENZYME("TransposePad")),
-    MOVES(HLO, "concat", CONCAT, ENZYME("ConcatTranspose"), ENZYME("TransposeConcat")),
-    MOVES(HLO, "reverse", REVERSE, ENZYME("ReverseTranspose"), ENZYME("TransposeReverse")),
-    MOVES(HLO, "reduce", REDUCE, ENZYME("ReduceTransposeSimplify"), ENZYME("TransposeReduce")),
-    MOVES(HLO, "reduce-window", REDUCE_WINDOW, NULL, ENZYME("TransposeReduceWindow")),
-    MOVES(HLO, "reshape", RESHAPE, NULL, NULL),
-    MOVES(HLO, "batch-norm", BATCH_NORM, NULL, ENZYME("TransposeBatchNormInference")),
+    MOVES(HLO, "elementwise", ELEMENTWISE, ENZYME("binary_op_transpose_simplify_add and its kin"), ENZYME("transpose_elementwise")),
+    MOVES(HLO, "slice", SLICE, ENZYME("slice_transpose"), ENZYME("transpose_slice")),
+    MOVES(HLO, "dynamic-slice", DYNAMIC_SLICE, NULL, ENZYME("transpose_dynamic_slice")),
+    MOVES(HLO, "dynamic-update-slice", DYNAMIC_UPDATE_SLICE, NULL, ENZYME("transpose_dus")),
+    MOVES(HLO, "pad", PAD, NULL, ENZYME("transpose_pad")),
+    MOVES(HLO, "concat", CONCAT, ENZYME("concat_transpose"), ENZYME("transpose_concat")),
+    MOVES(HLO, "reverse", REVERSE, ENZYME("reverse_transpose"), ENZYME("transpose_reverse")),
+    MOVES(HLO, "reduce", REDUCE, ENZYME("reduce_transpose_simplify"), ENZYME("transpose_reduce")),
+    MOVES(HLO, "reduce-window", REDUCE_WINDOW, NULL, ENZYME("transpose_reduce_window")),
+    MOVES(HLO, "reshape", RESHAPE, NULL, ENZYME("transpose_reshape")),
+    MOVES(HLO, "batch-norm", BATCH_NORM, NULL, ENZYME("transpose_batch_norm_inference")),
     HLO("sink-while", sink_while, WHILE, WHILE, SET_SINK, NULL),
-    HLO("hoist-while", hoist_while, TRANSPOSE, WHILE, SET_HOIST, ENZYME("TransposeWhile")),
+    HLO("hoist-while", hoist_while, TRANSPOSE, WHILE, SET_HOIST, ENZYME("transpose_while")),
     HLO("sink-if", sink_if, IF, IF, SET_SINK, NULL),
-    HLO("hoist-if", hoist_if, TRANSPOSE, IF, SET_HOIST, ENZYME("TransposeIf")),
+    HLO("hoist-if", hoist_if, TRANSPOSE, IF, SET_HOIST, ENZYME("transpose_if")),
     HLO("sink-dot", sink_dot, DOT_GENERAL, DOT_GENERAL, SET_SINK, NULL),
 
     MOVES(TOSA, "elementwise", ELEMENTWISE, NULL, LLVM("the tosa-reduce-transposes pass")),

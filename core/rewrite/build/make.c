@@ -1,5 +1,6 @@
 #include "core/rewrite/build/make.h"
 
+#include "core/dialect/axes.h"
 #include "core/dialect/constant.h"
 #include "core/text/type_reader.h"
 
@@ -26,7 +27,7 @@ static Span permutation_entry(const Site *site, const Ints *axes)
 {
     const Op *style = site->style;
     Span old;
-    const char *key = style->def->dialect == DIALECT_TOSA ? "perms"
+    const char *key = style->def->dialect == DIALECT_TOSA   ? "perms"
                       : op_attribute(style, "transp", &old) ? "transp"
                                                             : "permutation";
     const Span value = spell_axes_as(site->rewriter, style, axes);
@@ -120,14 +121,27 @@ static bool is_single_element(const Type *type)
            !type->encoding.length;
 }
 
-bool transposing_is_free(const Value *value)
+/* An elementwise op on such values, like the conversion of a splat, can be restated as well. */
+static bool is_uniform(const Value *value, int depth)
 {
     const Op *op = value->op;
+    if (depth && op_kind(op) == OP_ELEMENTWISE && !is_single_element(value->type)) {
+        for (size_t i = 0; i < op->operand_count; i++)
+            if (!is_uniform(op_operand(op, i), depth - 1))
+                return false;
+        return value_only_user(value) && axes_described(op, NULL);
+    }
     if (is_single_element(value->type) || is_scalar_broadcast(op))
         return true;
     if (op_kind(op) == OP_CONSTANT)
         return constant_literal(op).form == LITERAL_SPLAT;
     return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && type_is_static(value->type);
+}
+
+bool transposing_is_free(const Value *value)
+{
+    enum { MOST_ELEMENTWISE_OPS = 2 };
+    return is_uniform(value, MOST_ELEMENTWISE_OPS);
 }
 
 /* For a value whose transposing is free. */
@@ -146,6 +160,9 @@ static Value *remake(const Site *site, Value *value, const Perm *perm)
     } else {
         draft = draft_of(rewriter, op, site->before);
         draft.results[0] = type;
+        for (size_t i = 0; op_kind(op) == OP_ELEMENTWISE && i < op->operand_count; i++)
+            if (axes_operand_role(op, i) == PORT_FULL)
+                draft.operands[i] = remake(site, draft.operands[i], perm);
     }
     return &draft_insert(&draft)->results[0];
 }
