@@ -53,7 +53,6 @@ static void require_type(Op *op, Value *value, const Type *type)
 static void describe_opaque(Op *op, const Signature *signature)
 {
     op->def = NULL;
-    op->fault = NULL;
     if (!signature)
         return;
     if (op->generic && signature->input_count == op->operand_count)
@@ -246,12 +245,13 @@ void op_describe(Op *op)
     if (signature->has_stray_text)
         set_fault(op, "the text after its types is not understood");
     type_results(op, signature);
-    if (!type_operands(op, signature))
+    if (!type_operands(op, signature)) {
         describe_opaque(op, signature);
-    else if (def->kind == OP_WHILE)
+    } else if (def->kind == OP_WHILE) {
         type_loop_arguments(op);
-    else if (def->kind == OP_TRANSPOSE)
+    } else if (def->kind == OP_TRANSPOSE) {
         read_permutation(op);
+    }
 }
 
 void op_verify(Op *op)

@@ -6,6 +6,7 @@
 
 #include "core/dialect/constant.h"
 #include "core/dialect/verify_rules.h"
+#include "core/ir/names.h"
 
 static bool refuse_permutation(Verifier *verifier)
 {
@@ -172,6 +173,19 @@ static bool has_well_formed_results(Verifier *verifier)
     return true;
 }
 
+/* Only in a function's body is order known to matter. */
+static bool follows_its_operands(Verifier *verifier)
+{
+    const Op *op = verifier->op;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Value *value = op_operand(op, i);
+        if (value->uses_unsure && value->op && value->op->block == op->block &&
+            !op_precedes(value->op, op) && span_is(op_name(op_parent(op)), "func.func"))
+            return refuse(verifier, "%s is used before it is defined", value_text(value).text);
+    }
+    return true;
+}
+
 static bool verify_op(Verifier *verifier)
 {
     static bool (*const by_kind[OP_KIND_COUNT])(Verifier *) = {
@@ -187,7 +201,7 @@ static bool verify_op(Verifier *verifier)
     };
     const OpDef *def = verifier->op->def;
     return (!has_one_result(def) || has_results(verifier, 1)) && has_container_types(verifier) &&
-           has_well_formed_results(verifier) &&
+           has_well_formed_results(verifier) && follows_its_operands(verifier) &&
            (by_kind[def->kind] ? by_kind[def->kind] : by_dialect[def->dialect])(verifier);
 }
 

@@ -102,8 +102,13 @@ static void consider(Search *search, Op *op)
 {
     if (search->ordinal && op->ordinal != search->ordinal)
         return;
-    if (search->count < LISTED_CANDIDATES)
-        search->found[search->count] = op;
+    /* The first few in source order are kept. */
+    for (size_t i = 0; i < LISTED_CANDIDATES && op; i++)
+        if (!search->found[i] || op->position < search->found[i]->position) {
+            Op *later = search->found[i];
+            search->found[i] = op;
+            op = later;
+        }
     search->count++;
 }
 

@@ -116,7 +116,7 @@ const char *skip_inert_group(const char *at, const char *end)
             if (!closers)
                 return at + 1;
         } else if ((*at == '(' || *at == '[' || (*at == '<' && opens_angle(at, end))) &&
-                   !(closers >> 56)) {
+                   !(closers >> 8 * (INERT_GROUP_LEVELS - 1))) {
             closers = closers << 8 | (unsigned char)closer_of(*at);
         } else {
             break;

@@ -37,7 +37,7 @@ static inline bool is_white(char c)
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
 
-enum { MAX_NESTING = 256 };
+enum { MAX_NESTING = 256, INERT_GROUP_LEVELS = 8 };
 
 /* The character at `at`, or NUL at the end. */
 static inline char peek(const char *at, const char *end)

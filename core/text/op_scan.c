@@ -3,6 +3,8 @@
 #include "core/text/lexer.h"
 
 enum { MAX_KNOWN_BYTES = 256 };
+/* A loop's regions share the arguments in its header. Many more regions are cases of a switch. */
+enum { MAX_SHARING_REGIONS = 16 };
 
 static Span text_so_far(const OpScan *scan)
 {
@@ -108,8 +110,9 @@ static void decide_arguments(Parser *parser, OpScan *scan, const char *body)
         if (scan->function || peek(next, parser->end) == '=') {
             mention->is_argument = true;
         } else if (!labelled && !mention->among_operands && !span_is(next_word, "init") &&
+                   !span_ends_with(scan->name, "if") &&
                    (mention->in_brackets || span_is(next_word, "in") ||
-                    (peek(next, parser->end) == ':' && !span_ends_with(scan->name, "if"))) &&
+                    peek(next, parser->end) == ':') &&
                    !binder_knows(&parser->binder, scope, mention->name)) {
             mention->is_argument = true;
             if (peek(next, parser->end) != ':')
@@ -128,11 +131,13 @@ static const char *scan_region(Parser *parser, OpScan *scan, const char *brace)
     Scope *scope = scan->where->region->scope;
     if (parser->regions.count == scan->first_region && is_function(parser, scan))
         scan->function = scope_create(parser->module, scope);
+    const bool shares_arguments = parser->regions.count - scan->first_region < MAX_SHARING_REGIONS;
+    const size_t first_argument = shares_arguments ? scan->first_mention : scan->first_undecided;
     decide_arguments(parser, scan, brace + 1);
     Region *region = region_create(scan->function ? scan->function : scope);
     parser->at = brace + 1;
     parser->depth++;
-    if (!parse_region(parser, region, scan->first_mention, span_ends_with(scan->name, "module")))
+    if (!parse_region(parser, region, first_argument, span_ends_with(scan->name, "module")))
         return NULL;
     parser->depth--;
     if (parser->at == parser->end) {
@@ -158,7 +163,8 @@ static const char *open_bracket(Parser *parser, OpScan *scan, const char *at)
                            (span_ends_with(before, " ins") || span_ends_with(before, " outs") ||
                             span_ends_with(before, "hlo.reduce") || span_ends_with(before, "),")));
     }
-    const char *after = skip_inert_group(at, parser->end);
+    const bool has_room = bracket_depth(parser, scan) + INERT_GROUP_LEVELS <= MAX_NESTING;
+    const char *after = has_room ? skip_inert_group(at, parser->end) : NULL;
     if (after)
         return after;
     VEC_PUSH(parser->brackets, at);

@@ -125,11 +125,7 @@ static void bind_results(Parser *parser, const OpScan *scan, Op *op)
         const Mention *result = &parser->mentions.at[i];
         if (!binder_define(&parser->binder, scan->where, result->name, group, result->member)) {
             parser->redefined |= parser->depth == 0;
-            if (parser->warning_count++ < MAX_READER_WARNINGS)
-                diagnostic_add(parser->messages, parser->locator,
-                               (size_t)(result->name.data - parser->module->source.data),
-                               SEVERITY_WARNING,
-                               "this name is already defined; no pattern touches it");
+            op->fault = "its name is already defined";
         }
         group += result->member;
     }
@@ -169,7 +165,7 @@ bool parse_op(Parser *parser, const Enclosure *where, const char *indent)
 {
     OpScan scan = begin_scan(parser, where, indent);
     if (++parser->op_count > MAX_OPS)
-        return parse_error(parser, scan.start, "the input is past the limit of 10 million ops");
+        return parse_op_limit_error(parser, scan.start);
     if (!parse_results(parser, &scan) || !parse_name(parser, &scan))
         return false;
     scan.first_mention = scan.first_undecided = parser->mentions.count;

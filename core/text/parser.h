@@ -21,7 +21,7 @@ typedef struct FoundRegion {
     uint32_t at;
 } FoundRegion;
 
-enum { KNOWN_TYPE_LISTS = 64, MAX_READER_WARNINGS = 10 };
+enum { KNOWN_TYPE_LISTS = 64 };
 
 typedef struct Parser {
     Module *module;
@@ -32,7 +32,7 @@ typedef struct Parser {
     VEC(FoundRegion) regions;
     VEC(const char *) brackets;
     Span known_types[KNOWN_TYPE_LISTS]; /* from an op's last colon to its end, by length */
-    size_t depth, op_count, warning_count;
+    size_t depth, op_count;
     Locator *locator;
     Buffer *messages;
     bool redefined; /* an alias, a resource or a top-level value */
@@ -41,6 +41,7 @@ typedef struct Parser {
 /* These return false, for the caller to return in turn. */
 PRINTF_LIKE(3, 4) bool parse_error(Parser *parser, const char *at, const char *format, ...);
 bool parse_nesting_error(Parser *parser, const char *at);
+bool parse_op_limit_error(Parser *parser, const char *at);
 
 Scope *scope_create(Module *module, Scope *parent);
 Region *region_create(Scope *scope);

@@ -5,28 +5,36 @@
 
 enum { SHOWN_LITERAL_BYTES = 96, SHOWN_LITERAL_START = 40 };
 
-static bool spelled_in_order(const Op *op)
+/* A custom stablehlo.reduce spells each input beside its initial value. */
+static const Use *use_in_text_order(const Op *op, size_t index)
 {
-    for (size_t i = 1; i < op->operand_count; i++)
-        if (op->operands[i].at < op->operands[i - 1].at)
-            return false;
-    return true;
+    const size_t half = op->operand_count / 2;
+    const bool in_order = half < 2 || op->operands[1].at < op->operands[half].at;
+    return &op->operands[in_order ? index : index / 2 + index % 2 * half];
 }
 
-/* A custom stablehlo.reduce spells each input beside its initial value. */
-static const Use *use_in_text_order(const Op *op, size_t index, bool in_order)
+static size_t first_use_from(const Op *op, size_t from)
 {
-    return &op->operands[in_order ? index : index / 2 + index % 2 * (op->operand_count / 2)];
+    size_t low = 0;
+    for (size_t high = from ? op->operand_count : 0; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (use_in_text_order(op, middle)->at < from)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static void print_range(Buffer *out, const Op *op, size_t from, size_t to)
 {
     if (op->is_outputs)
         return;
-    const bool in_order = spelled_in_order(op);
-    for (size_t i = 0; i < op->operand_count; i++) {
-        const Use *use = use_in_text_order(op, i, in_order);
-        if (!use->rebound || use->at < from || use->at >= to)
+    for (size_t i = first_use_from(op, from); i < op->operand_count; i++) {
+        const Use *use = use_in_text_order(op, i);
+        if (use->at >= to)
+            break;
+        if (!use->rebound)
             continue;
         buffer_add(out, (Span){op->text + from, use->at - from});
         value_print(out, use->value);

@@ -1,6 +1,7 @@
 #include "core/text/reader.h"
 
 #include "core/ir/address.h"
+#include "core/text/boundary.h"
 #include "core/text/lexer.h"
 #include "core/text/parser.h"
 
@@ -24,6 +25,37 @@ bool parse_error(Parser *parser, const char *at, const char *format, ...)
 bool parse_nesting_error(Parser *parser, const char *at)
 {
     return parse_error(parser, at, "this is past the limit of %d levels of nesting", MAX_NESTING);
+}
+
+bool parse_op_limit_error(Parser *parser, const char *at)
+{
+    parser->op_count = MAX_OPS + 1;
+    return parse_error(parser, at, "the input is past the limit of 10 million ops");
+}
+
+static size_t count_lines(const char *at, const char *end)
+{
+    size_t count = 1;
+    for (; (at = memchr(at, '\n', (size_t)(end - at))) != NULL; at++)
+        count++;
+    return count;
+}
+
+/* Counting the lines that start an op refuses too large an input before it takes gigabytes. */
+static bool is_within_op_limit(Parser *parser)
+{
+    const char *const end = parser->end;
+    if ((size_t)(end - parser->at) < MAX_OPS * strlen("a.b\n") ||
+        count_lines(parser->at, end) <= MAX_OPS)
+        return true;
+    size_t count = 0;
+    for (const char *at = parser->at; at && (at = skip_trivia(at, end)) < end;
+         at = memchr(at, '\n', (size_t)(end - at))) {
+        count += !strchr("}^{", *at) && ends_op(&(Place){at, end, AFTER_OP_NAME, true, false});
+        if (count > MAX_OPS)
+            return parse_op_limit_error(parser, at);
+    }
+    return true;
 }
 
 Scope *scope_create(Module *module, Scope *parent)
@@ -84,7 +116,7 @@ static Region *read_input(Module *module, Span text, Locator *locator, Buffer *m
                      .messages = messages};
     Region *region = region_create(scope_create(module, NULL));
     const bool read =
-        parse_region(&parser, region, 0, true) &&
+        is_within_op_limit(&parser) && parse_region(&parser, region, 0, true) &&
         (parser.at == parser.end || parse_error(&parser, parser.at, "this '}' closes nothing"));
     binder_finish(&parser.binder, read);
     VEC_FREE(parser.mentions);
