@@ -32,18 +32,20 @@ typedef struct Outcome {
     uint64_t hash;
 } Outcome;
 
-typedef struct DriverEnd {
-    RunEnd end;
-    bool reaches_best;
-    size_t outcome; /* from 1; 0 if it is none of those listed */
-} DriverEnd;
-
 typedef enum BenefitAnswer {
     BENEFITS_NOT_NEEDED, /* the driver reaches the best as it is set, or there is no outcome */
     BENEFITS_FOUND,
     BENEFITS_NONE,
     BENEFITS_NOT_FOUND, /* too many choices to try them all */
 } BenefitAnswer;
+
+typedef struct DriverEnd {
+    RunEnd end;
+    bool reaches_best;
+    size_t outcome; /* from 1; 0 if it is none of those listed */
+    BenefitAnswer benefits;
+    int winning[MAX_PATTERNS]; /* the benefits, for BENEFITS_FOUND */
+} DriverEnd;
 
 typedef struct Exploration {
     double outcome_count; /* a lower bound unless exhaustive; 50 sites can make 2^50 */
@@ -56,8 +58,6 @@ typedef struct Exploration {
     Plan cycle_entry, cycle;    /* the way to the shortest loop, and the loop */
     bool growing[MAX_PATTERNS]; /* the patterns at work where the module grew without end */
     DriverEnd drivers[2];       /* by Order */
-    BenefitAnswer benefits;
-    RewriteOptions winning; /* for BENEFITS_FOUND */
 } Exploration;
 
 /* The module ends as it was. */

@@ -19,19 +19,18 @@ static void choose(RewriteOptions *options, const char *list)
 
 static void sort_patterns(Descent *descent)
 {
-    const Pattern *ordered[MAX_PATTERNS];
-    choose(&descent->options, "default");
-    const size_t count = patterns_in_order(&descent->options, ordered);
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(descent->tidying, ordered[i]);
+    RewriteOptions *options = &descent->options;
+    choose(options, "default");
+    patterns_by_root_fill(&descent->tidying, options);
     for (size_t i = 0; i < pattern_count(); i++) {
         const unsigned traits = pattern_at(i)->rule->traits;
         if (traits & TRAIT_FORCES)
             VEC_PUSH(descent->forcing, pattern_at(i));
-        else if (!descent->options.enabled[i] &&
-                 !(traits & (TRAIT_CHANGES_ROUNDING | TRAIT_DUPLICATES_CONSTANT)))
-            VEC_PUSH(descent->probing, pattern_at(i));
+        options->enabled[i] =
+            !options->enabled[i] &&
+            !(traits & (TRAIT_FORCES | TRAIT_CHANGES_ROUNDING | TRAIT_DUPLICATES_CONSTANT));
     }
+    patterns_by_root_fill(&descent->probing, options);
 }
 
 static OpSet all_transposes(const Module *module)
@@ -87,12 +86,10 @@ static bool probe_near(Descent *descent, const OpSet *transposes)
     bool moved = false;
     for (size_t i = 0; i < roots.ops.count && descent_spend(descent, 1); i++) {
         Op *root = roots.ops.at[i];
-        for (size_t k = 0; k < descent->probing.count && !root->erased; k++) {
-            const Pattern *pattern = descent->probing.at[k];
-            if ((pattern->root == op_kind(root) || pattern->root == OP_OPAQUE) &&
-                !is_layout_move(pattern, root))
-                moved |= probe(descent, (Candidate){pattern, root});
-        }
+        const Patterns *patterns = patterns_for(&descent->probing, root);
+        for (size_t k = 0; k < patterns->count && !root->erased; k++)
+            if (!is_layout_move(patterns->at[k], root))
+                moved |= probe(descent, (Candidate){patterns->at[k], root});
     }
     op_set_free(&roots);
     return moved;
@@ -106,11 +103,19 @@ static void run(Descent *descent, const char *patterns)
         trial_run(&descent->trial, &descent->options, &hooks) == RUN_INTERRUPTED;
 }
 
+static bool try_run(Descent *descent, const char *patterns)
+{
+    const size_t first = descent->trial.steps.count;
+    run(descent, patterns);
+    return descent_keep_if_better(descent, first);
+}
+
 static void descend(Descent *descent)
 {
     for (bool moved = true; moved && descent_spend(descent, 0);) {
         OpSet transposes = all_transposes(descent->trial.module);
-        moved = descent_move_layouts(descent, &transposes) || probe_near(descent, &transposes);
+        moved = descent_move_layouts(descent, &transposes) || probe_near(descent, &transposes) ||
+                try_run(descent, "sink") || try_run(descent, "hoist");
         op_set_free(&transposes);
     }
     run(descent, "default");
@@ -148,8 +153,8 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
     }
     best.interrupted = descent.interrupted;
     trial_free(&descent.trial);
-    VEC_FREE(descent.tidying);
+    patterns_by_root_free(&descent.tidying);
     VEC_FREE(descent.forcing);
-    VEC_FREE(descent.probing);
+    patterns_by_root_free(&descent.probing);
     return best;
 }

@@ -10,12 +10,10 @@ bool descent_spend(Descent *descent, size_t work)
 
 static void tidy_op(Descent *descent, Op *op)
 {
-    for (size_t i = 0; i < descent->tidying.count && !op->erased; i++) {
-        const Pattern *pattern = descent->tidying.at[i];
-        if ((pattern->root == op_kind(op) || pattern->root == OP_OPAQUE) &&
-            trial_apply(&descent->trial, (Candidate){pattern, op}, &descent->options))
+    const Patterns *patterns = patterns_for(&descent->tidying, op);
+    for (size_t i = 0; i < patterns->count && !op->erased; i++)
+        if (trial_apply(&descent->trial, (Candidate){patterns->at[i], op}, &descent->options))
             return;
-    }
 }
 
 void descent_tidy(Descent *descent, size_t first)
@@ -25,8 +23,7 @@ void descent_tidy(Descent *descent, size_t first)
         for (; first < descent->trial.steps.count; first++)
             op_set_add_around(&near, &descent->trial.steps.at[first].change);
         for (size_t i = 0; i < near.ops.count; i++)
-            if (op_kind(near.ops.at[i]) != OP_OPAQUE)
-                tidy_op(descent, near.ops.at[i]);
+            tidy_op(descent, near.ops.at[i]);
         goes_on = descent_spend(descent, near.ops.count);
         op_set_free(&near);
     }

@@ -3,17 +3,16 @@
 #pragma once
 
 #include "core/analysis/op_set.h"
+#include "core/analysis/patterns_by_root.h"
 #include "core/analysis/trial.h"
 #include "core/dialect/axes.h"
-
-typedef VEC(const Pattern *) Patterns;
 
 typedef struct Descent {
     Trial trial;
     RewriteOptions options;
-    Patterns tidying; /* the `default` set, in the driver's order */
-    Patterns forcing; /* D.force-sink and D.force-hoist */
-    Patterns probing; /* the rest that a layout move does not stand for */
+    PatternsByRoot tidying; /* the `default` set */
+    Patterns forcing;       /* D.force-sink and D.force-hoist */
+    PatternsByRoot probing; /* the rest that best may use */
     const Progress *progress;
     int64_t work, budget; /* in ops looked at */
     bool interrupted;
@@ -63,8 +62,9 @@ typedef struct Assumptions {
     bool counts_on_producers;
 } Assumptions;
 
-/* Sets `flipped` and `piece` of each member, so that the fewest bytes are transposed. */
-void layout_group_label(LayoutGroup *group, Assumptions assumptions);
+/* Sets `flipped` and `piece` of each member, so that the fewest bytes are transposed. Returns
+ * whether the answer counts on a neighbour that absorbs. */
+bool layout_group_label(LayoutGroup *group, Assumptions assumptions);
 
 /* layout_move.c */
 

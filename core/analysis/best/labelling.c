@@ -11,6 +11,7 @@
  */
 enum { COST_PER_BYTE = 1024, COST_PER_TRANSPOSE = 64 };
 #define MOST_COUNTED_BYTES 1e12
+#define NO_NODE UINT32_MAX
 
 /* The layouts of a source on one side of a use: keys that are equal for equal layouts. */
 typedef struct Need {
@@ -29,6 +30,7 @@ typedef struct View {
 typedef struct Labelling {
     LayoutGroup *group;
     Assumptions assumptions;
+    bool counts_on_absorbing;
     CutGraph graph;
     Map seen;
     /* Of the source at hand. */
@@ -122,49 +124,69 @@ static Need find_supply(Labelling *labelling, bool may_absorb)
     return supply;
 }
 
+/* A node that stands for several: one that may flip only if all of them do, or else one that must
+ * flip if any of them does. */
+static uint32_t gather(CutGraph *graph, uint32_t gathered, uint32_t node, bool needs_all)
+{
+    if (gathered == NO_NODE || gathered == node)
+        return node;
+    const uint32_t both = cut_add_node(graph);
+    cut_charge(graph, needs_all ? both : gathered, needs_all ? gathered : both, COST_FORBIDDEN);
+    cut_charge(graph, needs_all ? both : node, needs_all ? node : both, COST_FORBIDDEN);
+    return both;
+}
+
 static void charge_layout(Labelling *labelling, const Need *supply, uint64_t layout, int64_t cost)
 {
     const bool given_now = layout == supply->kept, given_flipped = layout == supply->flipped;
     if (given_now && given_flipped)
         return;
     CutGraph *graph = &labelling->graph;
-    const uint32_t all_leave = cut_add_node(graph), any_comes = cut_add_node(graph);
-    bool needed_now = false, needed_always = false;
+    uint32_t all_leave = NO_NODE, any_comes = NO_NODE;
+    bool needed_always = false;
     for (size_t i = 0; i < labelling->needs.count; i++) {
         const Need *need = &labelling->needs.at[i];
-        needed_now |= need->kept == layout;
         needed_always |= need->kept == layout && need->node == NODE_KEPT;
         if (need->kept == layout)
-            cut_charge(graph, all_leave, need->node, COST_FORBIDDEN);
+            all_leave = gather(graph, all_leave, need->node, true);
         else if (need->flipped == layout)
-            cut_charge(graph, need->node, any_comes, COST_FORBIDDEN);
+            any_comes = gather(graph, any_comes, need->node, false);
     }
-    if (given_flipped &&
-        (needed_always || (needed_now && labelling->assumptions.counts_on_producers))) {
+    if (given_flipped && all_leave != NO_NODE &&
+        (needed_always || labelling->assumptions.counts_on_producers)) {
         cut_charge(graph, NODE_FLIPPED, supply->node, cost);
         return;
     }
-    cut_charge(graph, given_now ? supply->node : NODE_FLIPPED, all_leave, cost);
-    if (given_now || !needed_always)
+    if (all_leave != NO_NODE)
+        cut_charge(graph, given_now ? supply->node : NODE_FLIPPED, all_leave, cost);
+    if (any_comes != NO_NODE && (given_now || !needed_always))
         cut_charge(graph, any_comes, given_flipped ? supply->node : NODE_KEPT, cost);
+}
+
+static bool is_first_need_of(const Labelling *labelling, size_t index, uint64_t layout)
+{
+    for (size_t i = 0; i < index; i++)
+        if (labelling->needs.at[i].kept == layout || labelling->needs.at[i].flipped == layout)
+            return false;
+    return true;
 }
 
 static void charge_layouts(Labelling *labelling, int64_t cost)
 {
-    const bool may_absorb = !collect_needs(labelling) && labelling->assumptions.neighbours_absorb;
-    const Need supply = find_supply(labelling, may_absorb);
-    Map charged = {0};
+    const bool user_absorbs = collect_needs(labelling);
+    const Need supply =
+        find_supply(labelling, !user_absorbs && labelling->assumptions.neighbours_absorb);
+    labelling->counts_on_absorbing |= user_absorbs || absorbs_results(labelling->source->op);
     VEC_PUSH(labelling->sharers, supply.node);
     for (size_t i = 0; i < labelling->needs.count; i++) {
         const Need *need = &labelling->needs.at[i];
         VEC_PUSH(labelling->sharers, need->node);
-        if (!map_entry(&charged, need->kept)->number++)
+        if (is_first_need_of(labelling, i, need->kept))
             charge_layout(labelling, &supply, need->kept, cost);
-        if (!map_entry(&charged, need->flipped)->number++)
+        if (need->flipped != need->kept && is_first_need_of(labelling, i, need->flipped))
             charge_layout(labelling, &supply, need->flipped, cost);
     }
     VEC_PUSH(labelling->sharers, NODE_FLIPPED);
-    map_free(&charged);
 }
 
 static void charge_source_of(Labelling *labelling, const Value *value)
@@ -180,8 +202,10 @@ static void charge_source_of(Labelling *labelling, const Value *value)
     charge_layouts(labelling, (int64_t)(bytes < MOST_COUNTED_BYTES ? bytes : MOST_COUNTED_BYTES) *
                                       COST_PER_BYTE +
                                   COST_PER_TRANSPOSE);
-    labelling->heeds_unit_axes = true;
-    charge_layouts(labelling, 1);
+    for (int axis = 0; axis < value->type->rank; axis++)
+        labelling->heeds_unit_axes |= type_axis_is_unit(value->type, axis);
+    if (labelling->heeds_unit_axes)
+        charge_layouts(labelling, 1);
 }
 
 static uint32_t piece_of(Member *members, uint32_t place)
@@ -210,7 +234,7 @@ static void find_pieces(const Labelling *labelling)
         members[i].piece = piece_of(members, i);
 }
 
-void layout_group_label(LayoutGroup *group, Assumptions assumptions)
+bool layout_group_label(LayoutGroup *group, Assumptions assumptions)
 {
     Labelling labelling = {.group = group, .assumptions = assumptions};
     labelling.graph.free_nodes = (uint32_t)group->members.count;
@@ -235,4 +259,5 @@ void layout_group_label(LayoutGroup *group, Assumptions assumptions)
     VEC_FREE(labelling.needs);
     VEC_FREE(labelling.views);
     VEC_FREE(labelling.sharers);
+    return assumptions.neighbours_absorb && labelling.counts_on_absorbing;
 }

@@ -124,6 +124,7 @@ static Tally flip_pieces(Descent *descent, const LayoutGroup *group)
         if (member->flipped)
             VEC_PUSH(pieces[member->piece], member);
     Tally tally = {0};
+    descent_spend(descent, count);
     for (size_t i = 0; i < count; i++) {
         if (pieces[i].count)
             ++*(flip_piece(descent, group, &pieces[i]) ? &tally.kept : &tally.refused);
@@ -150,10 +151,10 @@ static bool try_layout(Descent *descent, Map *tried, Op *op, PortRole role, cons
     LayoutGroup group = layout_group_grow(op, role, perm);
     for (size_t i = 0; i < group.members.count; i++)
         map_entry(tried, attempt_key(group.members.at[i].op, &group.members.at[i].plan, hoists));
-    Tally tally = {.refused = 1};
-    for (int hopeful = 1; hopeful >= 0 && tally.refused && !tally.kept; hopeful--) {
-        layout_group_label(&group, (Assumptions){hopeful, hoists});
-        descent_spend(descent, group.members.count);
+    const bool was_hopeful = layout_group_label(&group, (Assumptions){true, hoists});
+    Tally tally = flip_pieces(descent, &group);
+    if (was_hopeful && tally.refused && !tally.kept) {
+        layout_group_label(&group, (Assumptions){false, hoists});
         tally = flip_pieces(descent, &group);
     }
     layout_group_free(&group);

@@ -4,7 +4,7 @@
 #include "core/ir/address.h"
 #include "core/rewrite/state_hash.h"
 
-enum { MOST_BENEFIT_RUNS = 256, RUN_OPS_BUDGET = 2 * 1000 * 1000 };
+enum { MOST_BENEFIT_RUNS = 128, RUN_OPS_BUDGET = 1000 * 1000 };
 
 /* Two patterns that matched at one op. */
 typedef struct Contest {
@@ -84,10 +84,9 @@ static bool heeds_benefit(const Pattern *pattern)
 static bool note_contests(void *context, const Candidate *next)
 {
     Judge *judge = context;
-    const Explorer *explorer = judge->explorer;
-    const OpKind kind = op_kind(next->root);
-    for (size_t i = 0; i < explorer->patterns[kind].count && heeds_benefit(next->pattern); i++) {
-        const Pattern *rival = explorer->patterns[kind].at[i];
+    const Patterns *rivals = patterns_for(&judge->explorer->patterns, next->root);
+    for (size_t i = 0; i < rivals->count && heeds_benefit(next->pattern); i++) {
+        const Pattern *rival = rivals->at[i];
         if (rival != next->pattern && !is_decided(&judge->contests, rival, next->pattern) &&
             pattern_match(rival, next->root, &judge->options, NULL) == VERDICT_MATCHED)
             VEC_PUSH(judge->contests, (Contest){next->pattern, rival});
@@ -158,21 +157,19 @@ static bool search_benefits(Judge *judge)
     return false;
 }
 
-static BenefitAnswer try_benefits(Judge *judge)
+static BenefitAnswer try_benefits(Judge *judge, Order order)
 {
-    const Order first = judge->explorer->request->options->order;
+    Exploration *found = judge->explorer->found;
+    if (found->drivers[order].reaches_best || found->interrupted)
+        return BENEFITS_NOT_NEEDED;
     const int64_t affordable = RUN_OPS_BUDGET / (1 + (int64_t)judge->explorer->first_new_id);
     judge->runs_left = affordable < MOST_BENEFIT_RUNS ? affordable : MOST_BENEFIT_RUNS;
-    for (int other = 0; other < 2; other++) {
-        judge->options.order =
-            (first == ORDER_TOP_DOWN) != other ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
-        judge->contests.count = 0;
-        if (search_benefits(judge)) {
-            judge->explorer->found->winning = judge->options;
-            return BENEFITS_FOUND;
-        }
-    }
-    return judge->runs_left < 0 ? BENEFITS_NOT_FOUND : BENEFITS_NONE;
+    judge->options.order = order;
+    judge->contests.count = 0;
+    if (!search_benefits(judge))
+        return judge->runs_left < 0 ? BENEFITS_NOT_FOUND : BENEFITS_NONE;
+    memcpy(found->drivers[order].winning, judge->options.benefit, sizeof judge->options.benefit);
+    return BENEFITS_FOUND;
 }
 
 /* A truncated search may have missed where the driver ends; that is an outcome too. */
@@ -213,10 +210,8 @@ void drivers_judge(Explorer *explorer, const GroupList *groups)
             for (size_t i = 0; i < found->outcomes.count; i++)
                 if (found->outcomes.at[i].hash == hashes[order])
                     driver->outcome = i + 1;
+            driver->benefits = try_benefits(&judge, order);
         }
-        if (!found->drivers[judge.explorer->request->options->order].reaches_best &&
-            !found->interrupted)
-            found->benefits = try_benefits(&judge);
     }
     VEC_FREE(judge.contests);
     map_free(&judge.groups);

@@ -8,6 +8,7 @@
 
 #include "core/analysis/explore.h"
 #include "core/analysis/explore/state_graph.h"
+#include "core/analysis/patterns_by_root.h"
 #include "core/analysis/trial.h"
 
 typedef struct Group {
@@ -25,8 +26,7 @@ typedef struct Explorer {
     uint32_t first_new_id;
     int64_t work; /* spent of the budget */
 
-    /* The enabled patterns that can have a root of each kind, in the driver's order. */
-    VEC(const Pattern *) patterns[OP_KIND_COUNT];
+    PatternsByRoot patterns;
     const Pattern *cse; /* NULL unless it is enabled */
     /* For each kind, the dialects (as bits) in which an enabled pattern looks at ops of it. */
     unsigned watched[OP_KIND_COUNT];

@@ -11,7 +11,14 @@ static uint64_t match_key(const Candidate *match)
     return hash_mix(match->root->id, pattern_index(match->pattern));
 }
 
-static void sort_patterns_by_kind(Explorer *explorer)
+static bool looks_at(const Pattern *pattern, OpKind kind)
+{
+    const OpDef def = {.dialect = pattern->dialect, .kind = kind};
+    return op_def_fits(&def, def.dialect, pattern->root) ||
+           op_def_fits(&def, def.dialect, pattern->through) || pattern->rule->traits & TRAIT_FORCES;
+}
+
+static void note_what_is_watched(Explorer *explorer)
 {
     const Pattern *ordered[MAX_PATTERNS];
     const size_t count = patterns_in_order(explorer->request->options, ordered);
@@ -20,13 +27,9 @@ static void sort_patterns_by_kind(Explorer *explorer)
         const unsigned dialects = pattern->dialect == DIALECT_COMMON
                                       ? EVERY_DIALECT
                                       : 1U << pattern->dialect | 1U << DIALECT_COMMON;
-        for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++) {
-            if (pattern->root == kind || pattern->root == OP_OPAQUE)
-                VEC_PUSH(explorer->patterns[kind], pattern);
-            if (kind == OP_TRANSPOSE || kind == pattern->root || kind == pattern->through ||
-                pattern->rule->traits & TRAIT_FORCES)
+        for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
+            if (kind == OP_TRANSPOSE || looks_at(pattern, kind))
                 explorer->watched[kind] |= dialects;
-        }
         if (strcmp(pattern->name, "any.cse") == 0)
             explorer->cse = pattern;
     }
@@ -67,8 +70,8 @@ static Candidates find_matches(Explorer *explorer, const Op *within, uint32_t gr
 {
     Candidates found = {0};
     FOR_EACH_OP_UNDER (op, within)
-        for (size_t i = 0; i < explorer->patterns[op_kind(op)].count; i++) {
-            const Candidate match = {explorer->patterns[op_kind(op)].at[i], op};
+        for (size_t i = 0; i < patterns_for(&explorer->patterns, op)->count; i++) {
+            const Candidate match = {patterns_for(&explorer->patterns, op)->at[i], op};
             if ((match.pattern == explorer->cse && is_spelling_constant(op)) ||
                 !matches(explorer, &match))
                 continue;
@@ -232,7 +235,8 @@ uint32_t group_of_op(Explorer *explorer, const Op *op)
 void groups_create(Explorer *explorer)
 {
     const Op *root = explorer->trial.module->root;
-    sort_patterns_by_kind(explorer);
+    patterns_by_root_fill(&explorer->patterns, explorer->request->options);
+    note_what_is_watched(explorer);
     explorer->starts = find_matches(explorer, root, NO_STATE);
     explorer->groups = memory_zeroed(explorer->starts.count + 1, sizeof(Group));
     for (uint32_t i = 0; i < explorer->starts.count; i++) {
@@ -252,8 +256,7 @@ void groups_free(Explorer *explorer)
 {
     for (size_t i = 0; i < explorer->starts.count; i++)
         state_graph_free(&explorer->groups[i].graph);
-    for (size_t kind = 0; kind < OP_KIND_COUNT; kind++)
-        VEC_FREE(explorer->patterns[kind]);
+    patterns_by_root_free(&explorer->patterns);
     free(explorer->groups);
     VEC_FREE(explorer->starts);
     map_free(&explorer->start_numbers);

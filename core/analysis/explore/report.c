@@ -111,21 +111,19 @@ static void print_driver(Buffer *out, const Exploration *found, Order order)
     buffer_add_char(out, '\n');
 }
 
-static void print_benefits(Buffer *out, const Exploration *found, const RewriteOptions *options)
+static void print_benefits(Buffer *out, const DriverEnd *driver, const RewriteOptions *options)
 {
-    if (found->benefits == BENEFITS_NONE)
-        buffer_add_text(out, "no choice of benefits reaches the best, in either order\n");
-    if (found->benefits == BENEFITS_NOT_FOUND)
-        buffer_add_text(out, "no choice of benefits that was tried reaches the best (truncated)\n");
-    if (found->benefits != BENEFITS_FOUND)
+    if (driver->benefits == BENEFITS_NONE)
+        buffer_add_text(out, "  no choice of benefits takes it to the best\n");
+    if (driver->benefits == BENEFITS_NOT_FOUND)
+        buffer_add_text(out,
+                        "  none of the choices of benefits that were tried takes it to the best\n");
+    if (driver->benefits != BENEFITS_FOUND)
         return;
-    buffer_add_text(out, "the driver reaches the best with:\n");
-    if (found->winning.order != options->order)
-        buffer_printf(out, "    set order %s\n", order_names[found->winning.order]);
+    buffer_add_text(out, "  it reaches the best with:\n");
     for (size_t i = 0; i < pattern_count(); i++)
-        if (found->winning.benefit[i] != options->benefit[i])
-            buffer_printf(out, "    benefit %s %d\n", pattern_at(i)->name,
-                          found->winning.benefit[i]);
+        if (driver->winning[i] != options->benefit[i])
+            buffer_printf(out, "    benefit %s %d\n", pattern_at(i)->name, driver->winning[i]);
 }
 
 void exploration_print(Buffer *out, const Exploration *found, const RewriteOptions *options)
@@ -141,7 +139,8 @@ void exploration_print(Buffer *out, const Exploration *found, const RewriteOptio
     print_growth(out, found);
     if (found->interrupted)
         return;
-    print_driver(out, found, ORDER_TOP_DOWN);
-    print_driver(out, found, ORDER_BOTTOM_UP);
-    print_benefits(out, found, options);
+    for (Order order = ORDER_TOP_DOWN; order <= ORDER_BOTTOM_UP; order++) {
+        print_driver(out, found, order);
+        print_benefits(out, &found->drivers[order], options);
+    }
 }
