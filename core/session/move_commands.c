@@ -71,6 +71,7 @@ static Status run_apply(Call *call)
     return session_step_is_wrong(call->session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
+/* Stepping round a cycle is a way to study it, so a cycle is named but stops nothing. */
 static Status run_step(Call *call)
 {
     Session *session = call->session;
@@ -81,20 +82,18 @@ static Status run_step(Call *call)
     Buffer explanation = {0};
     RunEnd end = RUN_STOPPED;
     bool wrong = false;
-    for (; count > 0 && end == RUN_STOPPED && !wrong; count--) {
+    for (; count > 0 && (end == RUN_STOPPED || end == RUN_CYCLE) && !wrong; count--) {
         const Step *before = session->history.current;
+        buffer_truncate(&explanation, 0);
         end = session_run(session, 1, &wrong, &explanation);
         if (session->history.current != before)
             report_step(call->err, session, session->history.current);
-        if (count > 1 && !progress_continues(session->progress, "stepping", 0, 0))
-            end = RUN_INTERRUPTED;
     }
     buffer_add(call->err, buffer_span(&explanation));
     buffer_free(&explanation);
     if (end == RUN_FIXED_POINT && session->history.current == start)
         return call_fail(call, STATUS_NO, "no step to take: no enabled pattern matches");
-    /* Stepping round a cycle by hand is a way to study it, so that is no failure. */
-    const bool done = end == RUN_STOPPED || end == RUN_FIXED_POINT || (end == RUN_CYCLE && !count);
+    const bool done = end == RUN_STOPPED || end == RUN_FIXED_POINT || end == RUN_CYCLE;
     return done && !wrong ? STATUS_OK : STATUS_NO;
 }
 

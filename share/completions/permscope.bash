@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # bash completion for permscope. Options, patterns, sessions and lessons come from the program.
 
 _permscope_offer() {
