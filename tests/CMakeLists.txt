@@ -27,3 +27,6 @@ foreach(source IN LISTS bench_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(benchmarks ${name})
 endforeach()
+
+add_executable(screenshot tools/screenshot.c)
+target_link_libraries(screenshot PRIVATE test_support)

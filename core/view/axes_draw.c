@@ -9,6 +9,7 @@
 
 enum {
     FIGURE_GAP = 3,
+    ROOMY_WIDTH = 100,
     MOST_OPS = 12,
     MOST_BRAIDS = 3,
     LONGEST_CHAIN = 3,
@@ -207,13 +208,13 @@ static Side side_of(const Change *change, EditKind kind)
 }
 
 /* A transpose or constant with other users stays, and is still part of the picture. */
-static void add_sources(Side *side)
+static void add_sources(Side *side, const Side *replaced)
 {
-    for (int i = 0, count = side->count; i < count; i++)
-        for (size_t k = 0; k < side->at[i]->operand_count && k < MOST_OPS; k++) {
-            const Op *source = op_operand(side->at[i], k)->op;
+    for (int i = 0; i < replaced->count; i++)
+        for (size_t k = 0; k < replaced->at[i]->operand_count && k < MOST_OPS; k++) {
+            const Op *source = op_operand(replaced->at[i], k)->op;
             if (op_kind(source) == OP_TRANSPOSE ||
-                (op_kind(source) == OP_CONSTANT && op_kind(side->at[i]) == OP_TRANSPOSE && !k))
+                (op_kind(source) == OP_CONSTANT && op_kind(replaced->at[i]) == OP_TRANSPOSE && !k))
                 side_add(side, source);
         }
 }
@@ -290,15 +291,17 @@ void axes_draw_change(Canvas *canvas, const Change *change, int width)
     const Side new = side_of(change, EDIT_INSERT);
     change_undo(change);
     Side old = side_of(change, EDIT_ERASE);
-    add_sources(&old);
+    const Side replaced = side_of(change, EDIT_REPLACE);
+    add_sources(&old, &replaced);
     place_changed_facts(&sheet, change, &old, &new);
     const bool moves = first_of_kind(&new, OP_TRANSPOSE) != NULL;
     const Op *folded = moves ? NULL : first_of_kind(&new, OP_CONSTANT);
-    place_braids(&sheet, moves ? "before " : "", &old);
+    const bool roomy = width >= ROOMY_WIDTH;
+    place_braids(&sheet, moves && roomy ? "before " : "", &old);
     if (folded && transposed_constant(&old))
         place_elements(&sheet, "before ", transposed_constant(&old));
     change_redo(change);
-    place_braids(&sheet, "after ", &new);
+    place_braids(&sheet, roomy ? "after " : "=> ", &new);
     if (folded)
         place_elements(&sheet, "after ", folded);
     finish(&sheet);

@@ -106,6 +106,27 @@ static void list_ops(Buffer *out, const Change *change, const char *verb, EditKi
         buffer_printf(out, " and %zu more", count - MOST_LISTED);
 }
 
+/* All of them are in the step's own function, so their addresses go without it. */
+static void list_matches(Buffer *out, const char *verb, const Plan *matches)
+{
+    for (size_t i = 0; i < matches->count && i < MOST_LISTED; i++) {
+        const char *address = matches->at[i].address, *slash = strrchr(address, '/');
+        buffer_printf(out, "%s %s at %s", i ? "," : verb, matches->at[i].pattern->name,
+                      slash ? slash + 1 : address);
+    }
+    if (matches->count > MOST_LISTED)
+        buffer_printf(out, " and %zu more", matches->count - MOST_LISTED);
+}
+
+static void list_influence(Buffer *out, const Candidate *step, const Change *change,
+                           const RewriteOptions *options)
+{
+    Influence influence = influence_of_step(step, change, options);
+    list_matches(out, "; removes", &influence.destroyed);
+    list_matches(out, "; enables", &influence.enabled);
+    influence_free(&influence);
+}
+
 void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
                   const RewriteOptions *options, int width)
 {
@@ -113,19 +134,12 @@ void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
     list_ops(&text, change, "erases", EDIT_ERASE, false);
     list_ops(&text, change, "replaces", EDIT_INSERT, true);
     list_ops(&text, change, "adds", EDIT_INSERT, false);
-    Influence influence = influence_of_step(step, change, options);
-    Buffer effects = {0};
-    influence_print(&effects, &influence, "");
-    Span rest = buffer_span(&effects);
-    for (Span line; span_split(&rest, '\n', &line);)
-        buffer_printf(&text, "; %.*s", SPAN_ARG(line));
+    list_influence(&text, step, change, options);
     canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width ? width : INT_MAX);
     canvas_text(canvas, INK_PLAIN, "\n");
     const int top = canvas->y;
     axes_draw_change(canvas, change, width ? width : PRINTED_WIDTH);
     canvas_text(canvas, INK_PLAIN, canvas->y > top ? "\n" : "");
     diff_draw_change(canvas, change, width);
-    influence_free(&influence);
-    buffer_free(&effects);
     buffer_free(&text);
 }

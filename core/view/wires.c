@@ -2,6 +2,7 @@
 
 #include "core/dialect/fields.h"
 #include "core/ir/names.h"
+#include "core/text/lexer.h"
 
 enum { CROSSING_WIDTH = 3 };
 
@@ -48,7 +49,10 @@ static void draw_value(Braid *braid, const Value *value)
     for (int row = 0; row < braid->axes.rank; row++) {
         canvas_move(canvas, left, braid->top + 1 + row);
         canvas_printf(canvas, INK_FAINT, "%d ", row);
-        canvas_printf(canvas, row_ink(braid, row) | STYLE_BOLD, "%s:", braid->axes.at[row].text);
+        /* A convolution's spatial axes are numbered, and would pass for places or extents. */
+        const char *name = braid->axes.at[row].text;
+        canvas_printf(canvas, row_ink(braid, row) | STYLE_BOLD, "%s%s=", is_digit(*name) ? "s" : "",
+                      name);
         draw_extent(canvas, value->type, row, row_ink(braid, row));
         braid->x = int_max(braid->x, canvas->x);
     }

@@ -8,10 +8,8 @@
 
 enum { DEADLINE_SECONDS = 120, CANNOT_START = 127, SIGNALLED = 128 };
 
-static _Noreturn void become_program(Folder *folder, const ProgramCall *call, FILE *streams[3])
+_Noreturn void program_become(Folder *folder, const ProgramCall *call)
 {
-    for (int i = 0; i < 3; i++)
-        dup2(fileno(streams[i]), i);
     setenv("HOME", folder->path, 1);
     setenv("PERMSCOPE_DB", folder_path(folder, "sessions.db"), 1);
     for (const char *const *entry = call->environment; entry && *entry; entry++)
@@ -28,6 +26,13 @@ static _Noreturn void become_program(Folder *folder, const ProgramCall *call, FI
         execvp(words.at[0], words.at);
     perror(words.at[0]);
     _exit(CANNOT_START);
+}
+
+int program_wait(pid_t child)
+{
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
 }
 
 static const char *collect(Folder *folder, FILE *stream)
@@ -49,13 +54,15 @@ ProgramResult program_run(Folder *folder, const ProgramCall *call)
 
     const pid_t child = fork();
     assert_true(child >= 0);
-    if (child == 0)
-        become_program(folder, call, streams);
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
+    if (child == 0) {
+        for (int i = 0; i < 3; i++)
+            dup2(fileno(streams[i]), i);
+        program_become(folder, call);
+    }
+    const int status = program_wait(child);
 
     const ProgramResult result = {
-        .status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status),
+        .status = status,
         .out = collect(folder, streams[1]),
         .err = collect(folder, streams[2]),
     };

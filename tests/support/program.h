@@ -5,6 +5,8 @@
  * It runs in the folder, which is also its HOME and holds its database. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "tests/support/folder.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -24,3 +26,7 @@ typedef struct ProgramResult {
 
 ProgramResult program_run(Folder *folder, const ProgramCall *call);
 #define PROGRAM_RUN(folder, ...) program_run(folder, &(ProgramCall){__VA_ARGS__})
+
+/* The two ends of a run, for a caller that forks by itself. */
+_Noreturn void program_become(Folder *folder, const ProgramCall *call);
+int program_wait(pid_t child);

@@ -113,6 +113,7 @@ void cursor_start(Screen *screen)
     const Step *step = screen->session->history.current;
     Op *op = is_rewrite(step) ? change_place(&step->change, step->made.root) : NULL;
     screen->cursor = NULL;
+    screen->graph.followed = NULL;
     cursor_set(screen, op ? op : first_of_interest(screen));
     if (step->kind == STEP_MODULE)
         screen_focus(screen, PANE_HISTORY);
@@ -130,7 +131,8 @@ void cursor_follow(Screen *screen, const Step *former, Span address)
     cursor_set(screen, op ? op : first_of_interest(screen));
     screen->came_from = NULL;
     /* The box that was under the cursor gives its place to the one that stands for it. */
-    screen->graph.followed = screen->cursor;
+    if (undone == former || step->parent == former)
+        screen->graph.followed = screen->cursor;
     if (undone)
         rewrites_select(screen, &undone->made);
 }

@@ -240,7 +240,7 @@ static const char *hints_of_pane(Screen *screen)
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
     if (!screen->outlook.candidate.pattern)
-        return "n next match  s step  r run  u undo  w why  tab pane  t transpose  p patterns";
+        return "n next match  u undo  s step  r run  w why  tab pane  t transpose  p patterns";
     return "enter apply  n next match  u undo  s step  w why  tab pane  J/K select  a after  r run "
            " "
            "p patterns  e explore  B best  / search  z zoom";
@@ -248,8 +248,8 @@ static const char *hints_of_pane(Screen *screen)
 
 void keymap_draw_hints(Screen *screen, Canvas *canvas)
 {
-    static const char last[] = ": command  ? help  q quit";
-    const int width = screen->terminal.width, room = width - (int)sizeof last;
+    const char *last = screen->message.length ? "? help" : ": command  ? help  q quit";
+    const int width = screen->terminal.width, room = width - (int)strlen(last) - 1;
     hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
     hints_draw(canvas, screen->setup->lesson ? "H hint  L lesson" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);

@@ -7,6 +7,7 @@ enum {
     /* From these sizes on, the graph and the text are both in sight. */
     WIDE_COLUMNS = 150,
     TALL_ROWS = 48,
+    ROOMY_COLUMNS = 100,
     /* Below these, only the pane that has the focus is. */
     LEAST_COLUMNS = 60,
     LEAST_ROWS = 12,
@@ -68,10 +69,10 @@ static void arrange_side(Screen *screen, Rect side)
 /* The graph gets the whole height, as a graph is mostly tall. */
 static void arrange_wide(Screen *screen, Rect area)
 {
-    Rect right = cut_right(&area, area.width * 3 / 5);
+    Rect right = cut_right(&area, area.width * 11 / 20);
     screen->frames[PANE_GRAPH] = area;
     screen->frames[PANE_TEXT] = cut_bottom(&right, right.height * 7 / 20);
-    screen->frames[PANE_PREVIEW] = cut_bottom(&right, right.height * 3 / 5);
+    screen->frames[PANE_PREVIEW] = cut_bottom(&right, right.height * 2 / 3);
     const int history = right.width * (screen->focus == PANE_HISTORY ? 6 : 5) / 10;
     screen->frames[PANE_HISTORY] = cut_right(&right, history);
     screen->frames[PANE_REWRITES] = right;
@@ -90,7 +91,7 @@ static void arrange(Screen *screen, Rect area)
     }
     const int preview = screen->focus == PANE_PREVIEW ? area.height - 6 : area.height * 5 / 12;
     screen->frames[PANE_PREVIEW] = cut_bottom(&area, int_min(preview, area.height - 6));
-    arrange_side(screen, cut_right(&area, int_clamp(area.width * 9 / 20, 30, 52)));
+    arrange_side(screen, cut_right(&area, int_clamp(area.width * 2 / 5, 28, 52)));
     if (area.height >= TALL_ROWS / 2 + 4) {
         screen->frames[PANE_TEXT] = cut_bottom(&area, area.height / 3);
         screen->frames[PANE_GRAPH] = area;
@@ -110,7 +111,8 @@ static bool describe_session(const Screen *screen, Buffer parts[PART_COUNT])
     buffer_printf(&parts[PART_STEP], "step %zu of %zu", step->number,
                   session->history.steps.count - 1);
     report_cost(&parts[PART_COST], step->cost);
-    buffer_add_text(&parts[PART_PATTERNS], "patterns: ");
+    buffer_add_text(&parts[PART_PATTERNS],
+                    screen->terminal.width >= ROOMY_COLUMNS ? "patterns: " : "");
     patterns_print_choice(&parts[PART_PATTERNS], session->options.enabled);
     if (session->options.order == ORDER_BOTTOM_UP)
         buffer_add_text(&parts[PART_PATTERNS], ", bottom-up");
@@ -150,13 +152,11 @@ static void draw_last_line(Screen *screen, Canvas *canvas)
 {
     const Terminal *terminal = &screen->terminal;
     canvas_move(canvas, 0, terminal->height - 1);
-    if (!screen->message.length) {
-        keymap_draw_hints(screen, canvas);
-        return;
-    }
-    canvas_printf(canvas, STYLE_BOLD | (screen->message_warns ? INK_REMOVED : INK_PLAIN), " %s",
-                  buffer_text(&screen->message));
+    if (screen->message.length)
+        canvas_printf(canvas, STYLE_BOLD | (screen->message_warns ? INK_REMOVED : INK_PLAIN),
+                      " %s ", buffer_text(&screen->message));
     canvas_clip_row(canvas, terminal->height - 1, terminal->width);
+    keymap_draw_hints(screen, canvas);
 }
 
 void screen_paint(void *context, Canvas *canvas)

@@ -8,7 +8,14 @@
 #include "core/view/neighbours.h"
 #include "tui/screen/state.h"
 
-enum { CELLS_PER_OP = 60, FEWEST_OPS = 30, MOST_OPS = 120, EDGE_OF_LAYOUT = 3, SIDE_MARGIN = 8 };
+enum {
+    CELLS_PER_OP = 60,
+    FEWEST_OPS = 30,
+    MOST_OPS = 120,
+    EDGE_OF_LAYOUT = 3,
+    ROWS_PER_OP = 5,
+    NEIGHBOUR_WORTH = 100
+};
 
 static bool layout_serves(const Screen *screen)
 {
@@ -49,6 +56,74 @@ static Rect place_to_hold(const Screen *screen, Rect inside)
                   node->box.height};
 }
 
+/* What it is worth to see each node whole: most for the cursor's neighbours and for what the
+ * selected rewrite changes. The caller frees the array. */
+static int *worth_of_nodes(const Screen *screen)
+{
+    const Graph *graph = &screen->graph.graph;
+    const int cursor = (int)(graph_find(graph, screen->cursor) - graph->nodes.at);
+    int *worth = memory_zeroed(graph->nodes.count, sizeof *worth);
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        const int from = graph->nets.at[graph->edges.at[i].net].from, to = graph->edges.at[i].to;
+        if (from == cursor || to == cursor)
+            worth[from + to - cursor] = NEIGHBOUR_WORTH;
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const GraphNode *node = &graph->nodes.at[i];
+        const bool changes = map_find(&screen->outlook.marks, POINTER_KEY(node->op));
+        if (node->kind == NODE_OP && changes && !op_is_constant(node->op))
+            worth[i] += 2 * NEIGHBOUR_WORTH;
+        worth[i] += node->kind == NODE_OP;
+    }
+    worth[cursor] = ALL_THE_WAY;
+    return worth;
+}
+
+static int worth_in_sight(const Graph *graph, const int *worth, Rect sight)
+{
+    int sum = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Rect box = graph->nodes.at[i].box;
+        if (rect_holds(sight, box.x, box.y) &&
+            rect_holds(sight, box.x + box.width - 1, box.y + box.height - 1))
+            sum += worth[i];
+    }
+    return sum;
+}
+
+/* Slides `*offset`, one of the sight's two, to where most is seen, and of those to the nearest. */
+static void slide_to_most(const Graph *graph, const int *worth, Rect *sight, int *offset, int room,
+                          int total)
+{
+    const int start = *offset;
+    int best = start, most = worth_in_sight(graph, worth, *sight);
+    for (int i = 1; total > room && i <= 2 * room; i++) {
+        *offset = int_clamp(start + (i % 2 ? -(i + 1) / 2 : i / 2), 0, total - room);
+        const int seen = worth_in_sight(graph, worth, *sight);
+        best = seen > most ? *offset : best;
+        most = int_max(most, seen);
+    }
+    *offset = best;
+}
+
+/* The picture moves only to bring something that matters into sight, or when it is new anyway. */
+static void improve_sight(Screen *screen, Rect inside, bool is_new)
+{
+    GraphView *view = &screen->graph;
+    const Graph *graph = &view->graph;
+    int *worth = worth_of_nodes(screen);
+    Rect sight = {view->left, view->top, inside.width, inside.height};
+    const int before = worth_in_sight(graph, worth, sight);
+    slide_to_most(graph, worth, &sight, &sight.x, sight.width, graph->width);
+    if (inside.height < 3 * ROWS_PER_OP)
+        slide_to_most(graph, worth, &sight, &sight.y, sight.height, graph->height);
+    if (is_new || worth_in_sight(graph, worth, sight) > before + NEIGHBOUR_WORTH / 2) {
+        view->left = sight.x;
+        view->top = sight.y;
+    }
+    free(worth);
+}
+
 static void update_layout(Screen *screen, Rect inside)
 {
     GraphView *view = &screen->graph;
@@ -64,10 +139,14 @@ static void update_layout(Screen *screen, Rect inside)
     const Rect box = graph_find(graph, screen->cursor)->box;
     const int left = middle(box.x, box.width) - middle(held.x, held.width);
     const int top = middle(box.y, box.height) - middle(held.y, held.height);
-    view->left = bring_into_sight(left, box.x, box.width, int_max(SIDE_MARGIN, inside.width / 5),
-                                  graph->width, inside.width);
-    view->top = bring_into_sight(top, box.y, box.height, int_max(inside.height / 4, 5),
-                                 graph->height, inside.height);
+    const bool is_new = held.width == inside.width,
+               moved = is_new || view->followed != screen->cursor;
+    view->left = bring_into_sight(left, box.x, box.width, 0, graph->width, inside.width);
+    view->top = bring_into_sight(top, box.y, box.height,
+                                 moved ? int_max(inside.height / 4, ROWS_PER_OP) : 0, graph->height,
+                                 inside.height);
+    if (moved)
+        improve_sight(screen, inside, is_new);
     view->held = (Rect){box.x - view->left, box.y - view->top, box.width, box.height};
     view->followed = screen->cursor;
     view->inside = inside;
@@ -206,7 +285,8 @@ static void move(Screen *screen, int right, int down)
         return;
     }
     /* A page is as many ops as boxes fit in it. */
-    for (int count = right ? 1 : (abs(down) + 4) / 5; screen->cursor && count > 0; count--) {
+    for (int count = right ? 1 : (abs(down) + ROWS_PER_OP - 1) / ROWS_PER_OP;
+         screen->cursor && count > 0; count--) {
         Op *next = right ? NULL : down < 0 ? op_above(screen) : op_below(screen);
         next = next ? next : op_towards(screen, right, right ? 0 : down < 0 ? -1 : 1);
         if (next)

@@ -7,28 +7,31 @@
 #include "core/view/syntax.h"
 #include "tui/screen/state.h"
 
-enum { QUEUED_OPS = 20, LONGEST_OP = 1000 };
+enum { QUEUED_OPS = 20, LONGEST_OP = 1000, HINT_ROOM = 36 };
 
 static void draw_rewrite(const Screen *screen, Canvas *page, const Offer *offer, int width)
 {
     const Outlook *outlook = &screen->outlook;
     preview_draw_cost(page, offer->cost);
-    Canvas verdict = {0};
-    if (outlook->has_verdict)
-        preview_draw_verdict(&verdict, &outlook->verdict, false, width);
-    else
-        canvas_text(&verdict, INK_FAINT, "values: …");
-    /* Room for the longest verdict is kept, so that nothing moves when it comes. */
-    const bool beside = page->x + (int)sizeof "  values: not checked" <= width;
-    canvas_move(page, beside ? page->x + 3 : 0, page->y + !beside);
-    canvas_append(page, &verdict);
-    canvas_free(&verdict);
+    canvas_text(page, INK_PLAIN, "\n");
     canvas_append(page, &outlook->body);
     canvas_text(page, INK_PLAIN, "\n");
     canvas_wrap(page, INK_FAINT, span_of(offer->candidate.pattern->rule->formula), 2, width);
     canvas_text(page, INK_PLAIN, "\n");
     if (outlook->has_verdict)
         preview_draw_verdict(page, &outlook->verdict, true, width);
+}
+
+/* On the lower border, where it is always in sight and moves nothing when it comes. */
+static void draw_verdict(const Outlook *outlook, Canvas *canvas, Rect frame)
+{
+    canvas_move(canvas, frame.x + 1, frame.y + frame.height - 1);
+    canvas_text(canvas, INK_PLAIN, " ");
+    if (outlook->has_verdict)
+        preview_draw_verdict(canvas, &outlook->verdict, false, 0);
+    else
+        canvas_text(canvas, INK_FAINT, "values: …");
+    canvas_text(canvas, INK_PLAIN, " ");
 }
 
 static void draw_op_text(Canvas *page, const Op *op, int width)
@@ -52,8 +55,8 @@ static void draw_op(const Screen *screen, Canvas *page, const Op *op, int width)
         canvas_wrap(page, INK_REMOVED, span_of(op->fault), 2, width);
         canvas_text(page, INK_PLAIN, "\n");
     }
-    draw_op_text(page, op, width);
     axes_draw_op(page, op, width);
+    draw_op_text(page, op, width);
     const Step *maker = op->is_new ? history_maker(&screen->session->history, op) : NULL;
     if (maker)
         canvas_printf(page, INK_FAINT, "made by step %zu, %s\n", maker->number, maker->label);
@@ -101,12 +104,19 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
                           offer->candidate.pattern->name, op_text(offer->candidate.root).text,
                           offer->kind == OFFER_DISABLED ? " (not enabled)" : "");
         (offer->reason ? draw_refusal : draw_rewrite)(screen, &page, offer, width);
+        if (!offer->reason)
+            draw_verdict(&screen->outlook, canvas, frame);
     } else {
         screen_draw_frame(screen, canvas, PANE_PREVIEW, "Preview");
         if (screen->cursor)
             draw_op(screen, &page, screen->cursor, width);
     }
     screen_draw_scrolled(canvas, frame, &page, &screen->preview_top);
+    if (screen->preview_top + frame.height - 2 < canvas_height(&page) && frame.width > HINT_ROOM) {
+        canvas_move(canvas, frame.x + frame.width - (int)sizeof " ] more  ",
+                    frame.y + frame.height - 1);
+        hints_draw(canvas, "] more", frame.x + frame.width);
+    }
     canvas_free(&page);
 }
 

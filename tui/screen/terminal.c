@@ -118,6 +118,9 @@ bool terminal_open(Terminal *terminal, Buffer *error)
     set_escdelay(ESCAPE_DELAY_MS);
     mouseinterval(0);
     mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    /* Until it has been suspended once, ncurses flushes after each move of the cursor. */
+    endwin();
+    refresh();
     take_size(terminal);
     return true;
 }
