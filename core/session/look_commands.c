@@ -1,6 +1,6 @@
 /* Commands that show the module. */
 #include "core/dialect/open.h"
-#include "core/ir/names.h"
+#include "core/ir/use_counts.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
 #include "core/text/printer.h"
@@ -20,29 +20,6 @@ static Status run_print(Call *call)
     return STATUS_OK;
 }
 
-static void print_uses(Buffer *out, const Value *value)
-{
-    size_t count = 0;
-    FOR_EACH_USE (use, value)
-        count += !use->user->is_outputs;
-    buffer_add_text(out, "uses: ");
-    if (value->name)
-        value_print(out, value);
-    else
-        buffer_add_char(out, '_');
-    buffer_printf(out, " %zu\n", count);
-}
-
-static void print_uses_of_op(Buffer *out, const Op *op)
-{
-    for (size_t i = 0; i < op->result_count; i++)
-        print_uses(out, &op->results[i]);
-    for (size_t i = 0; i < op->region_count; i++)
-        for (const Block *block = op_entry(op, i); block; block = block->next)
-            for (size_t j = 0; j < block->argument_count; j++)
-                print_uses(out, block->arguments[j]);
-}
-
 static Status run_stats(Call *call)
 {
     const Step *step = call->session->history.current;
@@ -52,7 +29,8 @@ static Status run_stats(Call *call)
     buffer_printf(call->out, "constant bytes: %.0f\n", step->cost.constant_bytes);
     if (call->count)
         FOR_EACH_OP_UNDER (op, step->module->root)
-            print_uses_of_op(call->out, op);
+            if (!op->is_outputs)
+                use_counts_print(call->out, op);
     return STATUS_OK;
 }
 

@@ -113,9 +113,10 @@ def of_generic_print(text: str) -> list[Counted]:
             for op in _read_generic(text) if op.is_written()]
 
 
-def of_uses_command(text: str) -> list[Counted]:
+def of_stats(text: str) -> list[Counted]:
+    """From what `stats --uses` prints after its totals."""
     ops: list[Counted] = []
-    for line in text.splitlines():
+    for line in re.findall(r"^(?![a-z ]+: \d+$).+", text, re.MULTILINE):
         line, _, arguments = line.partition("; arguments ")
         line, _, results = line.partition("; results ")
         counts = [list(map(int, re.findall(r" \((\d+)", part))) for part in (results, arguments)]
