@@ -1,8 +1,8 @@
 #include "core/eval/unknown.h"
 
 #include "core/base/hash.h"
+#include "core/eval/op_identity.h"
 #include "core/eval/semantics.h"
-#include "core/rewrite/state_hash.h"
 
 /* An op with its regions, and the values that it reads from outside. */
 typedef struct Closure {
@@ -32,7 +32,7 @@ static void number_definitions(Closure *closure, const Op *op)
 
 static void sign(Closure *closure, const Op *op)
 {
-    closure->signature = hash_mix(closure->signature, op_own_hash(op));
+    closure->signature = hash_mix(closure->signature, op_identity(op));
     for (size_t i = 0; i < op->operand_count; i++) {
         const MapEntry *inner = map_find(&closure->numbers, POINTER_KEY(op_operand(op, i)));
         closure->signature = hash_mix(closure->signature, inner ? inner->number : 0);

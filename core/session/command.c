@@ -15,6 +15,7 @@ static const CommandGroup *const groups[] = {
     &expect_commands,     //
     &file_commands,       //
     &debug_commands,      //
+    &check_commands,      //
     &search_commands,     //
     &reproducer_commands, //
     &help_commands,       //
@@ -144,7 +145,7 @@ Status call_replace_module(Call *call, Span label)
     if (!module)
         return STATUS_BAD_INPUT;
     report_step(call->err, session, session_replace(session, label, module));
-    return STATUS_OK;
+    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
 static Status dispatch(Call *call, Span text)

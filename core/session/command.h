@@ -96,6 +96,7 @@ extern const CommandGroup move_commands;
 extern const CommandGroup choose_commands;
 extern const CommandGroup expect_commands;
 extern const CommandGroup debug_commands;
+extern const CommandGroup check_commands;
 extern const CommandGroup search_commands;
 extern const CommandGroup reproducer_commands;
 extern const CommandGroup file_commands;

@@ -2,8 +2,8 @@
 
 #include "core/base/file.h"
 #include "core/dialect/open.h"
-#include "core/eval/check.h"
 #include "core/ir/address.h"
+#include "core/session/check_step.h"
 #include "core/session/record.h"
 
 Session *session_create(void)
@@ -207,9 +207,9 @@ Driver *session_driver(Session *session)
 bool session_step_is_wrong(const Session *session, Buffer *explanation)
 {
     const Step *step = session->history.current;
-    if (!session->check_steps || step->owns_module)
+    if (!session->check_steps || !step->parent)
         return false;
-    const CheckResult result = check_change(&step->change, CHECK_THOROUGH, session->progress);
+    const CheckResult result = check_current_step(session, CHECK_THOROUGH);
     if (result.answer != CHECK_DIFFERENT)
         return false;
     buffer_printf(explanation, "step %zu, %s, is wrong: ", step->number, step->label);

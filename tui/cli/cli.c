@@ -16,6 +16,8 @@ static const Subcommand *const subcommands[] = {
     &resume_subcommand,   //
     &sessions_subcommand, //
     &patterns_subcommand, //
+    &compare_subcommand,  //
+    &trace_subcommand,    //
     &learn_subcommand,    //
 };
 

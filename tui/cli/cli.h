@@ -51,6 +51,8 @@ extern const Subcommand replay_subcommand;
 extern const Subcommand resume_subcommand;
 extern const Subcommand sessions_subcommand;
 extern const Subcommand patterns_subcommand;
+extern const Subcommand compare_subcommand;
+extern const Subcommand trace_subcommand;
 extern const Subcommand learn_subcommand;
 
 Status cli_main(int argc, char **argv);

@@ -1,0 +1,213 @@
+/* Finds catalogue steps that turn one version of a body into another. The search always takes the
+ * step that leaves the fewest ops unlike the target's, and allows a few that bring it no nearer. */
+#include "core/analysis/compare/pair.h"
+#include "core/analysis/trial.h"
+#include "core/base/hash.h"
+
+enum { MOST_DETOURS = 3, MOST_STEPS = 500, COST_OF_A_TRY = 20 };
+
+typedef struct Search {
+    const Block *body;
+    Map wanted; /* how often the target has each hash */
+    size_t wanted_count;
+    uint64_t wanted_state;
+    Trial trial;
+    RewriteOptions options;
+    Map visited; /* state to 1 + the detours that were left there */
+    int64_t *budget;
+    const Progress *progress;
+} Search;
+
+typedef struct Standing {
+    size_t distance; /* 0 at the target */
+    uint64_t state;
+} Standing;
+
+typedef struct Move {
+    Candidate step;
+    Standing standing;
+    size_t order;
+} Move;
+
+typedef VEC(Move) Moves;
+
+/* Compilers merge and drop constants on their own, so those count only through their users. */
+static bool counts(const Op *op)
+{
+    return op_kind(op) != OP_CONSTANT && op_kind(op) != OP_CONST_SHAPE && op_kind(op) != OP_EMPTY;
+}
+
+/* Returns the number of hashes added. */
+static size_t tally(const Lineup *lineup, Map *hashes, uint64_t *state)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < lineup->ops.count; i++) {
+        const Likeness *likeness = &lineup->ops.at[i];
+        if (!counts(likeness->op))
+            continue;
+        map_entry(hashes, likeness->own)->number++;
+        map_entry(hashes, hash_mix(likeness->near, 1))->number++;
+        *state += likeness->deep;
+        count += 2;
+    }
+    return count;
+}
+
+static Standing measure(Search *search)
+{
+    Lineup lineup = lineup_of(search->body);
+    Map hashes = {0};
+    Standing standing = {0};
+    standing.distance = tally(&lineup, &hashes, &standing.state) + search->wanted_count;
+    for (size_t i = 0; i < hashes.capacity; i++) {
+        const MapEntry *own = &hashes.entries[i];
+        const MapEntry *wanted = own->used ? map_find(&search->wanted, own->key) : NULL;
+        if (wanted)
+            standing.distance -= 2 * (own->number < wanted->number ? own->number : wanted->number);
+    }
+    standing.distance += standing.state != search->wanted_state;
+    *search->budget -= COST_OF_A_TRY + (int64_t)lineup.ops.count;
+    lineup_free(&lineup);
+    map_free(&hashes);
+    return standing;
+}
+
+static bool may_go_on(Search *search)
+{
+    if (!progress_continues(search->progress, "looking for steps", 0, 0))
+        *search->budget = 0;
+    return *search->budget > 0;
+}
+
+static int compare_moves(const void *a, const void *b)
+{
+    const Move *x = a, *y = b;
+    if (x->standing.distance != y->standing.distance)
+        return x->standing.distance < y->standing.distance ? -1 : 1;
+    return x->order < y->order ? -1 : 1;
+}
+
+/* The ops at or next to which the target is different. */
+static Candidates find_candidates(Search *search)
+{
+    Candidates candidates = {0};
+    Lineup lineup = lineup_of(search->body);
+    for (size_t i = 0; i < lineup.ops.count; i++) {
+        Op *root = (Op *)lineup.ops.at[i].op;
+        const bool is_settled = map_find(&search->wanted, hash_mix(lineup.ops.at[i].near, 1));
+        for (size_t k = 0; k < pattern_count(); k++) {
+            const Pattern *pattern = pattern_at(k);
+            if (!(pattern->rule->traits & TRAIT_FORCES) &&
+                (!is_settled || pattern->dialect == DIALECT_COMMON) &&
+                pattern_match(pattern, root, &search->options, NULL) == VERDICT_MATCHED)
+                VEC_PUSH(candidates, (Candidate){pattern, root});
+        }
+    }
+    *search->budget -= (int64_t)lineup.ops.count;
+    lineup_free(&lineup);
+    return candidates;
+}
+
+/* Best first. In a hurry, the first step that gains ground will do. */
+static Moves find_moves(Search *search, size_t distance, bool hurries)
+{
+    Candidates candidates = find_candidates(search);
+    Moves moves = {0};
+    const size_t made = search->trial.steps.count;
+    for (size_t i = 0; i < candidates.count && may_go_on(search); i++) {
+        if (!trial_apply(&search->trial, candidates.at[i], &search->options))
+            continue;
+        VEC_PUSH(moves, (Move){candidates.at[i], measure(search), i});
+        trial_rewind(&search->trial, made);
+        if (hurries && VEC_LAST(moves).standing.distance < distance)
+            break;
+    }
+    if (moves.count)
+        qsort(moves.at, moves.count, sizeof *moves.at, compare_moves);
+    VEC_FREE(candidates);
+    return moves;
+}
+
+static bool advance(Search *search, Standing here, int detours)
+{
+    enum { FAR_AWAY = 60 };
+    if (here.distance == 0)
+        return true;
+    const size_t made = search->trial.steps.count;
+    MapEntry *visit = map_entry(&search->visited, here.state);
+    if (visit->number > (uint64_t)detours || made == MOST_STEPS)
+        return false;
+    visit->number = detours + 1;
+    Moves moves = find_moves(search, here.distance, here.distance > FAR_AWAY);
+    bool arrived = false;
+    for (size_t i = 0; !arrived && i < moves.count && may_go_on(search); i++) {
+        const int left = detours - (moves.at[i].standing.distance >= here.distance);
+        if (left < 0 || !trial_apply(&search->trial, moves.at[i].step, &search->options))
+            break;
+        arrived = advance(search, moves.at[i].standing, left);
+        if (!arrived)
+            trial_rewind(&search->trial, made);
+    }
+    VEC_FREE(moves);
+    return arrived;
+}
+
+/* A pass that is one of the sets is found by running that set, however many steps it takes. */
+static bool follow_driver(Search *search, const char *set, Order order)
+{
+    RewriteOptions options = rewrite_options_default();
+    Buffer error = {0};
+    patterns_choose(span_of(set), options.enabled, &error);
+    buffer_free(&error);
+    options.order = order;
+    trial_run(&search->trial, &options, &(RunHooks){.progress = search->progress});
+    *search->budget -= search->trial.module->op_ids / 4 + (int64_t)search->trial.steps.count;
+    if (measure(search).distance == 0)
+        return true;
+    trial_rewind(&search->trial, 0);
+    return false;
+}
+
+static bool follow_any_driver(Search *search)
+{
+    static const char *const sets[] = {"canonicalize", "default", "contract", "sink", "hoist"};
+    for (size_t i = 0; i < 2 * COUNT_OF(sets) && may_go_on(search); i++)
+        if (follow_driver(search, sets[i / 2], i % 2 ? ORDER_BOTTOM_UP : ORDER_TOP_DOWN))
+            return true;
+    return false;
+}
+
+/* A driver works on all functions. */
+static Plan plan_in_body(const Search *search)
+{
+    Plan plan = trial_plan(&search->trial, 0);
+    size_t kept = 0;
+    for (size_t i = 0; i < plan.count; i++)
+        if (op_scope(search->trial.steps.at[i].made.root) == search->body->region->scope)
+            plan.at[kept++] = plan.at[i];
+        else
+            free(plan.at[i].address);
+    plan.count = kept;
+    return plan;
+}
+
+RouteEnd pair_find_route(const Pair *pair, int64_t *budget, const Progress *progress, Plan *plan)
+{
+    const Block *body = pair->bodies[SIDE_BEFORE];
+    Search search = {body, .trial.module = body->region->scope->module,
+                     .options = rewrite_options_default(), .progress = progress};
+    search.budget = budget;
+    search.options.fold_limit = INT32_MAX;
+    Lineup target = lineup_of(pair->bodies[SIDE_AFTER]);
+    search.wanted_count = tally(&target, &search.wanted, &search.wanted_state);
+    lineup_free(&target);
+    const Standing start = measure(&search);
+    bool arrived = start.distance == 0 || follow_any_driver(&search);
+    for (int detours = 0; !arrived && detours <= MOST_DETOURS && may_go_on(&search); detours++)
+        arrived = advance(&search, start, detours);
+    *plan = plan_in_body(&search);
+    trial_free(&search.trial);
+    map_free(&search.wanted);
+    map_free(&search.visited);
+    return start.distance == 0 ? ROUTE_SAME : arrived ? ROUTE_FOUND : ROUTE_NOT_FOUND;
+}

@@ -1,0 +1,154 @@
+#include "core/analysis/trace/dumps.h"
+
+#include "core/text/lexer.h"
+
+/* Takes a line, with its line end, off `rest`. */
+static Span take_line(Span *rest)
+{
+    const char *end = rest->length ? memchr(rest->data, '\n', rest->length) : NULL;
+    const Span line = {rest->data, end ? (size_t)(end + 1 - rest->data) : rest->length};
+    *rest = span_after(*rest, line.length);
+    return line;
+}
+
+static Span up_to(Span text, const char *mark)
+{
+    const char *found = span_find(text, mark);
+    return found ? span_between(text.data, found) : text;
+}
+
+static Span from_after(Span text, const char *mark)
+{
+    const char *found = span_find(text, mark);
+    return found ? span_between(found + strlen(mark), span_end(text)) : (Span){0};
+}
+
+/* `// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //`, in which later
+ * releases write `CSEPass: cse{options}`, and the earliest `*** IR Dump After CSE ***`. */
+static bool read_heading(Span line, Dump *dump)
+{
+    if (!span_find(line, "// IR Dump ") && !span_find(line, "*** IR Dump "))
+        return false;
+    Span title = up_to(up_to(from_after(line, " IR Dump "), " //-"), " ***");
+    dump->is_before = span_starts_with(title, "Before ");
+    if (!dump->is_before && !span_starts_with(title, "After "))
+        return false;
+    dump->ran_on = up_to(from_after(title, "' operation: @"), ")");
+    title = up_to(from_after(title, " "), " ('");
+    dump->failed = span_find(title, " Failed") != NULL;
+    const Span in_brackets = up_to(from_after(title, " ("), ")");
+    const Span after_colon = up_to(up_to(from_after(title, ": "), "{"), " ");
+    dump->pass = span_trim(after_colon.length   ? after_colon
+                           : in_brackets.length ? in_brackets
+                                                : up_to(title, " Failed"));
+    return true;
+}
+
+static bool is_heading(Span line)
+{
+    return read_heading(line, &(Dump){0});
+}
+
+static bool is_alias(Span line)
+{
+    return (span_starts_with(line, "#") || span_starts_with(line, "!")) &&
+           span_starts_with(
+               span_between(skip_sigil_name(line.data, span_end(line)), span_end(line)), " = ");
+}
+
+static bool is_blank(Span line)
+{
+    return span_trim(line).length == 0;
+}
+
+/* An op's own lines are indented, or start with the brace or label of one of its regions. */
+static bool continues_op(Span line)
+{
+    return line.length && strchr(" \t\r\n}^/", line.data[0]) && !is_heading(line);
+}
+
+static void skip_op(Span *rest)
+{
+    Span ahead = *rest;
+    for (bool open = span_ends_with(span_trim(take_line(&ahead)), "{"); open;) {
+        *rest = ahead;
+        const Span line = take_line(&ahead);
+        if (!continues_op(line))
+            return;
+        open = line.data[0] != '}' || span_ends_with(span_trim(line), "{");
+    }
+    *rest = ahead;
+}
+
+/* Takes aliases and resources, with blank lines between them, off `rest`. */
+static void skip_definitions(Span *rest)
+{
+    bool in_resources = false;
+    for (Span ahead = *rest; ahead.length;) {
+        const Span line = take_line(&ahead);
+        in_resources |= span_starts_with(line, "{-#");
+        if (is_heading(line) || (!in_resources && !is_alias(line) && !is_blank(line)))
+            return;
+        in_resources &= !span_starts_with(line, "#-}");
+        if (!is_blank(line))
+            *rest = ahead;
+    }
+}
+
+void op_heading_read(Span text, Span *name, Span *symbol)
+{
+    *symbol = (Span){0};
+    next_token(&text, name);
+    *name = unquoted(*name);
+    for (Span token; next_token(&text, &token);) {
+        const Span inner = token.data[0] == '<' ? group_contents(token) : token;
+        if (token.data[0] == '@')
+            *symbol = unquoted(span_after(token, 1));
+        else if (span_starts_with(inner, "{") && entry_find(inner, "sym_name", symbol))
+            *symbol = unquoted(*symbol);
+        if (symbol->length || token.data[0] == ':')
+            return;
+    }
+}
+
+static void take_text(Span *rest, Dump *dump)
+{
+    const char *start = rest->data;
+    skip_definitions(rest);
+    while (rest->length && is_white(rest->data[0]))
+        *rest = span_after(*rest, 1);
+    const char *op = rest->data;
+    Span ahead = *rest;
+    if (!is_heading(take_line(&ahead)))
+        skip_op(rest);
+    op_heading_read(span_between(op, rest->data), &dump->op, &dump->symbol);
+    /* Aliases further down belong to whatever the program printed next, unless they are places. */
+    ahead = *rest;
+    while (ahead.length && is_white(ahead.data[0]))
+        ahead = span_after(ahead, 1);
+    if (span_starts_with(ahead, "#loc") || span_starts_with(ahead, "{-#"))
+        skip_definitions(rest);
+    dump->text = span_between(start, rest->data);
+}
+
+static size_t count_lines(Span text)
+{
+    size_t count = 0;
+    for (; text.length; count++)
+        take_line(&text);
+    return count;
+}
+
+Dumps dumps_find(Span log)
+{
+    Dumps dumps = {0};
+    for (size_t line = 1; log.length; line++) {
+        Dump dump = {.line = line};
+        if (!read_heading(take_line(&log), &dump))
+            continue;
+        take_text(&log, &dump);
+        line += count_lines(dump.text);
+        VEC_PUSH(dumps, dump);
+    }
+    return dumps;
+}

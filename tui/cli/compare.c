@@ -1,0 +1,53 @@
+/* `permscope compare BEFORE AFTER` */
+#include "core/analysis/compare.h"
+
+#include "core/base/file.h"
+#include "core/dialect/open.h"
+#include "core/session/check_step.h"
+#include "tui/cli/cli.h"
+#include "tui/cli/console.h"
+
+static Module *open_file(const char *path, bool split)
+{
+    Buffer text = {0}, messages = {0};
+    bool all_read = true;
+    Module *module = file_read_or_report(path, &text, &messages)
+                         ? module_open(file_shown_name(path), &text, split, &messages, &all_read)
+                         : NULL;
+    console_err(&messages);
+    buffer_free(&text);
+    buffer_free(&messages);
+    if (module && !all_read)
+        module_free(module);
+    return all_read ? module : NULL;
+}
+
+static Status run_compare(const Arguments *arguments)
+{
+    char *const *paths = arguments->operands;
+    if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)
+        return console_fail(STATUS_BAD_INPUT, "only one of the two files can be standard input");
+    Module *before = open_file(paths[0], arguments->split);
+    Module *after = open_file(paths[1], arguments->split);
+    Status status = STATUS_BAD_INPUT;
+    if (before && after) {
+        Buffer out = {0};
+        status = status_of_answer(compare_report(&out, before, after, console_progress()));
+        console_finish(&out, STATUS_OK);
+    }
+    if (before)
+        module_free(before);
+    if (after)
+        module_free(after);
+    return status;
+}
+
+const Subcommand compare_subcommand = {
+    .name = "compare",
+    .usage = "BEFORE AFTER",
+    .help = "show what changed between two modules, and whether their values did",
+    .least = 2,
+    .most = 2,
+    .options = OPTIONS_SPLIT,
+    .run = run_compare,
+};
