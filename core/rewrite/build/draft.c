@@ -170,6 +170,14 @@ static void inline_changed_aliases(Draft *draft)
     }
 }
 
+static bool overlap(Splices splices)
+{
+    for (size_t i = 1; i < splices.count; i++)
+        if (splices.at[i].old.data < span_end(splices.at[i - 1].old))
+            return true;
+    return false;
+}
+
 static void write_text(Op *op, Module *module, const Placement *placement, Span body,
                        Splices splices)
 {
@@ -216,6 +224,10 @@ Op *draft_insert_as(Draft *draft, const Op *namesake)
     if (draft->first_splice + splices.count < rewriter->splices.count) {
         inline_changed_aliases(draft);
         splices = splices_within(draft, body);
+    }
+    if (overlap(splices)) {
+        rewriter->failure = "two of the op's fields share their text";
+        splices.count = 0;
     }
     Op *op = op_create(module, model->operand_count, model->result_count, model->region_count);
     const Placement placement = place_op(rewriter, op, draft->before, namesake);

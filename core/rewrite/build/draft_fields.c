@@ -5,11 +5,11 @@
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 
+/* Empty if the model lacks the field. */
 static Span site_of(const Draft *draft, Field field)
 {
-    Span site = {0};
-    op_field_site(draft->model, field, &site);
-    return site;
+    Span site;
+    return op_field_site(draft->model, field, &site) ? site : SPAN("");
 }
 
 static Span resolved(const Draft *draft, Span site)

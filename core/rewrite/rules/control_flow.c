@@ -126,7 +126,7 @@ static Verdict require_sinkable(Match *match)
 static Verdict match_loop_operand(Match *match)
 {
     const Value *initial = op_operand(match->root, match->index);
-    match->other = match_transpose_of(match, initial, &match->perm);
+    match->other = moving_transpose_of(match, initial, &match->perm);
     return match->other ? require_sinkable(match) : VERDICT_UNRELATED;
 }
 
@@ -141,7 +141,7 @@ static Verdict match_branch_results(Match *match)
             return VERDICT_UNRELATED;
         const Value *value = op_operand(terminator, match->index);
         Perm perm;
-        Op *transpose = match_transpose_of(match, value, &perm);
+        Op *transpose = moving_transpose_of(match, value, &perm);
         if (transpose && match->other && !perm_equal(&perm, &match->perm))
             return DECLINE(match, "the permutations differ: %s and %s",
                            perm_text(&match->perm).text, perm_text(&perm).text);

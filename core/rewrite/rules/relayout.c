@@ -2,6 +2,12 @@
 
 #include "core/text/type_reader.h"
 
+Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
+{
+    Op *transpose = match_transpose_of(match, value, perm);
+    return transpose && !perm_is_identity(perm) ? transpose : NULL;
+}
+
 bool operand_is_overwritten(const Op *op, size_t index)
 {
     if (op->def->dialect != DIALECT_LINALG || index < linalg_input_count(op))

@@ -5,6 +5,8 @@
 #include "core/dialect/axes.h"
 #include "core/rewrite/rules/rules.h"
 
+/* match_transpose_of, but not for the identity: sinking that would change nothing. */
+Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm);
 /* Only its shape counts: a linalg op overwrites it without reading it. */
 bool operand_is_overwritten(const Op *op, size_t index);
 /* The op has a layout in which the values of `role` are transposed by `perm`, and all the

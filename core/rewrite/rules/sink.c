@@ -4,7 +4,7 @@
 /* The transpose that made an operand whose layout matters. */
 static Op *transpose_at(const Match *match, size_t index, Perm *perm)
 {
-    Op *transpose = match_transpose_of(match, op_operand(match->root, index), perm);
+    Op *transpose = moving_transpose_of(match, op_operand(match->root, index), perm);
     return transpose && !operand_is_overwritten(match->root, index) &&
                    axes_operand_role(match->root, index) != PORT_FIXED
                ? transpose
