@@ -14,28 +14,45 @@ static Span without_counter(Span name)
                : name;
 }
 
+/* Leaves the name in `text`, which starts with its stem. */
+static bool is_free_with(const Scope *scope, Buffer *text, size_t stem_length, int64_t counter)
+{
+    buffer_truncate(text, stem_length);
+    buffer_add_char(text, '_');
+    buffer_add_int(text, counter);
+    return name_is_free(scope, buffer_span(text));
+}
+
+/* By doubling and halving, since one op can get very many new neighbours. */
+static void add_free_counter(const Scope *scope, Buffer *text)
+{
+    const size_t stem_length = text->length;
+    int64_t taken = 0;
+    int64_t vacant = 1;
+    /* A file may hold every power of two, but not every number. */
+    for (; !is_free_with(scope, text, stem_length, vacant);
+         vacant += vacant < INT32_MAX ? vacant : 1)
+        taken = vacant;
+    while (vacant - taken > 1) {
+        const int64_t middle = taken + (vacant - taken) / 2;
+        *(is_free_with(scope, text, stem_length, middle) ? &vacant : &taken) = middle;
+    }
+    is_free_with(scope, text, stem_length, vacant);
+}
+
 /* Beside %conv it is %conv_1. A name that starts with a digit holds nothing else, so beside %2 it
  * is %v2, and then %v2_1. */
 static Name *fresh_name(Rewriter *rewriter, const Op *beside)
 {
     const Name *near = beside->result_count ? beside->results[0].name : NULL;
     const Span stem = near ? span_after(without_counter(name_text(near)), 1) : SPAN("v");
-    const bool is_own_stem = !near || is_digit(stem.data[0]);
+    const bool is_new_stem = !near || is_digit(stem.data[0]);
     Buffer *text = rewriter_text(rewriter);
     buffer_add_text(text, is_digit(stem.data[0]) ? "%v" : "%");
     buffer_add(text, stem);
-    const size_t stem_length = text->length;
     const Scope *scope = op_scope(beside);
-    /* The steps grow, so that an op with very many new neighbours does not try every number. */
-    for (int64_t counter = !is_own_stem;; counter += 1 + counter / 64) {
-        buffer_truncate(text, stem_length);
-        if (counter) {
-            buffer_add_char(text, '_');
-            buffer_add_int(text, counter + (counter > 64 ? (int64_t)rewriter->journal.edits.count : 0));
-        }
-        if (name_is_free(scope, buffer_span(text)))
-            break;
-    }
+    if (!is_new_stem || !name_is_free(scope, buffer_span(text)))
+        add_free_counter(scope, text);
     Name *known = name_find(scope, buffer_span(text));
     return known ? known
                  : name_intern(scope, arena_span(&scope->module->tables, buffer_span(text)));

@@ -35,8 +35,8 @@ Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except)
 
 Span op_location(const Op *op)
 {
-    Span rest = op->colon ? span_between(op->text + op->colon, op->text + op->end)
-                          : op_text_after_name(op);
+    Span rest =
+        op->colon ? span_between(op->text + op->colon, op->text + op->end) : op_text_after_name(op);
     for (Span token; next_token(&rest, &token);)
         if (span_is(token, "loc") && token.data[-1] == ' ')
             return span_between(token.data - 1, op->text + op->end);
@@ -86,9 +86,9 @@ Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *i
     if (like.data[0] == '[') {
         const bool in_pairs = peek(skip_trivia(like.data + 1, end), end) == '[';
         print_list(text, ints,
-                   in_pairs                  ? LIST_OF_PAIRS
+                   in_pairs                              ? LIST_OF_PAIRS
                    : memchr(like.data, 'e', like.length) ? LIST_OF_BOOLEANS
-                                             : LIST_OF_NUMBERS);
+                                                         : LIST_OF_NUMBERS);
     } else if (span_starts_with(like, "array")) {
         const char *element = skip_trivia(span_find(like, "<") + 1, end);
         const Span head = span_between(like.data, skip_word(element, end));
@@ -134,7 +134,7 @@ Span spell_conv_dims(Rewriter *rewriter, const ConvDims *dims)
     return rewriter_keep(rewriter);
 }
 
-static void print_dot_pair(Buffer *out, const char *keyword, const Ints pair[2])
+static void print_dot_pair(Buffer *out, const char *keyword, const Ints *pair)
 {
     buffer_printf(out, "%s%s = ", out->length ? ", " : "", keyword);
     print_list(out, &pair[0], LIST_OF_NUMBERS);
@@ -246,8 +246,8 @@ Draft draft_from_recipe(Rewriter *rewriter, Op *before, const Recipe *recipe)
 
 Value *make_int_constant(Rewriter *rewriter, Op *before, const Op *model, const Ints *ints)
 {
-    const Type *type = print_dense(rewriter_text(rewriter), op_scope(model),
-                                   constant_literal(model).type, ints);
+    const Type *type =
+        print_dense(rewriter_text(rewriter), op_scope(model), constant_literal(model).type, ints);
     const Span literal = rewriter_keep(rewriter);
     Draft draft = draft_of(rewriter, model, before);
     draft_set_literal(&draft, literal, type);
