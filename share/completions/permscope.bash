@@ -33,7 +33,7 @@ _permscope() {
         ;;
     esac
     if [[ $word == -* ]]; then
-        _permscope_offer_lines "$word" < <("$program" help "$subcommand" | grep -oE -- ' --[a-z-]+ ' | tr -d ' ' | sort -u)
+        _permscope_offer_lines "$word" < <("$program" help "$subcommand" | sed -nE '/^Options/,$s/^.{6}(--[a-z-]+).*/\1/p')
     elif ((COMP_CWORD == 1)); then
         _permscope_offer -W 'opt batch replay resume sessions patterns compare trace learn' -- "$word"
         _permscope_offer -f -- "$word"

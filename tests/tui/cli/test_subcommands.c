@@ -1,0 +1,168 @@
+/* The command line, `opt`, `batch`, `patterns` and `learn`, through the built program. */
+#include "store/store.h"
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+#include "tests/support/workbench.h"
+
+#define RUN(...) PROGRAM_RUN(*state, .arguments = WORDS(__VA_ARGS__))
+
+static const char cycle[] = PERMSCOPE_SOURCE_DIR "/share/examples/cycle.mlir";
+static const char order[] = PERMSCOPE_SOURCE_DIR "/share/examples/order.mlir";
+
+static void bad_usage_is_status_2_with_the_cause(void **state)
+{
+    const struct {
+        const char *const *arguments;
+        const char *message;
+    } cases[] = {
+        {WORDS("reply"), "did you mean replay"},
+        {WORDS("gone.mlir"), "cannot read gone.mlir"},
+        {WORDS("opt", "--paterns=x"), "did you mean --patterns"},
+        {WORDS("opt", "-z"), "unknown option -z"},
+        {WORDS("opt", "--patterns"), "--patterns takes LIST"},
+        {WORDS("opt", "--check=yes"), "--check takes no value"},
+        {WORDS("opt", "--patterns", "tosa.compse"), "tosa.compose"},
+        {WORDS("opt", "--order", "up"), "top-down or bottom-up"},
+        {WORDS("opt", "--fold-limit", "1e6"), "whole number"},
+        {WORDS("opt", "--watch"), "--watch is not an option of permscope opt"},
+        {WORDS("opt", "a", "b"), "usage: permscope opt"},
+        {WORDS("opt", order, "-o", "no/folder"), "cannot write no/folder"},
+        {WORDS("batch", "-"), "both the module and the commands"},
+        {WORDS("batch", "--session", "7"), "not a number"},
+        {WORDS("batch", "-e", "run"), "no module is open"},
+        {WORDS("patterns", "hoits"), "hoist"},
+        {WORDS("learn", "99"), "no lesson 99"},
+        {WORDS("sessions", "lst"), "did you mean list"},
+        {WORDS("resume"), "no session in"},
+        {NULL, "give a FILE"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const ProgramResult result = PROGRAM_RUN(*state, .arguments = cases[i].arguments);
+        assert_contains(result.err, cases[i].message);
+        assert_string_equal(result.out, "");
+        assert_int_equal(result.status, 2);
+    }
+    assert_false(folder_has(*state, "sessions.db"));
+}
+
+static void opt_is_a_filter(void **state)
+{
+    const ProgramResult result =
+        PROGRAM_RUN(*state, .arguments = WORDS("opt"), .input = workbench_chain);
+    assert_string_equal(result.out,
+                        "func.func @chain(%x: tensor<3x3x3xf32>) -> tensor<3x3x3xf32> {\n"
+                        "  return %x : tensor<3x3x3xf32>\n}\n");
+    assert_string_equal(result.err, "");
+    folder_write(*state, "in.mlir", workbench_chain);
+    assert_string_equal(RUN("opt", "--patterns", "none", "in.mlir").out, workbench_chain);
+    assert_int_equal(RUN("opt", "in.mlir", "-o", "in.mlir").status, 0);
+    assert_string_equal(folder_read(*state, "in.mlir"), result.out);
+}
+
+static void opt_follows_the_order(void **state)
+{
+    const char *const patterns = "--patterns=tosa.compose,tosa.to-reshape-eager";
+    assert_contains(RUN("opt", order, patterns).out, "tosa.reshape");
+    assert_lacks(RUN("opt", order, patterns, "--order", "bottom-up").out, "tosa.reshape");
+}
+
+static void a_failed_opt_leaves_its_output_file_alone(void **state)
+{
+    folder_write(*state, "out.mlir", "precious");
+    folder_write(*state, "broken.mlir", "func.func @f() {\n  return\n}}\n");
+    const ProgramResult broken = RUN("opt", "broken.mlir", "-o", "out.mlir");
+    assert_contains(broken.err, "broken.mlir:3:2: error: ");
+    assert_contains(broken.err, "\n}}\n ^\n");
+    assert_int_equal(broken.status, 2);
+    const ProgramResult cycled =
+        RUN("opt", cycle, "--patterns", "stablehlo.conv-sink,stablehlo.conv-hoist", "-oout.mlir");
+    assert_contains(cycled.err, "cycle");
+    assert_int_equal(cycled.status, 1);
+    assert_string_equal(folder_read(*state, "out.mlir"), "precious");
+}
+
+static void a_full_standard_output_is_an_error(void **state)
+{
+    const ProgramResult result = PROGRAM_RUN(
+        *state, .program = "sh",
+        .arguments = WORDS("-c", "\"$0\" opt \"$1\" >/dev/full", PERMSCOPE_BINARY, order));
+    assert_contains(result.err, "cannot write");
+    assert_int_equal(result.status, 2);
+}
+
+static void batch_keeps_reports_off_standard_output_and_stops_at_a_failure(void **state)
+{
+    folder_write(*state, "in.mlir", workbench_chain);
+    folder_write(*state, "s", "step\nundo\n");
+    const ProgramResult filter = RUN("batch", "in.mlir", "-s", "s", "-e", "run", "-e", "print");
+    assert_string_equal(filter.out, RUN("opt", "in.mlir").out);
+    assert_contains(filter.err, "fixed point after 3 steps");
+    const ProgramResult failed = PROGRAM_RUN(*state, .arguments = WORDS("batch", "in.mlir"),
+                                             .input = "step\r\nexpect transposes 0\r\nprint");
+    assert_contains(failed.err, "<stdin>:2:1: error: expected 0 transposes, found 2");
+    assert_string_equal(failed.out, "");
+    assert_int_equal(failed.status, 1);
+    assert_false(folder_has(*state, "sessions.db"));
+}
+
+static void batch_answers_a_writer_that_waits(void **state)
+{
+    folder_write(*state, "in.mlir", workbench_chain);
+    const char *const dialogue =
+        "mkfifo answers; exec 4<>answers; "
+        "{ echo 'echo first'; read -r a <&4; echo \"echo $a second\"; "
+        "read -r b <&4; echo \"$b\" >&2; } | \"$0\" batch in.mlir >answers";
+    const ProgramResult result =
+        PROGRAM_RUN(*state, .program = "sh", .arguments = WORDS("-c", dialogue, PERMSCOPE_BINARY));
+    assert_string_equal(result.err, "first second\n");
+}
+
+static void without_a_terminal_a_file_shows_its_graph_and_rewrites(void **state)
+{
+    const ProgramResult result =
+        PROGRAM_RUN(*state, .arguments = WORDS("-"), .input = workbench_chain);
+    assert_contains(result.out, "%a transpose");
+    assert_contains(result.out, "rewrites:\nstablehlo.compose %b\n");
+    assert_int_equal(result.status, 0);
+}
+
+static void patterns_lists_and_explains(void **state)
+{
+    const char *listed = RUN("patterns", "tosa.*").out;
+    assert_contains(listed, "tosa.to-reshape-eager");
+    assert_lacks(listed, "vector.");
+    const char *explained = RUN("patterns", "tosa.compose").out;
+    assert_contains(explained, "c[i] = a[b[i]]");
+    assert_contains(explained, "declines when: ");
+    assert_contains(explained, "upstream: ");
+    assert_contains(strstr(explained, "after the rewrite"), "%r = tosa.transpose %x");
+}
+
+static void learn_lists_lessons_with_progress_and_finds_them(void **state)
+{
+    assert_lacks(RUN("learn").out, "done");
+    const char *const names[] = {"2", "compose", "02-compose"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_contains(RUN("learn", names[i]).out, "Composing two transposes\n");
+    Store *store = store_open(folder_path(*state, "sessions.db"));
+    store_finish_lesson(store, "02-compose");
+    store_close(store);
+    assert_contains(RUN("learn").out, "done  02-compose");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        folder_test(bad_usage_is_status_2_with_the_cause),
+        folder_test(opt_is_a_filter),
+        folder_test(opt_follows_the_order),
+        folder_test(a_failed_opt_leaves_its_output_file_alone),
+        folder_test(a_full_standard_output_is_an_error),
+        folder_test(batch_keeps_reports_off_standard_output_and_stops_at_a_failure),
+        folder_test(batch_answers_a_writer_that_waits),
+        folder_test(without_a_terminal_a_file_shows_its_graph_and_rewrites),
+        folder_test(patterns_lists_and_explains),
+        folder_test(learn_lists_lessons_with_progress_and_finds_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
