@@ -30,3 +30,7 @@ endforeach()
 
 add_executable(screenshot tools/screenshot.c)
 target_link_libraries(screenshot PRIVATE test_support)
+
+# scripts/fuzz links each of these with libFuzzer; compiling them here keeps them in step.
+add_library(fuzz_targets OBJECT fuzz/fuzz_reader.c fuzz/fuzz_script.c)
+target_link_libraries(fuzz_targets PRIVATE permscope_core)

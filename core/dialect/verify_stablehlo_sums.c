@@ -1,6 +1,7 @@
 /* The rules for StableHLO's ops that sum over axes or windows. */
 #include <inttypes.h>
 
+#include "core/dialect/constant.h"
 #include "core/dialect/dimensions.h"
 #include "core/dialect/verify_rules.h"
 
@@ -56,9 +57,20 @@ typedef struct Window {
     Ints strides, padding, base_dilations, window_dilations;
 } Window;
 
+static bool pads_in_pairs(Verifier *verifier)
+{
+    Span text;
+    if (!op_field(verifier->op, FIELD_PADDING, &text) || !span_starts_with(text, "dense"))
+        return true;
+    const Type *type = literal_read(op_scope(verifier->op), text).type;
+    return type->rank != 2 || type->extents[1] == 2 ||
+           refuse(verifier, "its padding is %s and should hold pairs", shown_type(type).text);
+}
+
 static bool read_window(Verifier *verifier, int rank, Window *window)
 {
-    return read_optional_list(verifier, FIELD_WINDOW_STRIDES, rank, 1, &window->strides) &&
+    return pads_in_pairs(verifier) &&
+           read_optional_list(verifier, FIELD_WINDOW_STRIDES, rank, 1, &window->strides) &&
            read_optional_list(verifier, FIELD_PADDING, 2 * rank, 0, &window->padding) &&
            read_optional_list(verifier, FIELD_BASE_DILATIONS, rank, 1, &window->base_dilations) &&
            read_optional_list(verifier, FIELD_WINDOW_DILATIONS, rank, 1,

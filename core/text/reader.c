@@ -7,8 +7,6 @@
 
 #define SPLIT_MARKER "// -----"
 
-enum { SNIFFED_BYTES = 512 };
-
 bool parse_error(Parser *parser, const char *at, const char *format, ...)
 {
     Buffer message = {0};
@@ -74,16 +72,18 @@ Scope *scope_create(Module *module, Scope *parent)
     return scope;
 }
 
-static const char *why_not_text(Span source)
+static const char *why_not_text(Span source, size_t *offset)
 {
+    *offset = 0;
     if (span_starts_with(source, "ML\xEFR"))
         return "this is MLIR bytecode; convert it to text with `mlir-opt FILE -o FILE.mlir` "
                "(for StableHLO, `stablehlo-translate --deserialize FILE`)";
     if (span_starts_with(source, "\xFF\xFE") || span_starts_with(source, "\xFE\xFF"))
         return "this file is UTF-16; save it as UTF-8, or convert it with `iconv -f UTF-16 -t "
                "UTF-8`";
-    const size_t sniffed = source.length < SNIFFED_BYTES ? source.length : SNIFFED_BYTES;
-    return memchr(source.data, '\0', sniffed) ? "this is a binary file, not MLIR text" : NULL;
+    *offset = strlen(source.data);
+    return *offset < source.length ? "this is a binary file, not MLIR text: it holds a NUL byte"
+                                   : NULL;
 }
 
 /* Replaces what was read of a broken input by one note that keeps its text. */
@@ -167,11 +167,15 @@ Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages
 {
     const size_t length = text->length;
     const Span source = {buffer_release(text), length};
-    const char *not_text = why_not_text(source);
+    size_t offset;
+    const char *not_text = why_not_text(source, &offset);
     *all_read = false;
     if (not_text) {
         buffer_add_inert(messages, span_of(path));
-        buffer_printf(messages, ":1:1: error: %s\n", not_text);
+        Locator locator = {.text = source};
+        const size_t line = locator_line(&locator, offset);
+        buffer_printf(messages, ":%zu:%zu: error: %s\n", line, offset - locator.line_start + 1,
+                      not_text);
         free((void *)source.data);
         return NULL;
     }

@@ -127,6 +127,19 @@ static void list_influence(Buffer *out, const Candidate *step, const Change *cha
     influence_free(&influence);
 }
 
+/* A fold that keeps the old constant too can double a model's size. */
+static void add_constant_growth(Buffer *out, const Op *root, const Change *change)
+{
+    const double growth = cost_of_change(change).constant_bytes;
+    if (growth <= 0)
+        return;
+    const double after = cost_under(op_scope(root)->module->root).constant_bytes;
+    buffer_add_text(out, "; constant data grows, ");
+    buffer_add_size(out, after - growth);
+    buffer_add_text(out, " -> ");
+    buffer_add_size(out, after);
+}
+
 void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
                   const RewriteOptions *options, int width)
 {
@@ -134,6 +147,7 @@ void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
     list_ops(&text, change, "erases", EDIT_ERASE, false);
     list_ops(&text, change, "replaces", EDIT_INSERT, true);
     list_ops(&text, change, "adds", EDIT_INSERT, false);
+    add_constant_growth(&text, step->root, change);
     list_influence(&text, step, change, options);
     canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width ? width : INT_MAX);
     canvas_text(canvas, INK_PLAIN, "\n");

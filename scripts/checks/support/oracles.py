@@ -13,6 +13,9 @@ from pathlib import Path
 
 from . import corpus, program
 
+# Left alone, XLA skips the rounding to bf16 between ops that it fuses, and a transpose that moves
+# changes what it fuses.
+EXACT_XLA = "XLA_FLAGS=--xla_allow_excess_precision=false"
 GENERIC_FORM = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 
 
@@ -109,7 +112,8 @@ class Jaxlib(Oracle):
                 paths.append(Path(folder, f"{len(paths)}.mlir"))
                 paths[-1].write_text(text)
             tool = corpus.folder() / "tools" / "stablehlo-oracle"
-            result = program.run([self.python, tool, "same", *paths], seconds=3600)
+            result = program.run(["env", EXACT_XLA, self.python, tool, "same", *paths],
+                                 seconds=3600)
         verdicts = re.sub(rf" {re.escape(folder)}/\d+\.mlir", "", result.out).splitlines()
         if len(verdicts) != len(pairs):
             raise RuntimeError(f"{tool} failed: {result.err}")

@@ -1,0 +1,17 @@
+/* What libFuzzer calls, and how a target reports a broken promise. */
+#pragma once
+
+#include <stdio.h>
+
+#include "core/base/buffer.h"
+
+/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds, const char *promise, const Buffer *detail)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken promise: %s\n%s\n", promise, buffer_text(detail));
+    abort();
+}

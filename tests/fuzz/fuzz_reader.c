@@ -1,0 +1,77 @@
+/* Reads any bytes, rewrites what opens, prints it, reads that again, and takes the steps back. */
+#include "core/dialect/open.h"
+#include "core/rewrite/driver.h"
+#include "core/text/printer.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { MOST_STEPS = 60, FOLD_LIMIT = 1024 };
+
+static bool has_steps_left(void *driver, const Candidate *next)
+{
+    (void)next;
+    return driver_step_count(driver) < MOST_STEPS;
+}
+
+static Module *open_copy(Span text, bool split, Buffer *messages)
+{
+    Buffer copy = {0};
+    buffer_add(&copy, text);
+    return module_open("fuzz.mlir", &copy, split, messages, NULL);
+}
+
+static void require_prints(const Module *module, Span text, const char *promise)
+{
+    Buffer printed = {0};
+    print_module(&printed, module);
+    require(span_equal(buffer_span(&printed), text), promise, &printed);
+    buffer_free(&printed);
+}
+
+static void require_reopens(const Module *module, bool was_valid)
+{
+    Buffer printed = {0};
+    Buffer messages = {0};
+    print_module(&printed, module);
+    Module *again = open_copy(buffer_span(&printed), module->split, &messages);
+    const bool is_valid = messages.length == 0;
+    buffer_add(&messages, buffer_span(&printed));
+    require(again != NULL, "a rewritten module opens", &messages);
+    require(is_valid || !was_valid, "a valid module stays valid", &messages);
+    module_free(again);
+    buffer_free(&printed);
+    buffer_free(&messages);
+}
+
+static void rewrite(Module *module, const char *patterns, bool was_valid)
+{
+    RewriteOptions options = rewrite_options_default();
+    options.fold_limit = FOLD_LIMIT;
+    Buffer explanation = {0};
+    require(patterns_choose(span_of(patterns), options.enabled, &explanation), "the set exists",
+            &explanation);
+    Driver *driver = driver_create(module, &options);
+    const RunHooks hooks = {.before_step = has_steps_left, .context = driver};
+    const RunEnd end = driver_run(driver, &hooks, &explanation);
+    require(end != RUN_FAILED || !was_valid, "a rewrite makes valid ops", &explanation);
+    if (driver_step_count(driver))
+        require_reopens(module, was_valid);
+    driver_discard_steps(driver);
+    driver_free(driver);
+    buffer_free(&explanation);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const sets[] = {"sink", "hoist", "all"};
+    const Span text = {(const char *)data, size};
+    Buffer messages = {0};
+    Module *module = open_copy(text, size % 2, &messages);
+    require(module || messages.length, "a refusal has a message", &messages);
+    for (size_t i = 0; module && i < COUNT_OF(sets); i++) {
+        rewrite(module, sets[i], messages.length == 0);
+        require_prints(module, text, "the text comes back byte for byte");
+    }
+    module_free(module);
+    buffer_free(&messages);
+    return 0;
+}
