@@ -209,6 +209,22 @@ static const Perm *parse_permutation(const Op *op)
     return known->pointer;
 }
 
+typedef struct KnownPermutation {
+    const Perm *perm;
+    uint16_t before_colon, length;
+} KnownPermutation;
+
+static KnownPermutation find_permutation(const Op *op, Span own_text)
+{
+    KnownPermutation found = {.perm = parse_permutation(op)};
+    Span site;
+    if (found.perm && own_text.length <= UINT16_MAX &&
+        op_field_site(op, FIELD_PERMUTATION, &site) && span_holds(own_text, site))
+        found = (KnownPermutation){found.perm, (uint16_t)(span_end(own_text) - site.data),
+                                   (uint16_t)site.length};
+    return found;
+}
+
 /* Transposes that read alike from their operand to their types need not be parsed again. */
 static void read_permutation(Op *op)
 {
@@ -218,11 +234,18 @@ static void read_permutation(Op *op)
         return;
     }
     const Scope *scope = op_scope(op);
-    const uint64_t key = hash_span((Span){op->text + from, op->colon - from},
-                                   hash_mix(POINTER_KEY(op->def), scope->input->index));
-    op->permutation = map_get(&scope->module->permutations, key);
-    if (!op->permutation && (op->permutation = parse_permutation(op)) != NULL)
-        map_entry(&scope->module->permutations, key)->pointer = (void *)op->permutation;
+    const Span text = {op->text + from, op->colon - from};
+    const uint64_t key =
+        hash_span(text, hash_mix(POINTER_KEY(op->def) + op->generic, scope->input->index));
+    const KnownPermutation *known = map_get(&scope->module->permutations, key);
+    if (!known) {
+        const KnownPermutation found = find_permutation(op, text);
+        known = arena_copy(&scope->module->tables, &found, sizeof found);
+        map_entry(&scope->module->permutations, key)->pointer = (void *)known;
+    }
+    op->permutation = known->perm;
+    op->permutation_before_colon = known->before_colon;
+    op->permutation_length = known->length;
 }
 
 void op_describe(Op *op)

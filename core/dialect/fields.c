@@ -187,6 +187,10 @@ static bool find_in_custom_syntax(const Op *op, const Spelling *spelling, Span *
 
 bool op_field_site(const Op *op, Field field, Span *site)
 {
+    if (field == FIELD_PERMUTATION && op->permutation_length) {
+        *site = (Span){op->text + op->colon - op->permutation_before_colon, op->permutation_length};
+        return true;
+    }
     const Spelling *spelling = spelling_of(op, field);
     if (!spelling->keys)
         return false;

@@ -67,8 +67,10 @@ struct Op {
     /* Offset in the source. A new op takes that of the op it is put before, so positions never
      * decrease along a block. */
     uint32_t position;
-    uint32_t id;         /* below Module.op_ids; for side tables, never for records */
-    uint32_t ordinal;    /* which of the ops that share its name it is, from 1 */
+    uint32_t id;      /* below Module.op_ids; for side tables, never for records */
+    uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
+    /* Where the text spells `permutation`; a length of 0 means that it has to be looked for. */
+    uint16_t permutation_before_colon, permutation_length;
     bool generic : 1;    /* the name is quoted */
     bool is_note : 1;    /* no op: comments, blank lines, aliases or resources */
     bool is_outputs : 1; /* has no text; it uses the results that a fragment leaves unused */
