@@ -1,5 +1,6 @@
 """The rows of scripts/bench. Each checks that both sides did the same work."""
 
+import json
 import os
 import re
 import statistics
@@ -8,12 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from measure import Command, Measure, capture, duration, in_turn, require
+from measure import Command, Measure, capture, duration, in_turn, require, seconds_of
 
 PERMSCOPE = os.environ["PERMSCOPE"]
 PROGRAMS = Path(os.environ["PERMSCOPE_BENCH_PROGRAMS"])
 PEER = "mlir-opt-22"
 LARGE = 100_000
+RESUMED_STEPS = 10_000
 
 
 def row(*cells: object) -> None:
@@ -83,16 +85,53 @@ def kernel() -> None:
         f"median {statistics.median(ratios):.2f} times memcpy, worst {max(ratios):.1f}")
 
 
+def key_times(ops: int) -> dict[str, dict[str, float]]:
+    """Milliseconds, by kind of key and then by statistic."""
+    times = json.loads(capture([PROGRAMS / "bench_keys", inputs.chain("tosa", ops).resolve()]).stdout)
+    return {kind: each for kind, each in times.items() if kind != "first_frame"}
+
+
+def keys() -> None:
+    small, large = key_times(LARGE // 100), key_times(LARGE)
+    for kind, times in large.items():
+        row(f"key press to finished frame, {LARGE:,} ops: {kind}",
+            f"median {times['median']:.2f} ms, 99th percentile {times['p99']:.2f} ms",
+            f"at {LARGE // 100:,} ops: median {small[kind]['median']:.2f} ms",
+            f"{times['median'] / small[kind]['median']:.1f} times the median")
+
+
+def first_frame(work: str, path: Path, *arguments: str | Path) -> None:
+    ours: list[float] = []
+    peers: list[float] = []
+    for _ in range(5):
+        done = capture([PROGRAMS / "bench_keys", "--first-frame", *arguments])
+        ours.append(json.loads(done.stdout)["first_frame"] / 1000)
+        peers.append(seconds_of([PEER, path], Path("printed")))
+    our, peer = statistics.median(ours), statistics.median(peers)
+    row(work, duration(our), f"{PEER} reading and printing: {duration(peer)}",
+        f"{peer / our:.1f} times sooner")
+
+
+def start() -> None:
+    path, database = inputs.chain("tosa", LARGE).resolve(), Path("resumed.db").resolve()
+    first_frame(f"first frame, {LARGE:,} ops", path, path)
+    made = capture([PERMSCOPE, "batch", path, "--db", database, "--session", "long", "-e",
+                    f"step {RESUMED_STEPS}"])
+    require(f"step {RESUMED_STEPS}:" in made.stderr, "the session to resume is too short")
+    first_frame(f"`resume` of {RESUMED_STEPS:,} steps there", path, "resume", "long", "--db", database)
+
+
 def explore() -> None:
-    (ours,) = in_turn([[PERMSCOPE, "batch", inputs.transpose_run(12), "--patterns",
+    (ours,) = in_turn([[PERMSCOPE, "batch", inputs.transpose_run(16), "--patterns",
                         "vector.compose,vector.identity", "-e", "explore"]], 3)
     states = int(re.findall(r"(\d+) states", ours.output.read_text())[0])
-    row(f"`explore`, 12 transposes in a row ({states:,} states)", ours, "",
+    row(f"`explore`, 16 transposes in a row ({states:,} states)", ours, "",
         f"{states / ours.seconds:,.0f} states a second")
 
 
 ROWS: dict[str, Callable[[], None]] = {
-    "opt": opt, "small": small_file, "fold": fold, "kernel": kernel, "explore": explore}
+    "opt": opt, "small": small_file, "fold": fold, "kernel": kernel, "keys": keys,
+    "start": start, "explore": explore}
 
 
 def main() -> None:

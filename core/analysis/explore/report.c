@@ -10,8 +10,10 @@ static const char *const order_names[] = {"top-down", "bottom-up"};
 
 void exploration_print_count(Buffer *out, const Exploration *found)
 {
-    buffer_add_text(out, found->exhaustive ? "" : "at least ");
-    if (found->outcome_count <= EXACT_LIMIT)
+    buffer_add_text(out, found->exhaustive || found->outcome_count == 0 ? "" : "at least ");
+    if (!found->exhaustive && found->outcome_count == 0)
+        buffer_add_text(out, "no outcome so far");
+    else if (found->outcome_count <= EXACT_LIMIT)
         buffer_add_count(out, (int64_t)found->outcome_count, "outcome");
     else if (found->outcome_count < 1e300)
         buffer_printf(out, "about %.3g outcomes", found->outcome_count);

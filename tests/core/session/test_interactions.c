@@ -175,6 +175,19 @@ TEST(a_cycle_is_shown_as_its_shortest_loop)
     workbench_close(&bench);
 }
 
+TEST(growth_without_end_names_the_pattern_at_work)
+{
+    Workbench bench = workbench_open(
+        "%a = stablehlo.transpose %x, dims = [1, 0] : (tensor<2x2xf32>) -> tensor<2x2xf32>\n"
+        "%b = stablehlo.add %a, %x : tensor<2x2xf32>\n");
+    workbench_run(&bench, "use stablehlo.force-sink");
+    workbench_run(&bench, "set search-budget 1000");
+    const char *report = workbench_run(&bench, "explore");
+    assert_contains(report, "no outcome so far, truncated by the budget");
+    assert_contains(report, "the module keeps growing under stablehlo.force-sink\n");
+    workbench_close(&bench);
+}
+
 TEST(the_steps_of_best_replay_from_a_script)
 {
     Random random = {3};
@@ -202,6 +215,7 @@ int main(void)
         cmocka_unit_test(independent_sites_cost_one_search_each),
         cmocka_unit_test(a_truncated_search_neither_passes_nor_fails_an_expectation),
         cmocka_unit_test(a_cycle_is_shown_as_its_shortest_loop),
+        cmocka_unit_test(growth_without_end_names_the_pattern_at_work),
         cmocka_unit_test(the_steps_of_best_replay_from_a_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
