@@ -179,14 +179,17 @@ static int patience(const Store *store)
     return store->was_locked ? IMPATIENT_MS : PATIENT_MS;
 }
 
-/* The first switch can report a lock without waiting for it. */
-static void use_write_ahead_log(Store *store)
+/* A write-ahead log, and a file that shrinks when a session is removed. The first switch to them
+ * can report a lock without waiting for it. */
+static void set_file_modes(Store *store)
 {
     int code = SQLITE_BUSY;
     sqlite3_busy_timeout(store->connection, 0);
     for (int waited = 0; code == SQLITE_BUSY && waited < patience(store); waited += RETRY_MS) {
         sqlite3_sleep(waited ? RETRY_MS : 0);
-        code = sqlite3_exec(store->connection, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+        code =
+            sqlite3_exec(store->connection, "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL",
+                         NULL, NULL, NULL);
     }
     check(store, code);
     sqlite3_busy_timeout(store->connection, patience(store));
@@ -194,7 +197,7 @@ static void use_write_ahead_log(Store *store)
 
 static void bring_up_to_date(Store *store)
 {
-    use_write_ahead_log(store);
+    set_file_modes(store);
     execute(store, "BEGIN IMMEDIATE");
     /* Another process may have done it meanwhile. */
     const int64_t format = read_format(store);

@@ -46,12 +46,13 @@ static size_t explain_related(Call *call, const Pattern *only, Op *op)
     return count;
 }
 
-/* Many patterns that remove a transpose are rooted at its user. */
-static size_t explain_users(Call *call, const Pattern *only, const Op *op)
+/* Many patterns that remove a transpose are rooted at its user, and a few at its source. */
+static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
 {
     if (op_kind(op) != OP_TRANSPOSE || !op->result_count)
         return 0;
-    size_t count = 0;
+    Op *source = op_operand(op, 0)->op;
+    size_t count = source && !source->operand_count ? explain_related(call, only, source) : 0;
     Map seen = {0};
     FOR_EACH_USE (use, &op->results[0])
         if (seen.count < EXPLAINED_USERS && !map_entry(&seen, POINTER_KEY(use->user))->number++)
@@ -71,14 +72,14 @@ static Status run_why(Call *call)
     if (pattern) {
         explain(call, pattern, op, true);
         if (pattern_match(pattern, op, &call->session->options, NULL) == VERDICT_UNRELATED)
-            explain_users(call, pattern, op);
+            explain_neighbours(call, pattern, op);
     } else if (op->fault) {
         buffer_printf(call->out, "no pattern touches an op that is not valid: %s\n", op->fault);
     } else if (!op->def) {
         buffer_printf(call->out, "%.*s is opaque: no pattern knows it\n", SPAN_ARG(op_name(op)));
     } else {
         const size_t here = explain_related(call, NULL, op);
-        if (here + explain_users(call, NULL, op) == 0)
+        if (here + explain_neighbours(call, NULL, op) == 0)
             buffer_printf(call->out, "no pattern has the shape of the ops at %s\n",
                           call->words[0].data);
     }

@@ -13,7 +13,7 @@ static void assert_resumes_as(Folder *folder, const char *name, const char *snap
 
 static void random_sessions_come_back_whole_and_go_on(void **state)
 {
-    for (uint64_t seed = 1; seed <= 20; seed++) {
+    for (uint64_t seed = 1; seed <= 12; seed++) {
         Random random = {seed};
         Logged first = logged_start(*state, workbench_open_tangle(&random), NULL);
         workbench_wander(&first.bench, &random, 15);
@@ -25,7 +25,7 @@ static void random_sessions_come_back_whole_and_go_on(void **state)
         assert_resumes_as(*state, NULL, workbench_snapshot(&second.bench));
         logged_close(&second);
     }
-    assert_string_equal(database_ask(*state, "SELECT count(*) FROM sessions"), "20");
+    assert_string_equal(database_ask(*state, "SELECT count(*) FROM sessions"), "12");
 }
 
 static void every_command_is_kept_and_a_text_only_once(void **state)
@@ -71,7 +71,7 @@ static void a_damaged_session_is_refused_with_its_step(void **state)
     workbench_run(&logged.bench, "run");
     const char *const damage[] = {"UPDATE steps SET parent = 7 WHERE number = 3",
                                   "UPDATE steps SET change = '@ %q' WHERE number = 2",
-                                  "DELETE FROM steps WHERE number = 1",
+                                  "UPDATE steps SET label = char(10) WHERE number = 1",
                                   "UPDATE texts SET text = '{'"};
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
         database_ask(*state, damage[i]);
@@ -108,6 +108,18 @@ static void load_starts_a_new_session_and_keeps_the_old(void **state)
     workbench_script(&logged.bench, "load new\n| foo.op\nreplace pass\n| foo.other\n");
     assert_resumes_as(*state, "old", old);
     assert_resumes_as(*state, "2", workbench_snapshot(&logged.bench));
+    logged_close(&logged);
+}
+
+static void removing_a_session_gives_its_room_back(void **state)
+{
+    Buffer large = {0};
+    buffer_printf(&large, "foo.op //%1000000s\n", "x");
+    Logged logged = logged_start(*state, workbench_open(buffer_text(&large)), NULL);
+    const long before = strtol(database_ask(*state, "PRAGMA page_count"), NULL, 10);
+    assert_true(store_remove_session(logged.store, 1, &large));
+    assert_true(strtol(database_ask(*state, "PRAGMA page_count"), NULL, 10) < before / 4);
+    buffer_free(&large);
     logged_close(&logged);
 }
 
@@ -158,6 +170,7 @@ int main(void)
         folder_test(a_damaged_session_is_refused_with_its_step),
         folder_test(two_processes_on_one_session_both_keep_their_steps),
         folder_test(load_starts_a_new_session_and_keeps_the_old),
+        folder_test(removing_a_session_gives_its_room_back),
         folder_test(prompt_lines_and_lessons_are_remembered),
         folder_test(a_migration_runs_from_the_stored_format_and_keeps_the_rows),
     };

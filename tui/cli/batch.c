@@ -53,15 +53,22 @@ static Status run_parsed(Batch *batch, Script *script, bool parsed)
     return status;
 }
 
+static Status check_interrupt(const Batch *batch)
+{
+    return progress_continues(batch->session->progress, "running commands", 0, 0)
+               ? STATUS_OK
+               : console_fail(STATUS_NO, "interrupted");
+}
+
 static Status run_items(Batch *batch, const Arguments *arguments)
 {
     Status status = STATUS_OK;
     for (size_t i = 0; i < arguments->items.count && !status && !batch->session->quit; i++) {
         const BatchItem *item = &arguments->items.at[i];
         Script script = {0};
-        if (!progress_continues(batch->session->progress, "running commands", 0, 0))
-            status = console_fail(STATUS_NO, "interrupted");
-        else if (item->is_script)
+        if (check_interrupt(batch) != STATUS_OK)
+            return STATUS_NO;
+        if (item->is_script)
             status = run_parsed(batch, &script, script_read(&script, item->text, &batch->err));
         else
             status = run_command(batch, item->text);
@@ -103,7 +110,7 @@ static Status run_standard_input(Batch *batch)
             first_line++;
     }
     buffer_free(&text);
-    return status;
+    return status == STATUS_OK ? check_interrupt(batch) : status;
 }
 
 /* Without a file, --session goes on with the stored session of that name, if there is one. */

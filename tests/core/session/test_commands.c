@@ -81,6 +81,17 @@ TEST(looking_tells_of_matches_reasons_and_counts)
     workbench_close(&bench);
 }
 
+TEST(why_at_a_transpose_tells_of_the_limit_that_stops_its_source)
+{
+    Workbench bench = workbench_open(
+        "%i = stablehlo.iota dim = 0 : tensor<3x3xi32>\n"
+        "%t = stablehlo.transpose %i, dims = [1, 0] : (tensor<3x3xi32>) -> tensor<3x3xi32>\n");
+    workbench_run(&bench, "set fold-limit 8");
+    assert_contains(workbench_run(&bench, "why %%t"), "fold-limit of 8");
+    assert_contains(workbench_run(&bench, "why stablehlo.fold-iota %%t"), "fold-limit of 8");
+    workbench_close(&bench);
+}
+
 TEST(diff_shows_the_last_step_or_all_since_a_given_one)
 {
     Workbench bench = workbench_open(workbench_chain);
@@ -156,6 +167,7 @@ int main(void)
         cmocka_unit_test(true_expectations_pass),
         cmocka_unit_test(no_command_needs_a_module_without_saying_so),
         cmocka_unit_test(looking_tells_of_matches_reasons_and_counts),
+        cmocka_unit_test(why_at_a_transpose_tells_of_the_limit_that_stops_its_source),
         cmocka_unit_test(diff_shows_the_last_step_or_all_since_a_given_one),
         cmocka_unit_test(verify_fails_on_an_invalid_op),
         cmocka_unit_test(settings_read_back_as_commands),
