@@ -76,7 +76,7 @@ TEST(looking_tells_of_matches_reasons_and_counts)
     assert_contains(reasons, "stablehlo.compose %b: matches");
     const char *counts = workbench_run(&bench, "stats --uses");
     assert_contains(counts, "\nops: 5\ntransposes: 3\ntransposed bytes: 324\n");
-    assert_contains(counts, "uses: %x 1\nuses: %a 1\n");
+    assert_contains(counts, "results %a (1)\n");
     assert_string_equal(workbench_run(&bench, "verify"), "no faults\n");
     workbench_close(&bench);
 }
