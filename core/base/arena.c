@@ -20,7 +20,7 @@ static void add_chunk(Arena *arena, size_t needed)
     *arena = (Arena){chunk, (char *)(chunk + 1), (char *)(chunk + 1) + size};
 }
 
-static void *take(Arena *arena, size_t size)
+void *arena_take(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
     if (!arena->chunk || (size_t)(arena->limit - arena->next) < size)
@@ -32,18 +32,18 @@ static void *take(Arena *arena, size_t size)
 
 void *arena_alloc(Arena *arena, size_t size)
 {
-    return memset(take(arena, size), 0, size);
+    return memset(arena_take(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size)
 {
-    void *block = take(arena, size);
+    void *block = arena_take(arena, size);
     return size ? memcpy(block, bytes, size) : block;
 }
 
 Span arena_span(Arena *arena, Span text)
 {
-    char *copy = take(arena, text.length + 1);
+    char *copy = arena_take(arena, text.length + 1);
     if (text.length)
         memcpy(copy, text.data, text.length);
     copy[text.length] = '\0';

@@ -12,6 +12,8 @@ typedef struct Arena {
 /* Zeroed and aligned for pointers and 64-bit numbers. */
 NEVER_NULL void *arena_alloc(Arena *arena, size_t size);
 #define ARENA_NEW(arena, Item, count) ((Item *)arena_alloc(arena, sizeof(Item) * (size_t)(count)))
+/* The same without zeroing, for a caller that writes every byte. */
+NEVER_NULL void *arena_take(Arena *arena, size_t size);
 NEVER_NULL void *arena_copy(Arena *arena, const void *bytes, size_t size);
 /* The copy is followed by a NUL. */
 Span arena_span(Arena *arena, Span text);

@@ -1,5 +1,6 @@
 #include "core/base/memory.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,9 +35,11 @@ char *memory_string(const char *text)
 void memory_expect_dense_use(void *block, size_t size)
 {
 #ifdef MADV_HUGEPAGE
-    const size_t skip = -(uintptr_t)block % PAGE_BYTES;
+    /* Advice on part of a mapping splits it, and realloc then copies what it could have remapped.
+     */
+    const size_t before = (uintptr_t)block % PAGE_BYTES;
     if (size >= HUGE_PAGE_BYTES)
-        madvise((char *)block + skip, size - skip, MADV_HUGEPAGE);
+        madvise((char *)block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
 #endif
 }
 

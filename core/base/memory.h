@@ -9,7 +9,7 @@
 NEVER_NULL void *memory_zeroed(size_t count, size_t size);
 NEVER_NULL void *memory_resize(void *block, size_t count, size_t size);
 NEVER_NULL char *memory_string(const char *text);
-/* Asks for huge pages where a block is large enough; first touches dominate a big read. */
+/* Asks for huge pages where a heap block is large enough; first touches dominate a big read. */
 void memory_expect_dense_use(void *block, size_t size);
 
 /* Zero-initialise, VEC_PUSH, then VEC_FREE. The macros evaluate `vec` more than once. */

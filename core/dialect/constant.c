@@ -63,6 +63,16 @@ static const Type *implied_type(const Scope *scope, Span text)
     return type_read(scope, memchr(text.data, '.', text.length) ? SPAN("f64") : SPAN("i64"));
 }
 
+/* Hex data holds no quote, so its end is found from behind, without reading megabytes of digits. */
+static const char *skip_payload(const char *open, const char *end)
+{
+    const Span rest = span_between(open, end);
+    const char *quote = span_starts_with(rest, "<\"0x") ? memrchr(open, '"', rest.length) : NULL;
+    if (quote && peek(quote + 1, end) == '>' && peek(skip_trivia(quote + 2, end), end) == ':')
+        return quote + 2;
+    return skip_group(open, end);
+}
+
 static Literal literal_read_as(const Scope *scope, Span text, const Type *untyped)
 {
     text = alias_resolve(scope, text);
@@ -76,7 +86,7 @@ static Literal literal_read_as(const Scope *scope, Span text, const Type *untype
 
     const Span head = span_between(start, after);
     const char *open = skip_trivia(after, end);
-    const char *close = open < end && *open == '<' ? skip_group(open, end) : NULL;
+    const char *close = open < end && *open == '<' ? skip_payload(open, end) : NULL;
     const Type *type = type_after(scope, close ? close : after, end, untyped);
     type = type ? type : implied_type(scope, head);
     Literal literal = unreadable(head, type, "is in a spelling that is not understood");

@@ -184,7 +184,8 @@ static void write_text(Op *op, Module *module, const Placement *placement, Span 
     op->start = (uint32_t)placement->indent.length;
     op->end = op->start + (uint32_t)(placement->head.length + spliced_length(body, splices));
     op->length = op->end + (uint32_t)placement->tail.length;
-    char *text = arena_alloc(&module->ops, (size_t)op->length + 1);
+    char *text = arena_take(&module->ops, (size_t)op->length + 1);
+    text[op->length] = '\0';
     op->text = text;
     text = write_span(write_span(text, placement->indent), placement->head);
     write_span(write_spliced(text, body, splices), placement->tail);
@@ -194,7 +195,8 @@ static void write_text(Op *op, Module *module, const Placement *placement, Span 
 static void copy_offsets(Op *op, const Draft *draft, ptrdiff_t shift, Splices splices)
 {
     const Op *model = draft->model;
-#define MOVED(offset) ((uint32_t)((offset) + shift + growth_before(splices, model->text + (offset))))
+#define MOVED(offset)                                                                              \
+    ((uint32_t)((offset) + shift + growth_before(splices, model->text + (offset))))
     op->generic = model->generic;
     op->name_at = (uint32_t)(model->name_at + shift);
     op->name_length = model->name_length;
