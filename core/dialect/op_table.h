@@ -88,6 +88,11 @@ static inline OpKind op_kind(const Op *op)
     return op && op->def && !op->fault ? op->def->kind : OP_OPAQUE;
 }
 
+static inline bool op_is_literal(const Op *op)
+{
+    return op_kind(op) == OP_CONSTANT || op_kind(op) == OP_CONST_SHAPE;
+}
+
 /* Whether a pattern of `dialect` takes such an op for one of `kind`. The common ops serve every
  * dialect, and a linalg.generic may be elementwise. */
 static inline bool op_def_fits(const OpDef *def, Dialect dialect, OpKind kind)

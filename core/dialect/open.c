@@ -40,6 +40,8 @@ static bool describe_ops(Module *module)
     FOR_EACH_OP_UNDER (op, module->root) {
         order_reduce_operands(op);
         op_describe(op);
+        if (op_is_literal(op))
+            VEC_PUSH(module->constants, op);
         if (op->region_count || op_kind(op) == OP_CALL || module->has_irregular_uses)
             VEC_PUSH(deferred, op);
         else

@@ -13,6 +13,7 @@ void module_free(Module *module)
         map_free(&scope->resources);
     }
     VEC_FREE(module->scopes);
+    VEC_FREE(module->constants);
     free(module->names.buckets);
     map_free(&module->types);
     map_free(&module->permutations);
@@ -82,6 +83,9 @@ static Op *first_from_region(const Op *owner, size_t region)
 
 Op *op_walk_next(const Op *op, const Op *within)
 {
+    op_prefetch_ahead(op);
+    if (!op->region_count && op->next && !op->next->is_note && op != within)
+        return op->next;
     Op *next = first_from_region(op, 0);
     for (; !next && op != within; op = op_parent(op)) {
         next = op_next(op);

@@ -124,6 +124,7 @@ struct Module {
     const char *line_end; /* what new lines end with */
     Op *root;             /* has no text, and one region for each input */
     VEC(Scope *) scopes;  /* in source order */
+    VEC(Op *) constants;  /* those of the source, erased or not */
     uint32_t op_ids;
     uint32_t function_count;
     bool has_top_level_values;
@@ -175,6 +176,16 @@ static inline Op *op_parent(const Op *op)
 static inline Scope *op_scope(const Op *op)
 {
     return op->block->region->scope;
+}
+
+/* Ops lie in memory in the order that they were made, and walks wait on memory more than on
+ * anything else. This starts loading the one that comes some ops after `op`. */
+static inline void op_prefetch_ahead(const Op *op)
+{
+    enum { DISTANCE = 2048, LINE = 64, LINES = 4 };
+    for (uintptr_t line = 0; line < LINES; line++)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the allocation */
+        __builtin_prefetch((const void *)((uintptr_t)op + DISTANCE + line * LINE));
 }
 
 /* These skip notes and give NULL at the end. */

@@ -174,6 +174,13 @@ void change_redo(const Change *change)
         make(&change->edits[i]);
 }
 
+void change_forget(Module *module, Change *change)
+{
+    if (module->ops.next == (char *)(change->edits + change->count))
+        module->ops.next = (char *)change->edits;
+    change->count = 0;
+}
+
 void change_discard(Module *module, const Change *change)
 {
     const Change discarded = *change;

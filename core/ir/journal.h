@@ -64,5 +64,7 @@ Change journal_commit(Journal *journal);
 /* Changes are undone last first, and redone only from the state they were made in. */
 void change_undo(const Change *change);
 void change_redo(const Change *change);
+/* Keeps the latest change for good: gives back the memory of its edits, and leaves it empty. */
+void change_forget(Module *module, Change *change);
 /* Undoes a change for good and frees its ops. No later change of the module may still be kept. */
 void change_discard(Module *module, const Change *change);

@@ -5,7 +5,7 @@
 
 void constant_index_add(ConstantIndex *index, Op *op)
 {
-    if (op_kind(op) == OP_CONSTANT || op_kind(op) == OP_CONST_SHAPE)
+    if (op_is_literal(op))
         VEC_PUSH(index->constants, (IndexedConstant){.op = op, .id = op->id});
 }
 

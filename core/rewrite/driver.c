@@ -26,17 +26,23 @@ struct Driver {
     VEC(DriverStep) steps;
     Repeats repeats;
     size_t budget;
+    bool forgets;
 };
 
-static const Pattern *const *patterns_for(Driver *driver, const OpDef *def)
+static const Pattern **list_patterns(const Driver *driver, const OpDef *def)
 {
-    const Pattern ***list = &driver->tried_on[def->kind][def->dialect];
-    if (*list)
-        return *list;
-    *list = memory_zeroed(driver->ordered_count + 1, sizeof(Pattern *));
+    const Pattern **list = memory_zeroed(driver->ordered_count + 1, sizeof(Pattern *));
     for (size_t i = 0, count = 0; i < driver->ordered_count; i++)
         if (pattern_may_start_at(driver->ordered[i], def))
-            (*list)[count++] = driver->ordered[i];
+            list[count++] = driver->ordered[i];
+    return list;
+}
+
+static inline const Pattern *const *patterns_for(Driver *driver, const OpDef *def)
+{
+    const Pattern ***list = &driver->tried_on[def->kind][def->dialect];
+    if (!*list)
+        *list = list_patterns(driver, def);
     return *list;
 }
 
@@ -98,8 +104,14 @@ void driver_free(Driver *driver)
     free(driver);
 }
 
+void driver_keep_no_history(Driver *driver)
+{
+    driver->forgets = true;
+}
+
 static bool find_match(Driver *driver, Op *op)
 {
+    op_prefetch_ahead(op);
     Match *match = &driver->found;
     match->options = &driver->options;
     match->root = op;
@@ -155,6 +167,8 @@ bool driver_apply(Driver *driver, const Candidate *next, Change *change, Buffer 
 {
     const DriverStep step = {next->pattern, .worklist = worklist_mark(&driver->worklist),
                              .changed_since_seeding = driver->changed_since_seeding};
+    if (driver->forgets && driver->steps.count)
+        change_forget(driver->module, &VEC_LAST(driver->steps).change);
     driver->found.reason = error;
     if (!match_apply(&driver->found, change))
         return false;

@@ -16,12 +16,16 @@ typedef struct Candidate {
 Driver *driver_create(Module *module, const RewriteOptions *options);
 void driver_free(Driver *driver);
 
+/* From now on each step's change lasts only until the next step, and none can be rewound. */
+void driver_keep_no_history(Driver *driver);
+
 /* Drops ops off the worklist until one matches, and leaves that one on top; asking again gives
  * the same answer. False at a fixed point. The module does not change. */
 bool driver_next(Driver *driver, Candidate *next);
 /* Makes the step that driver_next found. The driver keeps a copy of `change`. */
 bool driver_apply(Driver *driver, const Candidate *next, Change *change, Buffer *error);
-/* After a step: if the state has occurred before in this driver's run, how many steps ago; else 0. */
+/* After a step: if the state has occurred before in this driver's run, how many steps ago; else 0.
+ */
 size_t driver_cycle_length(Driver *driver);
 size_t driver_step_count(const Driver *driver);
 /* Step `index` of this driver, from 0. */

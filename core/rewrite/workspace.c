@@ -14,9 +14,8 @@ Workspace *workspace_of(Module *module)
     if (!workspace) {
         workspace = module->workspace = memory_zeroed(1, sizeof *workspace);
         module->free_workspace = workspace_free;
-        /* Before the first step, since undoing it brings back constants that no walk finds. */
-        FOR_EACH_OP_UNDER (op, module->root)
-            constant_index_add(&workspace->constants, op);
+        for (size_t i = 0; i < module->constants.count; i++)
+            constant_index_add(&workspace->constants, module->constants.at[i]);
     }
     constant_index_forget(&workspace->constants, module->op_ids);
     if (workspace->hashes.count > module->op_ids)

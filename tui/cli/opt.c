@@ -40,6 +40,7 @@ static Status rewrite(Module *module, const Arguments *arguments, Buffer *messag
     Checker checker = {.messages = messages};
     const RunHooks checks = {note_address, check_step, &checker, NULL};
     Driver *driver = driver_create(module, &arguments->rewrite);
+    driver_keep_no_history(driver);
     const RunEnd end = driver_run(driver, arguments->check ? &checks : NULL, messages);
     driver_free(driver);
     buffer_free(&checker.address);

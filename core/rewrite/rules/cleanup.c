@@ -68,7 +68,7 @@ static Verdict match_cse(Match *match)
 {
     Op *root = match->root;
     const OpKind kind = op_kind(root);
-    if (kind != OP_TRANSPOSE && kind != OP_CONSTANT && kind != OP_CONST_SHAPE)
+    if (kind != OP_TRANSPOSE && !op_is_literal(root))
         return UNRELATED(match, "%s is neither a transpose nor a constant", op_text(root).text);
     if (!root->result_count || !visit_twins(root, comes_before_root, root))
         return UNRELATED(match, "no earlier op of its block equals %s", op_text(root).text);

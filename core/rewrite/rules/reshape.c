@@ -20,6 +20,10 @@ static Verdict match_to_reshape_eager(Match *match)
         return DECLINE(match, "%s is unranked",
                        value_text(operand->ranked ? root->results : op_operand(root, 0)).text);
     REQUIRE(require_order_kept(match, operand, &match->perm));
+    if (type_equal(operand, result) &&
+        (perm_is_identity(&match->perm) || match->pattern->dialect == DIALECT_VECTOR))
+        return UNRELATED(match, "%s changes nothing, which is a case for the identity fold",
+                         op_text(root).text);
     if (match->pattern->dialect == DIALECT_TOSA && dynamic_axis_count(operand) > 1)
         return DECLINE(match, "%s has %d dynamic axes, and tosa.reshape infers only one",
                        value_text(op_operand(root, 0)).text, dynamic_axis_count(operand));
