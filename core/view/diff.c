@@ -9,7 +9,8 @@ enum {
     PAIRING_REACH = 16,
     LONGEST_LINE = 2000, /* in bytes; the middle of a longer one, such as a constant, is left out */
     MOST_KEPT = 40,
-    LEAST_KEPT = 5,
+    LEAST_KEPT = MOST_KEPT / 4,
+    FITTED_ROWS = 2,
     MOST_FITTED_OPS = 100,
     SIGN_WIDTH = 2,
 };
@@ -52,6 +53,15 @@ static void draw_tokens(Canvas *canvas, const Items *tokens, Style ink, size_t k
     }
 }
 
+static int tokens_width(const Items *tokens, size_t kept)
+{
+    Canvas line = {0};
+    draw_tokens(&line, tokens, INK_PLAIN, kept);
+    const int width = line.x;
+    canvas_free(&line);
+    return width;
+}
+
 static void copy_row(Canvas *canvas, const Canvas *line, int from, int width)
 {
     const int count = int_min(width, canvas_row_width(line, 0) - from);
@@ -66,13 +76,12 @@ static void draw_line(Canvas *canvas, char sign, Span text, const Span *other, i
     Items own = tokens_of(text), theirs = tokens_of(other ? *other : text);
     items_align(sign == '-' ? &own : &theirs, sign == '-' ? &theirs : &own);
     const int room = int_max(width - SIGN_WIDTH, 1);
+    size_t kept = 0;
+    while (width && other && kept != LEAST_KEPT &&
+           int_max(tokens_width(&own, kept), tokens_width(&theirs, kept)) > FITTED_ROWS * room)
+        kept = kept ? kept / 2 : MOST_KEPT;
     Canvas line = {0};
-    draw_tokens(&line, &own, ink, 0);
-    for (size_t kept = MOST_KEPT; width && other && line.x > room && kept >= LEAST_KEPT;
-         kept /= 2) {
-        canvas_free(&line);
-        draw_tokens(&line, &own, ink, kept);
-    }
+    draw_tokens(&line, &own, ink, kept);
     if (width && !other)
         canvas_clip_row(&line, 0, room);
     canvas_printf(canvas, ink | STYLE_BOLD, "%c", sign);

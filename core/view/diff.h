@@ -1,5 +1,6 @@
 /* Differences as `-` and `+` lines, with the tokens that changed emphasised. All draw at the pen.
- * A `width` of 0 keeps lines whole; any other shortens what two lines share until they fit. */
+ * A `width` of 0 keeps lines whole; any other shortens what two lines share until each fits two
+ * rows. */
 #pragma once
 
 #include "core/ir/journal.h"

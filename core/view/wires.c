@@ -48,7 +48,8 @@ static void draw_value(Braid *braid, const Value *value)
     braid->x = canvas->x;
     for (int row = 0; row < braid->axes.rank; row++) {
         canvas_move(canvas, left, braid->top + 1 + row);
-        canvas_printf(canvas, INK_FAINT, "%d ", row);
+        if (!left)
+            canvas_printf(canvas, INK_FAINT, "%d ", row);
         /* A convolution's spatial axes are numbered, and would pass for places or extents. */
         const char *name = braid->axes.at[row].text;
         canvas_printf(canvas, row_ink(braid, row) | STYLE_BOLD, "%s%s=", is_digit(*name) ? "s" : "",
@@ -76,7 +77,10 @@ static void draw_crossings(Braid *braid, const Perm *perm)
 {
     Perm goals = perm_inverse(perm);
     canvas_move(braid->canvas, braid->x, braid->top);
-    canvas_text(braid->canvas, INK_TRANSPOSE | STYLE_BOLD, perm_text(perm).text);
+    for (int i = 0; i < perm->rank; i++)
+        canvas_printf(braid->canvas, INK_TRANSPOSE | STYLE_BOLD, "%c%d", i ? ',' : '[',
+                      perm->axis[i]);
+    canvas_text(braid->canvas, INK_TRANSPOSE | STYLE_BOLD, perm->rank ? "]" : "[]");
     const int heading_end = braid->canvas->x;
     extend_wires(braid, braid->x + 1);
     while (!perm_is_identity(&goals)) {

@@ -1,9 +1,9 @@
 /* A run of transposes as a braid: a row for each axis, with its name and extent at each value.
  *
- *     %x     [2, 0, 1] %t
- *     0 a=2 ────╲╱──── 0 c=4
- *     1 b=3 ─╲╱─╱╲──── 1 a=2
- *     2 c=4 ─╱╲─────── 2 b=3 */
+ *     %x    [2,0,1] %t
+ *     0 a=2 ────╲╱─ c=4
+ *     1 b=3 ─╲╱─╱╲─ a=2
+ *     2 c=4 ─╱╲──── b=3 */
 #pragma once
 
 #include "core/view/axis_names.h"

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tests/support/testing.h"
+#include "tui/screen/terminal.h"
 
 enum { DEADLINE_MS = 20000, WHEEL_DOWN_BUTTON = 65 };
 
@@ -17,8 +18,6 @@ static int note_property(VTermProp property, VTermValue *value, void *context)
         tty->on_alternate_screen = value->boolean;
     else if (property == VTERM_PROP_CURSORVISIBLE)
         tty->shows_cursor = value->boolean;
-    else if (property == VTERM_PROP_MOUSE)
-        tty->reports_mouse = value->number != VTERM_PROP_MOUSE_NONE;
     return 1;
 }
 
@@ -42,6 +41,8 @@ Tty *tty_start(Folder *folder, int width, int height, const ProgramCall *call)
     tty->child = forkpty(&tty->master, NULL, NULL, &size);
     assert_true(tty->child >= 0);
     if (tty->child == 0) {
+        for (int number = 1; number < NSIG; number++)
+            signal(number, SIG_DFL);
         setenv("TERM", "xterm-256color", 1);
         setenv("LC_ALL", "C.UTF-8", 1);
         unsetenv("NO_COLOR");
@@ -149,7 +150,9 @@ const char *tty_text(Tty *tty)
 /* Half a frame may lack a text that the whole one has, and hold rows of the one before. */
 void tty_await(Tty *tty, const char *text, bool wanted, const char *file, int line)
 {
-    while (((strstr(tty_text(tty), text) != NULL) != wanted ||
+    const int64_t deadline = terminal_milliseconds() + DEADLINE_MS;
+    while (terminal_milliseconds() < deadline &&
+           ((strstr(tty_text(tty), text) != NULL) != wanted ||
             (!tty->shows_cursor && !tty_frame_is_whole(tty))) &&
            tty_read(tty, DEADLINE_MS))
         continue;
@@ -165,4 +168,17 @@ TtyPlace tty_find(Tty *tty, const char *text)
         place = *at == '\n' ? (TtyPlace){0, place.y + 1}
                             : (TtyPlace){place.x + ((*at & 0xC0) != 0x80), place.y};
     return place;
+}
+
+Tty *tty_open(Folder *folder, int width, int height, const char *path)
+{
+    Tty *tty = TTY_START(folder, width, height, .arguments = WORDS(path));
+    assert_shows(tty, "step 0 of 0");
+    return tty;
+}
+
+void tty_quit(Tty *tty)
+{
+    tty_type(tty, "q");
+    assert_int_equal(tty_finish(tty), 0);
 }

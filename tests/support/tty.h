@@ -24,7 +24,7 @@ typedef struct Tty {
     int master;
     pid_t child;
     int width, height;
-    bool on_alternate_screen, shows_cursor, reports_mouse;
+    bool on_alternate_screen, shows_cursor;
     Buffer text;
     Buffer output; /* every byte that the program wrote */
     size_t held_back;
@@ -58,3 +58,12 @@ TtyPlace tty_find(Tty *tty, const char *text);
 #define assert_shows(tty, text) tty_await(tty, text, true, __FILE__, __LINE__)
 #define assert_hides(tty, text) tty_await(tty, text, false, __FILE__, __LINE__)
 void tty_await(Tty *tty, const char *text, bool wanted, const char *file, int line);
+
+#define EXAMPLE(name) PERMSCOPE_SOURCE_DIR "/share/examples/" name
+/* Opens the file on the screen, and waits for the first frame. */
+Tty *tty_open(Folder *folder, int width, int height, const char *path);
+/* Types the keys, then waits for the text. */
+#define assert_keys_show(tty, keys, text) (tty_type(tty, keys), assert_shows(tty, text))
+#define assert_keys_hide(tty, keys, text) (tty_type(tty, keys), assert_hides(tty, text))
+/* Presses q, and checks that the program ends well. */
+void tty_quit(Tty *tty);

@@ -6,7 +6,14 @@
 
 #include "tests/support/tty.h"
 
-enum { CELL_WIDTH = 9, CELL_HEIGHT = 17, FONT_SIZE = 15, BASELINE = 13, PADDING = 8 };
+enum {
+    CELL_WIDTH = 9,
+    CELL_HEIGHT = 17,
+    FONT_SIZE = 15,
+    BASELINE = 13,
+    PADDING = 8,
+    LONGEST_WORD = 24
+};
 enum { BACKGROUND = 0xFFFFFF, FOREGROUND = 0x1F2328 };
 
 typedef struct Look {
@@ -41,30 +48,34 @@ static wint_t glyph_at(const Tty *tty, int x, int y)
     return glyph && glyph != UINT32_MAX ? glyph : ' ';
 }
 
-/* Each character has its own place, so that the columns hold in any font. */
+/* Each word has its own place and length, so that the columns hold in any font. */
+static void print_word(const Tty *tty, int from, int to, int y)
+{
+    const Look look = look_at(tty, from, y);
+    printf("<text x='%d' y='%d' textLength='%d' fill='#%06x'%s%s>", from * CELL_WIDTH,
+           y * CELL_HEIGHT + BASELINE, (to - from) * CELL_WIDTH, look.ink,
+           look.bold ? " font-weight='bold'" : "",
+           look.underlined ? " text-decoration='underline'" : "");
+    for (int x = from; x < to; x++) {
+        const wint_t glyph = glyph_at(tty, x, y);
+        printf(glyph == '<' || glyph == '>' || glyph == '&' ? "&#%u;" : "%lc", glyph);
+    }
+    fputs("</text>", stdout);
+}
+
 static void print_run(const Tty *tty, int from, int to, int y)
 {
     const Look look = look_at(tty, from, y);
     if (look.paper != BACKGROUND)
         printf("<rect x='%d' y='%d' width='%d' height='%d' fill='#%06x'/>", from * CELL_WIDTH,
                y * CELL_HEIGHT, (to - from) * CELL_WIDTH, CELL_HEIGHT, look.paper);
-    Buffer places = {0}, text = {0};
-    for (int x = from; x < to; x++) {
-        const wint_t glyph = glyph_at(tty, x, y);
-        if (glyph == ' ')
-            continue;
-        buffer_printf(&places, " %d", x * CELL_WIDTH);
-        if (glyph == '<' || glyph == '>' || glyph == '&')
-            buffer_printf(&text, "&#%u;", glyph);
-        else
-            buffer_printf(&text, "%lc", glyph);
+    for (int end = from; from < to; from = ++end) {
+        while (end < to && end - from < LONGEST_WORD && glyph_at(tty, end, y) != ' ')
+            end++;
+        if (end > from)
+            print_word(tty, from, end, y);
+        end -= end - from == LONGEST_WORD;
     }
-    if (text.length)
-        printf("<text x='%s' y='%d' fill='#%06x'%s%s>%s</text>", buffer_text(&places) + 1,
-               y * CELL_HEIGHT + BASELINE, look.ink, look.bold ? " font-weight='bold'" : "",
-               look.underlined ? " text-decoration='underline'" : "", buffer_text(&text));
-    buffer_free(&places);
-    buffer_free(&text);
 }
 
 static void print_picture(const Tty *tty)

@@ -23,6 +23,7 @@ const Pane *pane_of(PaneId id)
 void screen_focus(Screen *screen, PaneId id)
 {
     screen->focus = id;
+    screen->focus_grows = true;
     if (id == PANE_GRAPH || id == PANE_TEXT)
         screen->main_pane = id;
 }
@@ -59,9 +60,14 @@ static Rect cut_right(Rect *area, int width)
     return (Rect){area->x + area->width, area->y, width, area->height};
 }
 
+static bool is_grown(const Screen *screen, PaneId id)
+{
+    return screen->focus == id && screen->focus_grows;
+}
+
 static void arrange_side(Screen *screen, Rect side)
 {
-    const int history = side.height * (screen->focus == PANE_HISTORY ? 7 : 4) / 10;
+    const int history = side.height * (is_grown(screen, PANE_HISTORY) ? 7 : 4) / 10;
     screen->frames[PANE_HISTORY] = cut_bottom(&side, int_clamp(history, 3, side.height - 3));
     screen->frames[PANE_REWRITES] = side;
 }
@@ -73,7 +79,7 @@ static void arrange_wide(Screen *screen, Rect area)
     screen->frames[PANE_GRAPH] = area;
     screen->frames[PANE_TEXT] = cut_bottom(&right, right.height * 7 / 20);
     screen->frames[PANE_PREVIEW] = cut_bottom(&right, right.height * 2 / 3);
-    const int history = right.width * (screen->focus == PANE_HISTORY ? 6 : 5) / 10;
+    const int history = right.width * (is_grown(screen, PANE_HISTORY) ? 6 : 5) / 10;
     screen->frames[PANE_HISTORY] = cut_right(&right, history);
     screen->frames[PANE_REWRITES] = right;
 }
@@ -89,7 +95,7 @@ static void arrange(Screen *screen, Rect area)
         arrange_wide(screen, area);
         return;
     }
-    const int preview = screen->focus == PANE_PREVIEW ? area.height - 6 : area.height * 5 / 12;
+    const int preview = is_grown(screen, PANE_PREVIEW) ? area.height - 6 : area.height * 5 / 12;
     screen->frames[PANE_PREVIEW] = cut_bottom(&area, int_min(preview, area.height - 6));
     arrange_side(screen, cut_right(&area, int_clamp(area.width * 2 / 5, 28, 52)));
     if (area.height >= TALL_ROWS / 2 + 4) {

@@ -3,7 +3,7 @@
 #include "core/view/neighbours.h"
 #include "tui/screen/state.h"
 
-enum { MOST_USERS = 4, REASON_INDENT = 4 };
+enum { MOST_USERS = 4, REASON_INDENT = 4, ROOM_FOR_DIALECTS = 42 };
 
 static void consider(Screen *screen, OfferKind kind, Candidate candidate)
 {
@@ -101,6 +101,11 @@ void rewrites_apply(Screen *screen)
     buffer_free(&words);
 }
 
+const char *pattern_name_for(const char *name, int width)
+{
+    return width < ROOM_FOR_DIALECTS && strchr(name, '.') ? strchr(name, '.') + 1 : name;
+}
+
 static void draw_saving(Canvas *list, Cost cost, int width)
 {
     Buffer text = {0};
@@ -121,7 +126,7 @@ static void draw_offer(const Screen *screen, Canvas *list, Offer *offer, bool se
     canvas_text(list, INK_ACCENT | STYLE_BOLD, selected ? "▸" : " ");
     canvas_text(list, INK_REMOVED, breaks ? "●" : " ");
     canvas_text(list, offer->kind == OFFER_ENABLED ? INK_MATCH | STYLE_BOLD : INK_PLAIN,
-                candidate->pattern->name);
+                pattern_name_for(candidate->pattern->name, width));
     canvas_printf(list, INK_VALUE, " %s", op_text(candidate->root).text);
     draw_saving(list, offer->cost, width);
     canvas_clip_row(list, list->y, width);
@@ -146,7 +151,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
     screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites");
     Canvas list = {0};
     if (!selected)
-        canvas_wrap(&list, INK_FAINT, SPAN("None here; n goes to the next."), 0, inside.width - 1);
+        canvas_wrap(&list, INK_FAINT, SPAN("None here; n finds the next."), 0, inside.width - 1);
     for (size_t i = 0; i < view->offers.count; i++) {
         Offer *offer = &view->offers.at[i];
         if (!i || offer[-1].kind != offer->kind)

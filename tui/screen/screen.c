@@ -17,8 +17,10 @@ static void handle_mouse(Screen *screen, Event event)
                        rows * ((event.key == INPUT_WHEEL_DOWN) - (event.key == INPUT_WHEEL_UP)));
         else
             pane->click(screen, event.x - inside.x, event.y - inside.y);
-        if (event.key == INPUT_CLICK || id == PANE_HISTORY)
+        if (screen->focus != id && (event.key == INPUT_CLICK || id == PANE_HISTORY)) {
             screen_focus(screen, id);
+            screen->focus_grows = false;
+        }
         return;
     }
 }

@@ -123,6 +123,7 @@ struct Screen {
 
     PaneId focus;
     PaneId main_pane; /* graph or text, where there is room for only one */
+    bool focus_grows; /* not after a click, or the pane would move from under the pointer */
     bool zoomed;
     Rect frames[PANE_COUNT]; /* empty for a pane that is not in sight */
 
@@ -176,7 +177,10 @@ bool cursor_test_match(Screen *screen, Op *op);
 void cursor_enter(Screen *screen);
 void cursor_leave(Screen *screen);
 
-/* pane_rewrites.c. The selected offer, or NULL. */
+/* pane_rewrites.c */
+/* In a narrow pane a pattern goes without its dialect. */
+const char *pattern_name_for(const char *name, int width);
+/* NULL if there is no offer. */
 const Offer *rewrites_selected(Screen *screen);
 void rewrites_select(Screen *screen, const Candidate *candidate);
 void rewrites_apply(Screen *screen);

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25 };
+enum { ESCAPE_DELAY_MS = 25, MOST_AHEAD = 16 };
 
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static const int fatal_signals[] = {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
@@ -15,8 +15,8 @@ typedef struct TerminalState {
     SCREEN *screen;
     Charset charset;
     bool coloured;
-    bool has_ahead;
-    Event ahead; /* read by terminal_has_input */
+    Event ahead[MOST_AHEAD]; /* read and not yet given out, the next one last */
+    int ahead_count;
     struct sigaction former[NSIG];
 } TerminalState;
 
@@ -183,6 +183,7 @@ void terminal_show(Terminal *terminal, Canvas *frame, bool caret)
 void terminal_show_last_row(Terminal *terminal, Canvas *row)
 {
     show_rows(terminal->state, row, LINES - 1);
+    move(0, 0);
     refresh();
     canvas_free(row);
 }
@@ -192,19 +193,20 @@ void terminal_forget(void)
     clearok(curscr, TRUE);
 }
 
-static Event mouse_event(void)
+/* One KEY_MOUSE stands for all that came in a burst, and ncurses hands them out last first. */
+static Event mouse_event(TerminalState *state)
 {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return (Event){.key = INPUT_REDRAW};
-    const int key = mouse.bstate & BUTTON1_PRESSED   ? INPUT_CLICK
-                    : mouse.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
-                    : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
-                                                     : INPUT_REDRAW;
-    return (Event){key, mouse.x, mouse.y};
+    for (MEVENT mouse; state->ahead_count < MOST_AHEAD && getmouse(&mouse) == OK;) {
+        const int key = mouse.bstate & BUTTON1_PRESSED   ? INPUT_CLICK
+                        : mouse.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
+                        : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
+                                                         : INPUT_REDRAW;
+        state->ahead[state->ahead_count++] = (Event){key, mouse.x, mouse.y};
+    }
+    return state->ahead_count ? state->ahead[--state->ahead_count] : (Event){.key = INPUT_REDRAW};
 }
 
-static Event special_event(wint_t code)
+static Event special_event(TerminalState *state, wint_t code)
 {
     static const int keys[][2] = {
         {KEY_UP, INPUT_UP},         {KEY_DOWN, INPUT_DOWN},     {KEY_LEFT, INPUT_LEFT},
@@ -215,10 +217,20 @@ static Event special_event(wint_t code)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] == (int)code)
             return (Event){.key = keys[i][1]};
-    return code == KEY_MOUSE ? mouse_event() : (Event){.key = INPUT_REDRAW};
+    return code == KEY_MOUSE ? mouse_event(state) : (Event){.key = INPUT_REDRAW};
 }
 
-static Event take_event(void)
+/* In another locale get_wch takes the keys after a byte that it cannot decode for part of it. */
+static int read_key(const TerminalState *state, wint_t *code)
+{
+    if (state->charset == CHARSET_UTF8)
+        return get_wch(code);
+    const int byte = getch();
+    *code = (wint_t)byte;
+    return byte == ERR ? ERR : byte > INPUT_BACKSPACE ? KEY_CODE_YES : OK;
+}
+
+static Event take_event(TerminalState *state)
 {
     if (closed)
         return (Event){.key = INPUT_CLOSED};
@@ -227,16 +239,16 @@ static Event take_event(void)
         return (Event){.key = INPUT_CANCEL};
     }
     wint_t code = 0;
-    const int kind = get_wch(&code);
+    const int kind = read_key(state, &code);
     if (kind == ERR)
         return (Event){.key = INPUT_TIMEOUT};
     if (kind == KEY_CODE_YES)
-        return special_event(code);
+        return special_event(state, code);
     return (Event){.key = code == '\r' ? INPUT_ENTER : code == '\b' ? INPUT_BACKSPACE : (int)code};
 }
 
 /* Signals are blocked from the look for an event until the wait, or one between them is missed. */
-static Event wait_for_event(int milliseconds)
+static Event wait_for_event(TerminalState *state, int milliseconds)
 {
     sigset_t blocked, former;
     sigemptyset(&blocked);
@@ -246,11 +258,11 @@ static Event wait_for_event(int milliseconds)
     sigprocmask(SIG_BLOCK, &blocked, &former);
     const struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
     struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
-    Event event = take_event();
+    Event event = take_event(state);
     if (event.key == INPUT_TIMEOUT &&
         ppoll(&keyboard, 1, milliseconds == WAIT_FOREVER ? NULL : &limit, &former) != 0) {
         closed |= (keyboard.revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-        event = take_event();
+        event = take_event(state);
         event.key = event.key == INPUT_TIMEOUT ? INPUT_REDRAW : event.key;
     }
     sigprocmask(SIG_SETMASK, &former, NULL);
@@ -260,8 +272,8 @@ static Event wait_for_event(int milliseconds)
 Event terminal_read(Terminal *terminal, int milliseconds)
 {
     TerminalState *state = terminal->state;
-    const Event event = state->has_ahead ? state->ahead : wait_for_event(milliseconds);
-    state->has_ahead = false;
+    const Event event = state->ahead_count ? state->ahead[--state->ahead_count]
+                                           : wait_for_event(state, milliseconds);
     take_size(terminal);
     return event;
 }
@@ -269,9 +281,10 @@ Event terminal_read(Terminal *terminal, int milliseconds)
 bool terminal_has_input(Terminal *terminal)
 {
     TerminalState *state = terminal->state;
-    state->ahead = terminal_read(terminal, 0);
-    state->has_ahead = state->ahead.key != INPUT_TIMEOUT;
-    return state->has_ahead;
+    const Event event = terminal_read(terminal, 0);
+    if (event.key != INPUT_TIMEOUT)
+        state->ahead[state->ahead_count++] = event;
+    return event.key != INPUT_TIMEOUT;
 }
 
 bool terminal_is_interrupted(void)
