@@ -21,9 +21,8 @@ static Outline outline_of(Span text)
     Outline outline = {0};
     Buffer copy = {0}, ignored = {0};
     buffer_add(&copy, text);
-    buffer_add_char(&copy, '\n');
-    copy.data[--copy.length] = '\0';
-    outline.module = module_read("", &copy, false, &ignored, NULL);
+    buffer_extend(&copy, 0);
+    outline.module = module_read("", &copy, false, &ignored, &(bool){0});
     buffer_free(&ignored);
     if (!outline.module)
         return outline;

@@ -81,11 +81,11 @@ static bool is_readable(const char *path, const Dump *dump, Buffer *messages)
     Buffer text = {0};
     Buffer misplaced = {0};
     buffer_add(&text, dump->text);
-    Module *module = module_read(path, &text, false, &misplaced, NULL);
+    Module *module = module_read(path, &text, false, &misplaced, &(bool){0});
     if (!module) {
         memset(buffer_extend(&text, dump->line), '\n', dump->line);
         buffer_add(&text, dump->text);
-        module = module_read(path, &text, false, messages, NULL);
+        module = module_read(path, &text, false, messages, &(bool){0});
     }
     buffer_free(&misplaced);
     if (module)
