@@ -37,6 +37,17 @@ static bool are_twins(const Op *root, const Op *op)
     return op_own_hash(op) == op_own_hash(root);
 }
 
+/* A value may have users in very many small regions, and only those of one block count. */
+static bool block_is_shorter_than_uses(const Op *root)
+{
+    enum { SHORT_BLOCK = 256 };
+    const Op *op = root->block->first;
+    const Use *use = op_operand(root, 0)->uses;
+    for (int i = 0; op && use && i < SHORT_BLOCK; i++, use = use->next)
+        op = op->next;
+    return !op;
+}
+
 /* Calls `visit` with each twin of the root until it returns true, and says whether it did. */
 static bool visit_twins(const Op *root, bool (*visit)(void *context, Op *twin), void *context)
 {
@@ -45,6 +56,12 @@ static bool visit_twins(const Op *root, bool (*visit)(void *context, Op *twin), 
         for (const IndexedConstant *candidate = constant_index_first(index, root); candidate;
              candidate = constant_index_next(index, candidate))
             if (are_twins(root, candidate->op) && visit(context, candidate->op))
+                return true;
+        return false;
+    }
+    if (block_is_shorter_than_uses(root)) {
+        FOR_EACH_OP (op, root->block)
+            if (are_twins(root, op) && visit(context, op))
                 return true;
         return false;
     }
