@@ -2,6 +2,7 @@
 #include "core/analysis/best.h"
 
 #include "core/analysis/best/descent.h"
+#include "core/rewrite/state_hash.h"
 
 /* For each start. */
 enum { LEAST_BUDGET = 500 * 1000, BUDGET_PER_OP = 20 };
@@ -134,6 +135,7 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
     const Cost before = cost_under(module->root);
     const bool may_inline = has_calls(module);
     Best best = {.cost = before};
+    Map seen = {0};
     Descent descent = {.trial = {.module = module}, .options = *options, .progress = progress};
     sort_patterns(&descent);
     for (size_t i = 0; i < COUNT_OF(starts) && !descent.interrupted; i++) {
@@ -141,7 +143,8 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
             break;
         descent.budget = descent.work + LEAST_BUDGET + BUDGET_PER_OP * before.ops;
         run(&descent, starts[i]);
-        descend(&descent);
+        if (!map_entry(&seen, state_hash(module->root))->number++)
+            descend(&descent);
         best.over_budget |= descent.work >= descent.budget;
         const Cost cost = cost_sum(before, trial_cost(&descent.trial, 0));
         if (cost_compare(cost, best.cost) < 0) {
@@ -152,6 +155,7 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
         trial_rewind(&descent.trial, 0);
     }
     best.interrupted = descent.interrupted;
+    map_free(&seen);
     trial_free(&descent.trial);
     patterns_by_root_free(&descent.tidying);
     VEC_FREE(descent.forcing);

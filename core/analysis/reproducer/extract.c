@@ -247,7 +247,8 @@ bool extract_print(Buffer *out, const OpSet *ops, bool keeps_uses, Buffer *error
     for (size_t i = 0; i < ops->ops.count; i++)
         op_set_add(&cut.ops, ops->ops.at[i]);
     find_inputs(&cut);
-    qsort(cut.ops.ops.at, cut.ops.ops.count, sizeof(Op *), compare_places);
+    if (cut.ops.ops.count > 1)
+        qsort(cut.ops.ops.at, cut.ops.ops.count, sizeof(Op *), compare_places);
     find_results(&cut, keeps_uses);
 
     Journal journal = {0};
