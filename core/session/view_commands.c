@@ -42,7 +42,7 @@ static Status run_preview(Call *call)
     canvas_printf(&canvas, STYLE_BOLD, "%s at %s\n", step.pattern->name, call->words[1].data);
     preview_draw_cost(&canvas, cost_of_change(&change));
     canvas_text(&canvas, INK_PLAIN, "\n");
-    preview_draw(&canvas, &step, &change, &session->options, width);
+    preview_draw(&canvas, &step, &change, &session->options, session->history.current->cost, width);
     const CheckResult verdict = check_change(&change, CHECK_QUICK, session->progress);
     preview_draw_verdict(&canvas, &verdict, true, width);
     canvas_text(&canvas, INK_PLAIN, "\n");

@@ -213,6 +213,24 @@ void canvas_copy(Canvas *canvas, Rect area, const Canvas *source, int x, int y)
         }
 }
 
+void canvas_fold(Canvas *canvas, const Canvas *source, int y, int indent, int width)
+{
+    const int end = canvas_row_width(source, y);
+    int from = 0;
+    do {
+        const int room = int_min(int_max(width - canvas->x, 1), end - from);
+        int count = room;
+        while (from + room < end && count > room / 2 &&
+               canvas_cell(source, from + count - 1, y).glyph != ' ')
+            count--;
+        count = count > room / 2 ? count : room;
+        reach_row(canvas, canvas->y);
+        canvas_copy(canvas, (Rect){canvas->x, canvas->y, count, 1}, source, from, y);
+        from += count;
+        canvas_move(canvas, from < end ? indent : 0, canvas->y + 1);
+    } while (from < end);
+}
+
 void canvas_clip_row(Canvas *canvas, int y, int width)
 {
     if (width < 1 || canvas_row_width(canvas, y) <= width)

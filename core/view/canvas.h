@@ -104,6 +104,9 @@ void canvas_wrap(Canvas *canvas, Style style, Span text, int indent, int width);
 void canvas_append(Canvas *canvas, const Canvas *source);
 /* Fills `area` with the part of `source` whose top left corner is (x, y). */
 void canvas_copy(Canvas *canvas, Rect area, const Canvas *source, int x, int y);
+/* Copies row `y` of `source` as whole rows from the pen on, breaking after spaces where it can.
+ * Those after the first start at column `indent`, and none passes column `width`. */
+void canvas_fold(Canvas *canvas, const Canvas *source, int y, int indent, int width);
 /* Cuts a row that is longer than `width`, and ends it with an ellipsis. */
 void canvas_clip_row(Canvas *canvas, int y, int width);
 

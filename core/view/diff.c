@@ -1,5 +1,7 @@
 #include "core/view/diff.h"
 
+#include <limits.h>
+
 #include "core/text/printer.h"
 #include "core/view/align.h"
 #include "core/view/syntax.h"
@@ -10,7 +12,6 @@ enum {
     LONGEST_LINE = 2000, /* in bytes; the middle of a longer one, such as a constant, is left out */
     MOST_KEPT = 40,
     LEAST_KEPT = MOST_KEPT / 4,
-    FITTED_ROWS = 2,
     MOST_FITTED_OPS = 100,
     SIGN_WIDTH = 2,
 };
@@ -62,13 +63,6 @@ static int tokens_width(const Items *tokens, size_t kept)
     return width;
 }
 
-static void copy_row(Canvas *canvas, const Canvas *line, int from, int width)
-{
-    const int count = int_min(width, canvas_row_width(line, 0) - from);
-    canvas_copy(canvas, (Rect){SIGN_WIDTH, canvas->y, count, 1}, line, from, 0);
-    canvas_text(canvas, INK_PLAIN, "\n");
-}
-
 /* `other` is the line that this one became or came from, or NULL. */
 static void draw_line(Canvas *canvas, char sign, Span text, const Span *other, int width)
 {
@@ -78,18 +72,14 @@ static void draw_line(Canvas *canvas, char sign, Span text, const Span *other, i
     const int room = int_max(width - SIGN_WIDTH, 1);
     size_t kept = 0;
     while (width && other && kept != LEAST_KEPT &&
-           int_max(tokens_width(&own, kept), tokens_width(&theirs, kept)) > FITTED_ROWS * room)
+           int_max(tokens_width(&own, kept), tokens_width(&theirs, kept)) > room + room * 3 / 4)
         kept = kept ? kept / 2 : MOST_KEPT;
     Canvas line = {0};
     draw_tokens(&line, &own, ink, kept);
     if (width && !other)
         canvas_clip_row(&line, 0, room);
-    canvas_printf(canvas, ink | STYLE_BOLD, "%c", sign);
-    int from = 0;
-    do {
-        copy_row(canvas, &line, from, width ? room : line.x);
-        from += room;
-    } while (width && from < canvas_row_width(&line, 0));
+    canvas_printf(canvas, ink | STYLE_BOLD, "%c ", sign);
+    canvas_fold(canvas, &line, 0, 2 * SIGN_WIDTH, width ? width : INT_MAX);
     canvas_free(&line);
     VEC_FREE(own);
     VEC_FREE(theirs);

@@ -34,6 +34,21 @@ static bool is_hidden(const Gathering *gathering, const Op *op)
            op_is_constant(op);
 }
 
+/* A transpose's box spells its permutation, so the constant that holds it says nothing more. */
+static bool is_hidden_input(const Gathering *gathering, const Op *user, int index,
+                            const Value *value)
+{
+    return is_hidden(gathering, value->op) ||
+           (value->op != gathering->centre && op_spells_input(user, index));
+}
+
+/* Wires from one box to all its users would cross the whole picture, so each user gets a stub. */
+static bool is_shared_constant(const Gathering *gathering, const Op *op)
+{
+    const Use *uses = op_is_constant(op) ? op->results[0].uses : NULL;
+    return op != gathering->centre && uses && uses->next;
+}
+
 static bool is_full(const Gathering *gathering)
 {
     return gathering->ops.count >= (size_t)int_max(1, gathering->graph->options.op_limit);
@@ -41,7 +56,8 @@ static bool is_full(const Gathering *gathering)
 
 static void visit(Gathering *gathering, Op *op, int distance)
 {
-    if (!op || is_hidden(gathering, op) || map_find(&gathering->distances, POINTER_KEY(op)))
+    if (!op || is_hidden(gathering, op) || is_shared_constant(gathering, op) ||
+        map_find(&gathering->distances, POINTER_KEY(op)))
         return;
     if (is_full(gathering)) {
         gathering->graph->radius = int_min(gathering->graph->radius, distance);
@@ -56,21 +72,26 @@ static int distance_of(const Gathering *gathering, const Op *op)
     return (int)map_find(&gathering->distances, POINTER_KEY(op))->number;
 }
 
-/* A constant does not lead on to its other users: they have nothing else in common. */
 static void visit_neighbours(Gathering *gathering, const Op *op)
 {
     const int distance = distance_of(gathering, op) + 1;
     const Inputs inputs = op_inputs(op);
     for (int i = 0; i < inputs.count; i++)
-        visit(gathering, value_producer(inputs.at[i], gathering->region), distance);
-    if (op != gathering->centre && op_is_constant(op))
-        return;
+        if (!is_hidden_input(gathering, op, i, inputs.at[i]))
+            visit(gathering, value_producer(inputs.at[i], gathering->region), distance);
     for (size_t i = 0; i < op->result_count && i < FOLLOWED_RESULTS; i++) {
         Users users;
         value_users(&op->results[i], gathering->region, &users);
         for (int k = 0; k < users.count && k < FOLLOWED_USERS; k++)
             visit(gathering, users.at[k], distance);
     }
+}
+
+/* One that is used comes with its user, if it is drawn at all. */
+static void visit_unless_used_constant(Gathering *gathering, Op *op, int distance)
+{
+    if (!op_is_constant(op) || op_is_unused(op))
+        visit(gathering, op, distance);
 }
 
 static Op *next_in_region(const Op *op)
@@ -91,8 +112,8 @@ static void choose_ops(Gathering *gathering, Op *centre)
         if (gathering->graph->radius != INT_MAX || (!before && !after))
             break;
         const int distance = distance_of(gathering, VEC_LAST(gathering->ops)) + 1;
-        visit(gathering, before, distance);
-        visit(gathering, after, distance);
+        visit_unless_used_constant(gathering, before, distance);
+        visit_unless_used_constant(gathering, after, distance);
         before = before ? op_previous(before) : NULL;
         after = after ? next_in_region(after) : NULL;
     }
@@ -224,7 +245,7 @@ static void add_incoming_edges(Gathering *gathering, int user)
 {
     const Inputs *inputs = &gathering->inputs[user];
     for (int i = 0; i < inputs->count; i++)
-        if (!is_hidden(gathering, inputs->at[i]->op))
+        if (!is_hidden_input(gathering, gathering->ops.at[user], i, inputs->at[i]))
             add_edge(gathering, source_node(gathering, user, i), inputs->at[i], user);
     if (!inputs->left_out)
         return;

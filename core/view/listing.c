@@ -77,12 +77,17 @@ static void draw_lines(Canvas *canvas, Span text, int indent, Span marked)
     }
 }
 
+void entry_draw_label(Canvas *canvas, Entry entry)
+{
+    const Op *op = entry.op;
+    if (op->block && op->block->first == op && !entry.piece)
+        draw_lines(canvas, op->block->label, int_max(indent_of(op) - INDENT, 0), SPAN(""));
+}
+
 void entry_draw(Canvas *canvas, Entry entry, Span marked)
 {
     const Op *op = entry.op;
     const int indent = indent_of(op);
-    if (op->block && op->block->first == op && !entry.piece)
-        draw_lines(canvas, op->block->label, int_max(indent - INDENT, 0), marked);
     Buffer text = {0};
     if (op->region_count)
         print_op_piece(&text, op, entry.piece);

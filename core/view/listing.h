@@ -15,3 +15,5 @@ Entry entry_after(Entry entry);
 Entry entry_before(Entry entry);
 /* Draws whole rows at the pen; very long texts are cut short. `marked` is as for syntax_draw. */
 void entry_draw(Canvas *canvas, Entry entry, Span marked);
+/* The same for the label of the block that the entry starts, if there is one. */
+void entry_draw_label(Canvas *canvas, Entry entry);

@@ -1,6 +1,6 @@
 #include "core/view/neighbours.h"
 
-#include "core/dialect/op_table.h"
+#include "core/dialect/fields.h"
 
 enum { MAX_NESTED_OPERANDS = 200 };
 
@@ -73,4 +73,11 @@ Op *value_producer(const Value *value, const Region *region)
 bool op_is_constant(const Op *op)
 {
     return op_kind(op) == OP_CONSTANT || op_kind(op) == OP_CONST_SHAPE;
+}
+
+bool op_spells_input(const Op *op, int index)
+{
+    Perm perm;
+    return op_kind(op) == OP_TRANSPOSE && op_field_operand(op, FIELD_PERMUTATION) == index &&
+           transpose_permutation(op, &perm);
 }

@@ -25,5 +25,7 @@ void value_users(const Value *value, const Region *region, Users *users);
 /* The op of `region` that defines the value, or NULL. */
 Op *value_producer(const Value *value, const Region *region);
 bool op_is_constant(const Op *op);
+/* Whether the input is a transpose's constant permutation. */
+bool op_spells_input(const Op *op, int index);
 /* Source order of two live ops of one region, for qsort on `Op *`. */
 int op_compare_order(const void *a, const void *b);

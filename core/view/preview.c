@@ -8,7 +8,12 @@
 #include "core/view/diff.h"
 #include "core/view/label.h"
 
-enum { MOST_LISTED = 5, MOST_COMPARED_EDITS = 400, PRINTED_WIDTH = 100 };
+enum {
+    MOST_LISTED = 5,
+    MOST_COMPARED_EDITS = 400,
+    PRINTED_WIDTH = 100,
+    NOTABLE_GROWTH_PERCENT = 5
+};
 
 static void draw_difference(Canvas *canvas, double difference, const Buffer *text, bool *first)
 {
@@ -118,42 +123,47 @@ static void list_matches(Buffer *out, const char *verb, const Plan *matches)
         buffer_printf(out, " and %zu more", matches->count - MOST_LISTED);
 }
 
-static void list_influence(Buffer *out, const Candidate *step, const Change *change,
-                           const RewriteOptions *options)
-{
-    Influence influence = influence_of_step(step, change, options);
-    list_matches(out, "; removes", &influence.destroyed);
-    list_matches(out, "; enables", &influence.enabled);
-    influence_free(&influence);
-}
-
 /* A fold that keeps the old constant too can double a model's size. */
-static void add_constant_growth(Buffer *out, const Op *root, const Change *change)
+static void add_constant_growth(Buffer *out, double before, const Change *change)
 {
     const double growth = cost_of_change(change).constant_bytes;
-    if (growth <= 0)
+    if (growth <= before * NOTABLE_GROWTH_PERCENT / 100)
         return;
-    const double after = cost_under(op_scope(root)->module->root).constant_bytes;
     buffer_add_text(out, "; constant data grows, ");
-    buffer_add_size(out, after - growth);
+    buffer_add_size(out, before);
     buffer_add_text(out, " -> ");
-    buffer_add_size(out, after);
+    buffer_add_size(out, before + growth);
+}
+
+static void draw_paragraph(Canvas *canvas, Span text, int width)
+{
+    canvas_wrap(canvas, INK_PLAIN, text, 2, width ? width : INT_MAX);
+    canvas_text(canvas, INK_PLAIN, "\n");
 }
 
 void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
-                  const RewriteOptions *options, int width)
+                  const RewriteOptions *options, Cost before, int width)
 {
     Buffer text = {0};
     list_ops(&text, change, "erases", EDIT_ERASE, false);
     list_ops(&text, change, "replaces", EDIT_INSERT, true);
     list_ops(&text, change, "adds", EDIT_INSERT, false);
-    add_constant_growth(&text, step->root, change);
-    list_influence(&text, step, change, options);
-    canvas_wrap(canvas, INK_PLAIN, buffer_span(&text), 2, width ? width : INT_MAX);
-    canvas_text(canvas, INK_PLAIN, "\n");
+    add_constant_growth(&text, before.constant_bytes, change);
+    Influence influence = influence_of_step(step, change, options);
+    const size_t lead = influence.destroyed.count ? text.length + strlen("; ") : 0;
+    list_matches(&text, "; removes", &influence.destroyed);
+    list_matches(&text, "; enables", &influence.enabled);
+    influence_free(&influence);
+
+    /* In a small pane the words must not push the axes out of sight, so most of them follow. */
+    const bool crowded = width && width < PRINTED_WIDTH && text_width(buffer_span(&text)) > width;
+    draw_paragraph(canvas, span_after(buffer_span(&text), crowded ? lead : 0), crowded ? 0 : width);
+    canvas_clip_row(canvas, canvas->y - 1, width);
     const int top = canvas->y;
     axes_draw_change(canvas, change, width ? width : PRINTED_WIDTH);
     canvas_text(canvas, INK_PLAIN, canvas->y > top ? "\n" : "");
+    if (crowded)
+        draw_paragraph(canvas, buffer_span(&text), width);
     diff_draw_change(canvas, change, width);
     buffer_free(&text);
 }

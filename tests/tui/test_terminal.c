@@ -139,7 +139,7 @@ static void ctrl_c_stops_a_long_command_and_the_session_goes_on(void **state)
     Tty *tty = tty_open(*state, 80, 24, folder_write(*state, "tangle.mlir", buffer_text(&text)));
     buffer_free(&text);
     assert_keys_show(tty, ":use all\r:set search-budget 2000000000\re", "ctrl-c stop");
-    assert_keys_show(tty, "\003", "interrupted");
+    assert_keys_show(tty, "\003", "truncated by an interrupt");
     assert_keys_show(tty, "qs", "step 1 of 1");
     assert_keys_show(tty, "\003", "nothing is running");
     tty_quit(tty);

@@ -88,11 +88,20 @@ bool cursor_seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op 
     return false;
 }
 
+static bool touches_transpose(const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op_kind(op_operand(op, i)->op) == OP_TRANSPOSE)
+            return true;
+    return op_is_named_transpose(op);
+}
+
+/* A rewrite of a transpose, or else a transpose, or else the start of a function. */
 static Op *first_of_interest(Screen *screen)
 {
     Op *transpose = NULL, *op = op_beside(screen, NULL, 1);
     for (int i = 0; op && i < OPS_SEARCHED_AT_START; i++, op = op_beside(screen, op, 1)) {
-        if (cursor_test_match(screen, op))
+        if (touches_transpose(op) && cursor_test_match(screen, op))
             return op;
         transpose = !transpose && op_is_named_transpose(op) ? op : transpose;
     }

@@ -63,7 +63,8 @@ void outlook_update(Screen *screen)
         !pattern_apply(candidate.pattern, candidate.root, options, &change, NULL))
         return;
     outlook->candidate = candidate;
-    preview_draw(&outlook->body, &candidate, &change, options, width);
+    preview_draw(&outlook->body, &candidate, &change, options,
+                 screen->session->history.current->cost, width);
     mark_ops(&outlook->marks, &change);
     if (screen->graph.shows_after)
         draw_after(screen, &change);

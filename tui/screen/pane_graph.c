@@ -233,7 +233,8 @@ static Op *op_above(const Screen *screen)
     Op *best = NULL;
     for (int i = 0; i < inputs.count; i++) {
         Op *producer = value_producer(inputs.at[i], screen->cursor->block->region);
-        if (producer && (!best || depth_of(screen, producer) > depth_of(screen, best)) &&
+        if (producer && !op_spells_input(screen->cursor, i) &&
+            (!best || depth_of(screen, producer) > depth_of(screen, best)) &&
             !(screen->graph.options.hide_constants && op_is_constant(producer)))
             best = producer;
     }

@@ -42,8 +42,7 @@ static void draw_op_text(Canvas *page, const Op *op, int width)
     syntax_draw(&line,
                 (Span){buffer_text(&text), text.length < LONGEST_OP ? text.length : LONGEST_OP},
                 SPAN(""));
-    for (int from = 0; from < line.x; from += width)
-        canvas_copy(page, (Rect){0, page->y++, width, 1}, &line, from, 0);
+    canvas_fold(page, &line, 0, 2, width);
     canvas_free(&line);
     buffer_free(&text);
 }

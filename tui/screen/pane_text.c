@@ -37,16 +37,17 @@ static void add_line(Page *page, Canvas *lines, int y, Op *op)
     const int length = canvas_row_width(&page->search, 0), end = canvas_row_width(lines, y);
     for (int x = 0; (x = canvas_find(lines, x, y, &page->search)) >= 0; x += length)
         canvas_emphasise(lines, (Rect){x, y, length, 1}, STYLE_REVERSE);
-    int from = view->wraps ? 0 : view->left, x = GUTTER;
-    do {
-        const Rect row = {x, (int)page->ops.count, int_max(page->width - x, 1), 1};
-        canvas_copy(&page->rows, row, lines, from, y);
+    Canvas *rows = &page->rows;
+    const int room = page->width - GUTTER;
+    canvas_move(rows, GUTTER, (int)page->ops.count);
+    if (view->wraps)
+        canvas_fold(rows, lines, y, GUTTER + WRAP_INDENT, page->width);
+    else
+        canvas_copy(rows, (Rect){GUTTER, rows->y++, room, 1}, lines, view->left, y);
+    if (!view->wraps && view->left + room < end)
+        canvas_put(rows, page->width - 1, rows->y - 1, U'…', INK_FAINT);
+    while ((int)page->ops.count < rows->y)
         VEC_PUSH(page->ops, op);
-        from += row.width;
-        x = GUTTER + WRAP_INDENT;
-    } while (view->wraps && from < end);
-    if (from < end)
-        canvas_put(&page->rows, page->width - 1, (int)page->ops.count - 1, U'…', INK_FAINT);
 }
 
 static void add_entry(Page *page, Entry entry)
@@ -56,16 +57,14 @@ static void add_entry(Page *page, Entry entry)
     const bool marks = name && entry.op->block && op_scope(entry.op) == op_scope(cursor);
     Op *op = entry.op->is_note || !entry.op->block ? NULL : entry.op;
     Canvas lines = {0};
+    entry_draw_label(&lines, entry);
+    const int labels = canvas_height(&lines);
     entry_draw(&lines, entry, marks ? name_text(name) : SPAN(""));
-    for (int y = 0; y < canvas_height(&lines); y++)
-        add_line(page, &lines, y, op);
-    if (op && !entry.piece && canvas_height(&lines)) {
-        /* A block's label is drawn with its first op. */
-        int y = (int)page->ops.count - 1;
-        for (int rows = page->screen->text.wraps || op->region_count ? y : 0;
-             rows > 0 && page->ops.at[y - 1] == op; rows--)
-            y--;
-        draw_gutter(page, op, y);
+    for (int y = 0; y < canvas_height(&lines); y++) {
+        const int row = (int)page->ops.count;
+        add_line(page, &lines, y, y < labels ? NULL : op);
+        if (op && !entry.piece && y == labels)
+            draw_gutter(page, op, row);
     }
     canvas_free(&lines);
 }
@@ -83,6 +82,8 @@ static int fill_page(Page *page, int height)
             row = (int)page->ops.count;
         add_entry(page, entry);
     }
+    while (row + 1 < (int)page->ops.count && page->ops.at[row] != page->screen->cursor)
+        row++;
     return row;
 }
 

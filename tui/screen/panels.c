@@ -27,6 +27,34 @@ static void draw_switch(Canvas *rows, bool on)
     canvas_text(rows, on ? INK_ADDED | STYLE_BOLD : INK_FAINT, on ? "[x] " : "[ ] ");
 }
 
+/* A bit for each Dialect. */
+static unsigned dialects_in(const Module *module)
+{
+    unsigned present = 1U << DIALECT_COMMON;
+    FOR_EACH_OP_UNDER (op, module->root)
+        present |= op->def ? 1U << op->def->dialect : 0;
+    return present;
+}
+
+static void list_group(const Screen *screen, Popup *popup, const char *heading, unsigned dialects)
+{
+    const Session *session = screen->session;
+    Canvas *rows = &popup->rows;
+    canvas_printf(rows, INK_ACCENT | STYLE_BOLD, "%-*s benefit\n", NAME_COLUMNS, heading);
+    for (size_t i = 0; i < pattern_count(); i++) {
+        const Pattern *pattern = pattern_at(i);
+        if (!(dialects >> pattern->dialect & 1))
+            continue;
+        draw_switch(rows, session->options.enabled[i]);
+        canvas_printf(rows, INK_PLAIN, "%-*s %2d ", NAME_COLUMNS, pattern->name,
+                      session->options.benefit[i]);
+        canvas_text(rows, INK_REMOVED,
+                    breakpoints_on_pattern(&session->breakpoints, pattern) ? "● " : "  ");
+        canvas_text(rows, INK_FAINT, pattern->rule->formula);
+        popup_end_row(popup, (int)i);
+    }
+}
+
 static void list_patterns(const Screen *screen, Popup *popup)
 {
     const RewriteOptions *options = &screen->session->options;
@@ -39,17 +67,9 @@ static void list_patterns(const Screen *screen, Popup *popup)
         canvas_text(rows, INK_PLAIN, pattern_set_name(i));
         popup_end_row(popup, ITEM_FIRST_SET + (int)i);
     }
-    canvas_printf(rows, INK_ACCENT | STYLE_BOLD, "%-*s benefit\n", NAME_COLUMNS, "Patterns");
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const Pattern *pattern = pattern_at(i);
-        draw_switch(rows, options->enabled[i]);
-        canvas_printf(rows, INK_PLAIN, "%-*s %2d ", NAME_COLUMNS, pattern->name,
-                      options->benefit[i]);
-        canvas_text(rows, INK_REMOVED,
-                    breakpoints_on_pattern(&screen->session->breakpoints, pattern) ? "● " : "  ");
-        canvas_text(rows, INK_FAINT, pattern->rule->formula);
-        popup_end_row(popup, (int)i);
-    }
+    const unsigned present = dialects_in(session_module(screen->session));
+    list_group(screen, popup, "Patterns for this module", present);
+    list_group(screen, popup, "For other dialects", ~present);
 }
 
 static void change_pattern(Screen *screen, size_t index, int key)

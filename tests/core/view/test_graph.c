@@ -214,6 +214,22 @@ TEST(a_large_function_is_drawn_around_the_op_with_stubs)
     buffer_free(&text);
 }
 
+TEST(a_shared_constant_is_named_at_each_use_and_a_permutation_only_in_its_box)
+{
+    Workbench bench = workbench_open(
+        "%p = arith.constant dense<[1, 0]> : tensor<2xi32>\n"
+        "%k = arith.constant dense<1.0> : tensor<2x2xf32>\n"
+        "%t = \"tosa.transpose\"(%k, %p) : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<2x2xf32>\n"
+        "%s = arith.addf %t, %k : tensor<2x2xf32>\n");
+    const char *text = workbench_run(&bench, "graph");
+    assert_contains(text, "%t transpose 1,0");
+    assert_lacks(text, "%p");
+    assert_contains(text, "^ %k constant");
+    assert_contains(strstr(text, "^ %k constant") + 1, "^ %k constant");
+    assert_contains(workbench_run(&bench, "graph %%p"), "| %p constant");
+    workbench_close(&bench);
+}
+
 TEST(dot_has_an_edge_for_each_use_and_keeps_names_as_text)
 {
     Workbench bench = workbench_open("%a = \"my.\\\"]; evil [\"(%x, %x) : (f32, f32) -> f32\n"
@@ -230,6 +246,7 @@ int main(void)
         cmocka_unit_test(boxes_never_overlap_and_every_wire_joins_the_right_ops),
         cmocka_unit_test(graph_shows_permutations_shapes_and_where_rewrites_apply),
         cmocka_unit_test(a_large_function_is_drawn_around_the_op_with_stubs),
+        cmocka_unit_test(a_shared_constant_is_named_at_each_use_and_a_permutation_only_in_its_box),
         cmocka_unit_test(dot_has_an_edge_for_each_use_and_keeps_names_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
