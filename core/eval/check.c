@@ -6,7 +6,7 @@
 #include "core/eval/excerpt.h"
 #include "core/eval/experiment.h"
 
-enum { MAX_ONE_SIDED_CONTEXT = 64, CONTEXT_DEPTH = 4, MAX_DEMAND_DEPTH = 1000 };
+enum { MAX_FIRST_CONTEXT = 64, CONTEXT_DEPTH = 4, MAX_DEMAND_DEPTH = 1000 };
 
 typedef struct Checker {
     const Change *change;
@@ -109,15 +109,19 @@ static bool only_places_data(const Op *op)
     }
 }
 
-static void add_one_sided_context(Checker *checker)
+/* A constant of one element, such as a shift or a loop bound, is as good as an attribute. */
+static void add_first_context(Checker *checker)
 {
     OpList found = {0};
     for (Side side = 0; side < SIDES; side++)
         for (size_t i = 0; i < checker->sides[side].reads.count; i++) {
             const Value *value = checker->sides[side].reads.at[i];
             const Op *op = possible_context(checker, value);
-            if (op && only_places_data(op) && found.count < MAX_ONE_SIDED_CONTEXT &&
-                !map_find(&checker->sides[!side].is_read, POINTER_KEY(value)))
+            const bool is_one_sided = !map_find(&checker->sides[!side].is_read, POINTER_KEY(value));
+            const bool is_setting =
+                op_kind(op) == OP_CONSTANT && type_element_count(value->type) == 1;
+            if (op && found.count < MAX_FIRST_CONTEXT &&
+                (is_setting || (is_one_sided && only_places_data(op))))
                 VEC_PUSH(found, op);
         }
     for (size_t i = 0; i < found.count; i++)
@@ -159,7 +163,7 @@ static bool is_idle(const Excerpt *excerpt)
 
 static CheckResult decide_in_context(Checker *checker, CheckEffort effort, const Progress *progress)
 {
-    add_one_sided_context(checker);
+    add_first_context(checker);
     const CheckResult result = decide(checker, effort, progress);
     for (int depth = 0;
          result.answer == CHECK_DIFFERENT && depth < CONTEXT_DEPTH && deepen_context(checker);
