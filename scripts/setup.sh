@@ -74,7 +74,7 @@ configure() {
     # CMake refuses a cache that was copied or moved along with the checkout.
     grep -qsFx "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt" ||
         rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
-    quietly "$folder/configure.log" cmake -S "$root" -B "$folder" \
+    quietly "$folder/configure.log" cmake -S "$root" -B "$folder" -DCMAKE_RULE_MESSAGES=OFF \
         "-DPERMSCOPE_WERROR=${PERMSCOPE_WERROR:-OFF}" "$@"
 }
 
@@ -82,7 +82,7 @@ configure() {
 build() {
     [[ -x $1/permscope ]] || echo "Building in $1" >&2
     configure "$@"
-    quietly "$1/build.log" cmake --build "$1" --parallel "$jobs"
+    MAKEFLAGS=--keep-going quietly "$1/build.log" cmake --build "$1" --parallel "$jobs"
 }
 
 # Builds the optimised program and prints its path.

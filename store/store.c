@@ -127,7 +127,8 @@ bool store_rename_session(Store *store, int64_t id, const char *name, Buffer *er
     database_begin(store, ACCESS_WRITE);
     const int64_t holder = EXECUTE(store, "SELECT id FROM sessions WHERE name = ?", sql_text(name));
     if (holder && holder != id)
-        database_fail(store, "session %lld is already named %s", (long long)holder, name);
+        database_fail(store, "session %lld is already named %.*s", (long long)holder,
+                      SPAN_ARG(span_of(name)));
     EXECUTE(store, "UPDATE sessions SET name = ? WHERE id = ?", sql_text(name), sql_int(id));
     return end_or_explain(store, error);
 }
