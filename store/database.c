@@ -106,6 +106,12 @@ int64_t database_run(Store *store, sqlite3_stmt *query)
     return first;
 }
 
+int64_t database_insert(Store *store, sqlite3_stmt *query)
+{
+    database_run(store, query);
+    return has_failed(store) ? 0 : sqlite3_last_insert_rowid(store->connection);
+}
+
 Span column_span(sqlite3_stmt *query, int column)
 {
     const char *text = (const char *)sqlite3_column_text(query, column);

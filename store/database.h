@@ -53,5 +53,8 @@ bool database_row(Store *store, sqlite3_stmt *query);
 /* Runs it to its end. Gives the first column of its first row, or 0. */
 int64_t database_run(Store *store, sqlite3_stmt *query);
 #define EXECUTE(store, sql, ...) database_run(store, QUERY(store, sql, __VA_ARGS__))
+/* The same for an INSERT; gives the new row's id. */
+int64_t database_insert(Store *store, sqlite3_stmt *query);
+#define INSERT(store, sql, ...) database_insert(store, QUERY(store, sql, __VA_ARGS__))
 /* Valid until the next row, and followed by a NUL. NULL reads as the empty text. */
 Span column_span(sqlite3_stmt *query, int column);

@@ -40,8 +40,7 @@ static int64_t save_text(Store *store, Span text)
     const int64_t id =
         EXECUTE(store, "SELECT id FROM texts WHERE size = ? AND text = ?", size, sql_span(text));
     return id ? id
-              : EXECUTE(store, "INSERT INTO texts (size, text) VALUES (?, ?) RETURNING id", size,
-                        sql_span(text));
+              : INSERT(store, "INSERT INTO texts (size, text) VALUES (?, ?)", size, sql_span(text));
 }
 
 static void save_step(Store *store, int64_t session, const Step *step)
@@ -107,9 +106,9 @@ static Saved claim_session(const Log *log)
                 sql_int(old->revision)))
         return log->saved;
     EXECUTE(store, "UPDATE sessions SET name = NULL WHERE name = ?", sql_text(log->name));
-    const int64_t id = EXECUTE(
-        store, "INSERT INTO sessions (name, created, updated) VALUES (?, " NOW ", '') RETURNING id",
-        sql_text(log->name));
+    const int64_t id =
+        INSERT(store, "INSERT INTO sessions (name, created, updated) VALUES (?, " NOW ", '')",
+               sql_text(log->name));
     EXECUTE(store,
             "INSERT INTO commands SELECT ?, number, time, line, status, step FROM commands"
             " WHERE session = ? AND number <= ?",

@@ -171,8 +171,7 @@ const char **store_prompt_lines(Store *store, Arena *arena, size_t *count)
 void store_add_prompt_line(Store *store, const char *line)
 {
     database_begin(store, ACCESS_WRITE);
-    const int64_t id =
-        EXECUTE(store, "INSERT INTO prompt_lines (line) VALUES (?) RETURNING id", sql_text(line));
+    const int64_t id = INSERT(store, "INSERT INTO prompt_lines (line) VALUES (?)", sql_text(line));
     EXECUTE(store, "DELETE FROM prompt_lines WHERE id <= ?", sql_int(id - KEPT_PROMPT_LINES));
     database_end(store);
 }

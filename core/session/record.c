@@ -3,6 +3,7 @@
 #include "core/session/record.h"
 
 #include "core/ir/address.h"
+#include "core/ir/names.h"
 #include "core/text/printer.h"
 
 #define NO_LINE_END "! no line end"
@@ -80,12 +81,48 @@ static void print_side(Recorder *recorder, int side)
     }
 }
 
+static bool is_nameless(const Op *op)
+{
+    return !op->result_count || !op->results[0].name;
+}
+
+static size_t count_earlier_namesakes(const Op *op)
+{
+    size_t count = 0;
+    if (!is_nameless(op)) {
+        for (const Value *value = op->results[0].name->live; value; value = value->next_named)
+            count += value->op && value->member == 0 && value->op->position < op->position;
+    } else if (op->ordinal > 1) {
+        const Op *within = op_scope(op)->body->owner;
+        for (const Op *other = within; other != op; other = op_walk_next(other, within))
+            count += other != within && is_nameless(other) && op_scope(other) == op_scope(op) &&
+                     span_equal(op_name(other), op_name(op));
+    }
+    return count;
+}
+
+/* An address numbers namesakes as the source did, erased ones included. An anchor counts those that
+ * are there now, so that it means the same in a module that is read again from this state's text.
+ */
+static void print_anchor(Buffer *out, const Op *op)
+{
+    const size_t start = out->length;
+    address_print(out, op);
+    const char *tilde = strrchr(out->data + start, '~');
+    int64_t ordinal = 0;
+    if (tilde && span_to_int(span_of(tilde + 1), &ordinal))
+        buffer_truncate(out, (size_t)(tilde - out->data));
+    const size_t earlier = count_earlier_namesakes(op);
+    if (earlier)
+        buffer_printf(out, "~%zu", earlier + 1);
+}
+
 static void print_addresses(Recorder *recorder)
 {
     for (size_t i = 0; i < recorder->hunks.count; i++) {
         Hunk *hunk = &recorder->hunks.at[i];
         hunk->address_at = recorder->text.length;
-        address_print(&recorder->text, hunk->anchor);
+        print_anchor(&recorder->text, hunk->anchor);
         hunk->address_end = recorder->text.length;
     }
 }
@@ -188,6 +225,23 @@ static int compare_splices(const void *first, const void *second)
     return a->at < b->at ? -1 : a->at > b->at;
 }
 
+static const Op *find_anchor(const Module *module, Span anchor)
+{
+    Buffer text = {0};
+    const Op *op = op_walk_next(module->root, module->root);
+    for (; op; op = op_walk_next(op, module->root)) {
+        const Span name = is_nameless(op) ? op_name(op) : name_text(op->results[0].name);
+        if (!memmem(anchor.data, anchor.length, name.data, name.length))
+            continue;
+        buffer_truncate(&text, 0);
+        print_anchor(&text, op);
+        if (span_equal(buffer_span(&text), anchor))
+            break;
+    }
+    buffer_free(&text);
+    return op;
+}
+
 static bool take_splice(Span *record, const Module *module, const size_t *offsets, Arena *arena,
                         Splice *splice)
 {
@@ -195,7 +249,7 @@ static bool take_splice(Span *record, const Module *module, const size_t *offset
     if (!span_starts_with(*record, "@ ") || !span_split(record, '\n', &heading))
         return false;
     Buffer text = {0};
-    const Op *anchor = address_find(module, span_after(heading, 2), NULL, &text);
+    const Op *anchor = find_anchor(module, span_after(heading, 2));
     if (anchor) {
         take_lines(record, "- ", &text);
         const size_t removed = text.length;

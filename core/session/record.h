@@ -1,6 +1,6 @@
 /* What a step did to the module's text, in a form that is stored, compared and shown:
  *
- *     @ %3            the op at or next to which the hunk starts, by its address before the step
+ *     @ %3            the op at or next to which the hunk starts, as it is named before the step
  *     - old line
  *     + new line
  *     ! no line end   after a line that has none

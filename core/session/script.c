@@ -11,6 +11,8 @@ bool script_text_start(const char *path, Span *text, Buffer *error)
 {
     if (span_starts_with(*text, "\xFF\xFE") || span_starts_with(*text, "\xFE\xFF"))
         return script_error(error, path, 1, "this file is UTF-16; save it as UTF-8");
+    if (!span_find(*text, "\n") && span_find(span_trim(*text), "\r"))
+        return script_error(error, path, 1, "these lines end in CR alone; save with LF or CRLF");
     *text = span_after(*text, span_starts_with(*text, BYTE_ORDER_MARK) ? 3 : 0);
     return true;
 }

@@ -22,7 +22,8 @@ bool script_read(Script *script, const char *path, Buffer *error);
 void script_free(Script *script);
 /* For files of commands: writes a located error, and gives false. */
 bool script_error(Buffer *error, const char *path, size_t line, const char *message);
-/* Takes a byte-order mark off `text`. False, with an error, if the text is UTF-16. */
+/* Takes a byte-order mark off `text`. False, with an error, if the text is UTF-16 or its lines
+ * end in a bare CR. */
 bool script_text_start(const char *path, Span *text, Buffer *error);
 
 /* A failure names the script and the line. */

@@ -65,6 +65,20 @@ static void a_step_that_a_pattern_no_longer_makes_stands_as_recorded(void **stat
     logged_close(&logged);
 }
 
+#define REGION                                                                                     \
+    "foo.region {\n  %t = vector.transpose %x, [0, 1] : vector<2x2xf32> to vector<2x2xf32>\n"      \
+    "  // apart\n  foo.yield %t\n}\n"
+
+static void recorded_steps_find_their_ops_among_namesakes(void **state)
+{
+    Logged logged = logged_start(*state, workbench_open(REGION REGION REGION), NULL);
+    workbench_run(&logged.bench, "apply vector.identity %%t~1");
+    workbench_run(&logged.bench, "apply vector.identity %%t~2");
+    database_ask(*state, "UPDATE steps SET pattern = 'retired' WHERE number = 1");
+    assert_resumes_as(*state, NULL, workbench_snapshot(&logged.bench));
+    logged_close(&logged);
+}
+
 static void a_damaged_session_is_refused_with_its_step(void **state)
 {
     Logged logged = logged_start(*state, workbench_open(workbench_chain), NULL);
@@ -167,6 +181,7 @@ int main(void)
         folder_test(random_sessions_come_back_whole_and_go_on),
         folder_test(every_command_is_kept_and_a_text_only_once),
         folder_test(a_step_that_a_pattern_no_longer_makes_stands_as_recorded),
+        folder_test(recorded_steps_find_their_ops_among_namesakes),
         folder_test(a_damaged_session_is_refused_with_its_step),
         folder_test(two_processes_on_one_session_both_keep_their_steps),
         folder_test(load_starts_a_new_session_and_keeps_the_old),

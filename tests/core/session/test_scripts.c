@@ -134,6 +134,7 @@ TEST(a_script_stops_at_its_first_failure_and_names_the_line)
         {"| text\nstep", "test.script:1:1: error: a | line must follow a command"},
         {"load x\n|\"open\nstep", "test.script:2:1: error: a |\" line"},
         {"step\n| text", "step takes no | lines"},
+        {"# old\rstep\r", "CR alone"},
         {"format 2\nstep", "newer release"},
         {"\xFF\xFEs", "UTF-16"},
         {"load broken\n| func.func @f( {\nstep", "test.script:1:1: error: the script stops here"},
