@@ -5,8 +5,11 @@
 
 #include "core/base/buffer.h"
 
-/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name. */
+/* NOLINTBEGIN(readability-identifier-naming): libFuzzer fixes these names. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+/* NOLINTEND(readability-identifier-naming) */
 
 static inline void require(bool holds, const char *promise, const Buffer *detail)
 {

@@ -1,6 +1,7 @@
 /* Reads any bytes, rewrites what opens, prints it, reads that again, and takes the steps back. */
 #include "core/dialect/open.h"
 #include "core/rewrite/driver.h"
+#include "core/text/lexer.h"
 #include "core/text/printer.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -58,6 +59,47 @@ static void rewrite(Module *module, const char *patterns, bool was_valid)
     driver_discard_steps(driver);
     driver_free(driver);
     buffer_free(&explanation);
+}
+
+/* An extent with its `x`, or an element type with its `>`, at or after `at`. */
+static Span part_of_a_type(const char *at, const char *end)
+{
+    for (; at < end; at++) {
+        if (*at != '<' && *at != 'x')
+            continue;
+        const char *after = at + 1;
+        while (after < end && *after != 'x' && (continues_word(*after) || *after == '?'))
+            after++;
+        if (after > at + 1 && after < end && (*after == 'x' || *after == '>'))
+            return span_between(at + 1, after + 1);
+    }
+    return (Span){0};
+}
+
+/* Types agree only if they change everywhere at once, which changing bytes never achieves. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    static const char *const extents[] = {"0x", "1x",   "1x",   "2x",
+                                          "?x", "[1]x", "[2]x", "4294967296x"};
+    static const char *const elements[] = {
+        "i1>",           "i4>",       "index>",           "bf16>",
+        "complex<f32>>", "!my.type>", "f32, #my.layout>", "!quant.uniform<i8:f32:1, {0.5, 0.5}>>"};
+    Span rest = {(const char *)data, size};
+    const Span old = part_of_a_type(rest.data + (size ? seed / 32 % size : 0), span_end(rest));
+    if (seed % 4 || !old.length)
+        return LLVMFuzzerMutate(data, size, room);
+    const char *replacement = (span_ends_with(old, "x") ? extents : elements)[seed / 4 % 8];
+    Buffer changed = {0};
+    for (const char *at; (at = memmem(rest.data, rest.length, old.data, old.length)) != NULL;) {
+        buffer_add(&changed, span_between(rest.data, at));
+        buffer_add_text(&changed, replacement);
+        rest = span_between(at + old.length, span_end(rest));
+    }
+    buffer_add(&changed, rest);
+    size = changed.length < room ? changed.length : room;
+    memcpy(data, buffer_text(&changed), size);
+    buffer_free(&changed);
+    return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
