@@ -8,6 +8,8 @@
 
 enum {
     FOLLOWED_USERS = 8,
+    /* A value with more, such as a mask that every layer reads, joins parts that are far apart. */
+    MOST_RELATED_USERS = 5,
     FOLLOWED_RESULTS = 6,
     SKIPPED_CONSTANTS = 200,
     /* An edge over more layers than this ends in stubs. Leaves are cheap to name again. */
@@ -82,7 +84,8 @@ static void visit_neighbours(Gathering *gathering, const Op *op)
     for (size_t i = 0; i < op->result_count && i < FOLLOWED_RESULTS; i++) {
         Users users;
         value_users(&op->results[i], gathering->region, &users);
-        for (int k = 0; k < users.count && k < FOLLOWED_USERS; k++)
+        const bool is_hub = users.count > MOST_RELATED_USERS && op != gathering->centre;
+        for (int k = 0; !is_hub && k < users.count && k < FOLLOWED_USERS; k++)
             visit(gathering, users.at[k], distance);
     }
 }

@@ -167,25 +167,39 @@ static void fix_boxes(Graph *graph, Layering *layering)
         graph->edges.at[i].x += layering->slots.at[graph->edges.at[i].to].x;
 }
 
-/* An edge enters right below where its wire comes from, if that is over the box. The ports of a
- * box then make room for each other, in order. */
-static void slide_ports(Graph *graph, const Layering *layering, const Layer *layer)
+/* The leftmost column for an edge's port, if the ports before it that are not straight make room.
+ */
+static int first_port(const Graph *graph, const bool *straight, int index, int box_start)
 {
-    const GraphEdge *const end = graph->edges.at + graph->edges.count;
+    const GraphEdge *edges = graph->edges.at;
+    int before = index - 1;
+    while (before >= 0 && edges[before].to == edges[index].to && !straight[before])
+        before--;
+    const bool held = before >= 0 && edges[before].to == edges[index].to;
+    return (held ? edges[before].x + PORT_PITCH : box_start) + (index - 1 - before) * PORT_PITCH;
+}
+
+/* An edge enters right below where its wire comes from, if that is over the box. The other ports of
+ * the box make room for it, in order. */
+static void slide_ports(Graph *graph, const Layering *layering, const Layer *layer, bool *straight)
+{
+    GraphEdge *const edges = graph->edges.at;
     for (size_t i = 0; i < layer->links.count; i++) {
         const Link *link = &layer->links.at[i];
-        if (link->edge == NO_INDEX)
+        const int at = link->edge;
+        if (at == NO_INDEX)
             continue;
-        GraphEdge *edge = &graph->edges.at[link->edge];
-        const GraphNode *node = &graph->nodes.at[edge->to];
+        const GraphNode *node = &graph->nodes.at[edges[at].to];
         const int margin = node->kind == NODE_OP ? PORT_MARGIN : 0;
-        int low = node->box.x + margin, high = node->box.x + node->box.width - 1 - margin;
-        if (link->edge > 0 && edge[-1].to == edge->to)
-            low = edge[-1].x + PORT_PITCH;
-        for (const GraphEdge *later = edge + 1; later < end && later->to == edge->to; later++)
+        const int low = first_port(graph, straight, at, node->box.x + margin);
+        int high = node->box.x + node->box.width - 1 - margin;
+        for (int k = at + 1; k < (int)graph->edges.count && edges[k].to == edges[at].to; k++)
             high -= PORT_PITCH;
         const int from = layering->slots.at[link->upper].x + link->upper_offset;
-        edge->x = from >= low && from <= high ? from : int_clamp(edge->x, low, high);
+        straight[at] = from >= low && from <= high;
+        edges[at].x = straight[at] ? from : int_clamp(edges[at].x, low, high);
+        for (int k = at; k > 0 && edges[k - 1].to == edges[at].to; k--)
+            edges[k - 1].x = int_min(edges[k - 1].x, edges[k].x - PORT_PITCH);
     }
 }
 
@@ -200,8 +214,10 @@ void graph_place(Graph *graph, Layering *layering)
     pack_columns(&placing);
     slide_columns(&placing);
     fix_boxes(graph, layering);
+    bool *straight = memory_zeroed(graph->edges.count + 1, sizeof(bool));
     for (int i = 0; i < layering->layer_count; i++)
-        slide_ports(graph, layering, &layering->layers[i]);
+        slide_ports(graph, layering, &layering->layers[i], straight);
+    free(straight);
     free(placing.ties);
     VEC_FREE(placing.columns);
 }

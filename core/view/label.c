@@ -20,8 +20,8 @@ Span op_short_name(const Op *op)
 {
     const Span name = op_name(op);
     const char *dot = span_find(name, ".");
-    const bool well_known =
-        dot && (op->def || span_is_any(span_between(name.data, dot), "stablehlo|mhlo|tosa|func"));
+    const bool well_known = dot && (op->def || span_is_any(span_between(name.data, dot),
+                                                           "stablehlo|mhlo|tosa|func|tensor"));
     return well_known ? span_between(dot + 1, span_end(name)) : name;
 }
 

@@ -110,7 +110,8 @@ Editor *editor_open(Store *store, EditorHooks hooks)
     el_set(editor->line, EL_PROMPT, give_prompt);
     el_set(editor->line, EL_EDITOR, "emacs");
     el_set(editor->line, EL_SIGNAL, !hooks.next_character);
-    el_set(editor->line, EL_ADDFN, "complete", "Complete a word", complete);
+    /* The narrow call would copy these names and never free them. */
+    el_wset(editor->line, EL_ADDFN, L"complete", L"Complete a word", complete);
     el_set(editor->line, EL_BIND, "^I", "complete", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);

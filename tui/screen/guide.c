@@ -40,6 +40,7 @@ void guide_show_lesson(Screen *screen)
     if (!guide->goal_met || guide->concluded) {
         draw_prose(&popup.rows, lesson->explanation, width);
         draw_section(&popup.rows, INK_MATCH, "\nTask:", lesson->task, width);
+        canvas_text(&popup.rows, INK_FAINT, "To type a command, press : first.\n");
         for (size_t i = 0; i < guide->hints_shown; i++)
             draw_section(&popup.rows, INK_WARNING, "\nHint:", lesson->hints.at[i], width);
     }

@@ -11,6 +11,7 @@ enum {
     /* Below these, only the pane that has the focus is. */
     LEAST_COLUMNS = 60,
     LEAST_ROWS = 12,
+    RANK_4_PREVIEW_ROWS = 9,
 };
 
 const Pane *pane_of(PaneId id)
@@ -77,7 +78,7 @@ static void arrange_wide(Screen *screen, Rect area)
 {
     Rect right = cut_right(&area, area.width * 11 / 20);
     screen->frames[PANE_GRAPH] = area;
-    screen->frames[PANE_TEXT] = cut_bottom(&right, right.height * 7 / 20);
+    screen->frames[PANE_TEXT] = cut_bottom(&right, right.height * 9 / 20);
     screen->frames[PANE_PREVIEW] = cut_bottom(&right, right.height * 2 / 3);
     const int history = right.width * (is_grown(screen, PANE_HISTORY) ? 6 : 5) / 10;
     screen->frames[PANE_HISTORY] = cut_right(&right, history);
@@ -95,7 +96,9 @@ static void arrange(Screen *screen, Rect area)
         arrange_wide(screen, area);
         return;
     }
-    const int preview = is_grown(screen, PANE_PREVIEW) ? area.height - 6 : area.height * 5 / 12;
+    const int preview = is_grown(screen, PANE_PREVIEW)
+                            ? area.height - 6
+                            : int_max(area.height * 5 / 12, RANK_4_PREVIEW_ROWS);
     screen->frames[PANE_PREVIEW] = cut_bottom(&area, int_min(preview, area.height - 6));
     arrange_side(screen, cut_right(&area, int_clamp(area.width * 2 / 5, 28, 52)));
     if (area.height >= TALL_ROWS / 2 + 4) {

@@ -5,6 +5,21 @@
 
 enum { MOST_USERS = 4, REASON_INDENT = 4, ROOM_FOR_DIALECTS = 42 };
 
+/* Where a plain sink or hoist applies, the forcing one does the same. */
+static bool repeats_an_offer(const RewritesView *view, const Offer *offer)
+{
+    const unsigned traits = offer->candidate.pattern->rule->traits;
+    for (size_t i = 0;
+         offer->kind == OFFER_DISABLED && traits & TRAIT_FORCES && i < view->offers.count; i++) {
+        const Offer *other = &view->offers.at[i];
+        if (other->candidate.root == offer->candidate.root && other->cost.ops == offer->cost.ops &&
+            other->cost.transposed_bytes == offer->cost.transposed_bytes &&
+            other->candidate.pattern->rule->traits & traits & (TRAIT_SINKS | TRAIT_HOISTS))
+            return true;
+    }
+    return false;
+}
+
 static void consider(Screen *screen, OfferKind kind, Candidate candidate)
 {
     RewritesView *view = &screen->rewrites;
@@ -21,7 +36,8 @@ static void consider(Screen *screen, OfferKind kind, Candidate candidate)
                pattern_apply(candidate.pattern, candidate.root, options, &change, NULL)) {
         offer.cost = cost_of_change(&change);
         change_discard(session_module(screen->session), &change);
-        VEC_PUSH(view->offers, offer);
+        if (!repeats_an_offer(view, &offer))
+            VEC_PUSH(view->offers, offer);
     }
     buffer_free(&reason);
 }

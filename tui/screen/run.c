@@ -53,6 +53,16 @@ static Style line_style(Span line)
                                                 : INK_PLAIN;
 }
 
+/* A table's last column goes on under itself. */
+static int continuation_of(Span line, int width)
+{
+    int indent = CONTINUATION_INDENT;
+    for (int x = indent; x < (int)line.length && x < width * 2 / 3; x++)
+        indent =
+            line.data[x] != ' ' && line.data[x - 1] == ' ' && line.data[x - 2] == ' ' ? x : indent;
+    return indent;
+}
+
 /* Prose is wrapped at `width`. With a width of 0 the text is MLIR. */
 static void draw_text(Canvas *canvas, Span text, int width)
 {
@@ -61,7 +71,7 @@ static void draw_text(Canvas *canvas, Span text, int width)
         const bool cut = line.length > LONGEST_SHOWN_LINE;
         line.length = cut ? LONGEST_SHOWN_LINE : line.length;
         if (width)
-            canvas_wrap(canvas, line_style(line), line, CONTINUATION_INDENT, width);
+            canvas_wrap(canvas, line_style(line), line, continuation_of(line, width), width);
         else
             syntax_draw(canvas, line, SPAN(""));
         canvas_text(canvas, INK_FAINT, cut ? "…\n" : "\n");
