@@ -160,7 +160,8 @@ static Status dispatch(Call *call, Span text)
     if (split != STATUS_OK)
         return split;
     if (!(command->traits & COMMAND_NEEDS_NO_MODULE) && !session_is_open(call->session))
-        return call_fail(call, STATUS_BAD_INPUT, "no module is open; give a FILE, or load one");
+        return call_fail(call, STATUS_BAD_INPUT,
+                         "no module is open; load one, or give batch a FILE or replay an --input");
     if (call->line->attachment.data && command->traits & COMMAND_REPLACES_MODULE)
         return call_replace_module(call, text);
     if (call->line->attachment.data && !(command->traits & COMMAND_TAKES_ATTACHMENT))

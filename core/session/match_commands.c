@@ -63,6 +63,8 @@ static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
 
 static Status run_why(Call *call)
 {
+    if (call->count == 1 && pattern_find(call->words[0], NULL))
+        return call_fail(call, STATUS_BAD_INPUT, "say where: why %s ADDR", call->words[0].data);
     const Pattern *pattern = call->count == 2 ? call_pattern(call, 0) : NULL;
     if (call->count == 2 && !pattern)
         return STATUS_BAD_INPUT;

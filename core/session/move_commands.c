@@ -3,7 +3,7 @@
 #include "core/session/command.h"
 #include "core/session/report.h"
 
-enum { SHOWN_RECORD_LINES = 24, SHOWN_RECORD_BYTES = 400 };
+enum { SHOWN_RECORD_LINES = 24, SHOWN_RECORD_BYTES = 400, SHOWN_SHARED_BYTES = 1200 };
 
 static size_t shared_lines_length(Span a, Span b)
 {
@@ -17,7 +17,7 @@ static size_t shared_lines_length(Span a, Span b)
 /* A long record is shown from the line where the two part. */
 static void print_record(Buffer *out, const char *title, Span record, size_t shared)
 {
-    const bool skips = shared > SHOWN_RECORD_LINES * SHOWN_RECORD_BYTES / 8;
+    const bool skips = shared > SHOWN_SHARED_BYTES;
     buffer_printf(out, "%s:\n%s", title, skips ? "    ...\n" : "");
     record = span_after(record, skips ? shared : 0);
     Span line;

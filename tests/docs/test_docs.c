@@ -15,6 +15,9 @@
 #define SOURCE(path) PERMSCOPE_SOURCE_DIR "/" path
 #define EXITS "# exits "
 
+static const char share[] = SOURCE("share");
+static const char bash_completion[] = SOURCE("share/completions/permscope.bash");
+
 static const char *read_source(Folder *folder, const char *path)
 {
     Buffer text = {0};
@@ -58,11 +61,10 @@ static size_t follow_page(const char *page)
     Folder folder = folder_create();
     const char *const prepare = "mkdir bin share && ln -s \"$0\" bin/permscope && "
                                 "cp -R \"$1/examples\" \"$1/lessons\" share && chmod -R u+w share";
-    assert_int_equal(
-        PROGRAM_RUN(&folder, .program = "sh",
-                    .arguments = WORDS("-c", prepare, PERMSCOPE_BINARY, SOURCE("share")))
-            .status,
-        0);
+    assert_int_equal(PROGRAM_RUN(&folder, .program = "sh",
+                                 .arguments = WORDS("-c", prepare, PERMSCOPE_BINARY, share))
+                         .status,
+                     0);
     Span text = span_of(read_source(&folder, page));
     Span output = SPAN("");
     bool inside = false;
@@ -142,7 +144,7 @@ static void the_man_page_and_completions_have_every_option_and_subcommand(void *
     const char *man = PROGRAM_RUN(*state, .program = "tr", .arguments = WORDS("-d", "\\\\"),
                                   .input = read_source(*state, SOURCE("share/man/permscope.1")))
                           .out;
-    const char *bash = read_source(*state, SOURCE("share/completions/permscope.bash"));
+    const char *bash = read_source(*state, bash_completion);
     const char *zsh = read_source(*state, SOURCE("share/completions/permscope.zsh"));
     Span help = span_of(PROGRAM_RUN(*state, .arguments = WORDS("--help")).out);
     size_t count = 0;
@@ -174,8 +176,7 @@ static void bash_completes_options_patterns_and_lessons(void **state)
         "try ses; try opt --o; try opt --patterns sink,tosa.comp; try learn 03";
     const ProgramResult result =
         PROGRAM_RUN(*state, .program = "bash",
-                    .arguments = WORDS("-c", script, PERMSCOPE_BINARY,
-                                       SOURCE("share/completions/permscope.bash")));
+                    .arguments = WORDS("-c", script, PERMSCOPE_BINARY, bash_completion));
     assert_string_equal(result.out, "sessions\n--order --output\nsink,tosa.compose\n03-fold\n");
 }
 

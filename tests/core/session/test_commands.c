@@ -12,6 +12,7 @@ TEST(a_bad_command_says_what_is_wrong)
         {"hstory", "did you mean history", STATUS_BAD_INPUT},
         {"expect nothing", "transposes, match", STATUS_BAD_INPUT},
         {"apply stablehlo.compose", "usage: apply PATTERN ADDR", STATUS_BAD_INPUT},
+        {"why any.cse", "why any.cse ADDR", STATUS_BAD_INPUT},
         {"run away", "usage: run", STATUS_BAD_INPUT},
         {"set order sideways", "top-down|bottom-up", STATUS_BAD_INPUT},
         {"step -1", "at least 1", STATUS_BAD_INPUT},

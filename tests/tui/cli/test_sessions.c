@@ -134,8 +134,8 @@ static void the_frozen_script_and_database_of_format_1_still_open(void **state)
         PROGRAM_RUN(*state, .program = "cat", .arguments = WORDS(FIXTURE("format-1.mlir"))).out;
     assert_contains(expected, "[[1, 4], [2, 5], [3, 6]]");
     assert_string_equal(RUN("replay", FIXTURE("format-1.script"), "-o", "-").out, expected);
-    PROGRAM_RUN(*state, .program = "install",
-                .arguments = WORDS("-m600", FIXTURE("format-1.db"), "sessions.db"));
+    const char *const database = FIXTURE("format-1.db");
+    PROGRAM_RUN(*state, .program = "install", .arguments = WORDS("-m600", database, "sessions.db"));
     assert_string_equal(RUN("batch", "--session", "frozen", "-e", "print").out, expected);
     const char *shown = RUN("sessions", "show", "frozen").out;
     assert_contains(shown, "benefit any.cse 3\nset order bottom-up\nset fold-limit 6\n");
