@@ -130,10 +130,11 @@ static void the_default_database_is_in_the_data_folder(void **state)
 /* The fixtures are never made again: every release has to read them as they are. */
 static void the_frozen_script_and_database_of_format_1_still_open(void **state)
 {
+    const char *const script = FIXTURE("format-1.script");
     const char *expected =
         PROGRAM_RUN(*state, .program = "cat", .arguments = WORDS(FIXTURE("format-1.mlir"))).out;
     assert_contains(expected, "[[1, 4], [2, 5], [3, 6]]");
-    assert_string_equal(RUN("replay", FIXTURE("format-1.script"), "-o", "-").out, expected);
+    assert_string_equal(RUN("replay", script, "-o", "-").out, expected);
     const char *const database = FIXTURE("format-1.db");
     PROGRAM_RUN(*state, .program = "install", .arguments = WORDS("-m600", database, "sessions.db"));
     assert_string_equal(RUN("batch", "--session", "frozen", "-e", "print").out, expected);
