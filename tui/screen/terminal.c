@@ -3,6 +3,7 @@
 #include <curses.h>
 #include <poll.h>
 #include <signal.h>
+#include <termcap.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -96,13 +97,18 @@ static void take_size(Terminal *terminal)
     terminal->height = LINES;
 }
 
+static bool can_move_cursor(void)
+{
+    return tgetent(NULL, getenv("TERM") ? getenv("TERM") : "dumb") > 0 && tigetstr("cup");
+}
+
 bool terminal_open(Terminal *terminal, Buffer *error)
 {
     TerminalState *state = memory_zeroed(1, sizeof *state);
     *terminal = (Terminal){.state = state};
     catch_signals(state);
-    state->screen = newterm(NULL, stdout, stdin);
-    if (!state->screen || !tigetstr("cup")) {
+    state->screen = can_move_cursor() ? newterm(NULL, stdout, stdin) : NULL;
+    if (!state->screen) {
         buffer_add_text(error, "this terminal cannot show the screen; check TERM, or use batch");
         terminal_close(terminal);
         return false;
