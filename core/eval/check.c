@@ -168,6 +168,7 @@ static CheckResult decide_in_context(Checker *checker, CheckEffort effort, const
     for (int depth = 0;
          result.answer == CHECK_DIFFERENT && depth < CONTEXT_DEPTH && deepen_context(checker);
          depth++) {
+        add_first_context(checker);
         const CheckResult deeper = decide(checker, effort, progress);
         if (deeper.answer == CHECK_EQUAL || deeper.interrupted)
             return deeper;

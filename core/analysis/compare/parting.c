@@ -152,9 +152,10 @@ static bool print_reconciliation(Buffer *out, Probe *probe, const Event *const e
                        !tensors_agree(reconciler.wanted, reconciler.source) &&
                        reconcile(&reconciler);
     if (found) {
-        buffer_printf(out, "; %s is %s transposed by [",
-                      value_text(events[SIDE_BEFORE]->value).text,
-                      value_text(events[SIDE_AFTER]->value).text);
+        const ValueText before = value_text(events[SIDE_BEFORE]->value);
+        const ValueText after = value_text(events[SIDE_AFTER]->value);
+        buffer_printf(out, "; %s is %s%s transposed by [", before.text,
+                      strcmp(before.text, after.text) == 0 ? "the new " : "", after.text);
         ints_print(out, &reconciler.axes);
         buffer_add_char(out, ']');
     }

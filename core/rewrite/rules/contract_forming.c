@@ -89,9 +89,10 @@ static int removable_axes(const Match *match, const Value *operand, const Ints *
     if (source->kind != TYPE_VECTOR)
         return 0;
     for (int axis = 0; axis < result->rank; axis++)
-        if (axis < added ? is_reduction->at[map->at[axis]] && !type_axis_is_unit(result, axis)
-                         : result->extents[axis] != source->extents[axis - added] ||
-                               (result->scalable >> axis & 1) != (source->scalable >> (axis - added) & 1))
+        if (axis < added
+                ? is_reduction->at[map->at[axis]] && !type_axis_is_unit(result, axis)
+                : result->extents[axis] != source->extents[axis - added] ||
+                      (result->scalable >> axis & 1) != (source->scalable >> (axis - added) & 1))
             return 0;
     return added;
 }
@@ -157,6 +158,8 @@ static Verdict match_contract_broadcast(Match *match)
             (ints_find(&narrowed.maps[0], loop) >= 0) + (ints_find(&narrowed.maps[1], loop) >= 0);
         if (!users)
             return DECLINE(match, "the result would have an axis that neither operand has");
+        if (users == 1 && narrowed.is_reduction.at[loop])
+            return DECLINE(match, "only one operand would have an axis that is summed over");
         contracts |= users == 2 && narrowed.is_reduction.at[loop];
     }
     if (!contracts)

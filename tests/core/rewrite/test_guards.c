@@ -19,6 +19,12 @@ static const Guard guards[] = {
     {"tosa.identity",
      "%r = tosa.transpose %x {perms = array<i32: 0, 1, 2>} : (" T ") -> tensor<*xf32>\n",
      "the types differ: %x is " T " and %r is tensor<*xf32>"},
+    {"vector.contract-broadcast",
+     "%b = vector.broadcast %x : vector<2xf32> to vector<1x2xf32>\n"
+     "%r = vector.contract {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> "
+     "(i, j)>, affine_map<(i, j) -> ()>], iterator_types = [\"reduction\", \"reduction\"]} %b, %y, "
+     "%s : vector<1x2xf32>, vector<1x2xf32> into f32\n",
+     "only one operand would have an axis that is summed over"},
     {"tosa.compose",
      "%t = tosa.transpose %x, %p : (" T ", tensor<3xi32>) -> " T "\n"
      "%r = tosa.transpose %t, %p : (" T ", tensor<3xi32>) -> " T "\n",
