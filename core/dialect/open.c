@@ -82,6 +82,18 @@ static void report_faults(Report *report, const Module *module)
             report_at(report, op, op_text(op).text, op->fault);
 }
 
+/* An op of an unknown dialect may define an argument of its regions in any way. */
+static bool may_be_defined_by_a_user(const Value *value)
+{
+    FOR_EACH_USE (use, value) {
+        const Op *user = use->user;
+        if (!user->def && !user->generic && user->region_count &&
+            !span_starts_with(op_name(user), "scf."))
+            return true;
+    }
+    return false;
+}
+
 /* Outside a function they are a fragment's inputs. */
 static void report_undefined(Report *report, const Module *module)
 {
@@ -89,7 +101,7 @@ static void report_undefined(Report *report, const Module *module)
         const Scope *scope = module->scopes.at[i];
         for (size_t j = 0; scope->function && j < scope->undefined.count; j++) {
             const Value *value = scope->undefined.at[j];
-            if (value->uses)
+            if (value->uses && !may_be_defined_by_a_user(value))
                 report_at(report, value->uses->user, value_text(value).text,
                           "this value is used and never defined");
         }

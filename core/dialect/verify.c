@@ -158,17 +158,24 @@ static bool has_container_types(Verifier *verifier)
 
 static bool is_well_formed(Verifier *verifier, const Type *type)
 {
-    for (int i = 0; type && type->kind == TYPE_VECTOR && i < type->rank; i++)
+    if (type && type->kind != TYPE_VECTOR)
+        return !type->scalable || refuse(verifier, "%s is no vector, so it has no scalable extents",
+                                         shown_type(type).text);
+    for (int i = 0; type && i < type->rank; i++)
         if (type->extents[i] < 1)
             return refuse(verifier, "every extent of %s should be a positive number",
                           shown_type(type).text);
     return true;
 }
 
-static bool has_well_formed_results(Verifier *verifier)
+static bool has_well_formed_types(Verifier *verifier)
 {
-    for (size_t i = 0; i < verifier->op->result_count; i++)
-        if (!is_well_formed(verifier, verifier->op->results[i].type))
+    const Op *op = verifier->op;
+    for (size_t i = 0; i < op->result_count; i++)
+        if (!is_well_formed(verifier, op->results[i].type))
+            return false;
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (!is_well_formed(verifier, operand_type(verifier, i)))
             return false;
     return true;
 }
@@ -201,7 +208,7 @@ static bool verify_op(Verifier *verifier)
     };
     const OpDef *def = verifier->op->def;
     return (!has_one_result(def) || has_results(verifier, 1)) && has_container_types(verifier) &&
-           has_well_formed_results(verifier) && follows_its_operands(verifier) &&
+           has_well_formed_types(verifier) && follows_its_operands(verifier) &&
            (by_kind[def->kind] ? by_kind[def->kind] : by_dialect[def->dialect])(verifier);
 }
 

@@ -7,7 +7,7 @@
 /* What the reader has just passed, within the op at hand. */
 typedef enum Preceding {
     AFTER_OP_NAME,
-    AFTER_CONNECTIVE, /* `,`, `=`, `:`, `->`, `applies` or `with`: the op must go on */
+    AFTER_CONNECTIVE, /* `,`, `=`, `:`, `->`, or a word like `applies`: the op must go on */
     AFTER_OTHER,
 } Preceding;
 

@@ -230,6 +230,12 @@ static const char *scan_colon(const Parser *parser, OpScan *scan, const char *at
     return after ? after : at + 1;
 }
 
+/* The name of another op, or a string and a list, may follow these and start no op. */
+static bool expects_more(Span word)
+{
+    return span_is(word, "applies") || span_is(word, "with") || span_is(word, "wraps");
+}
+
 /* What follows the token at `at`, or NULL after an error. */
 static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
 {
@@ -282,7 +288,7 @@ static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
     }
     if (continues_word(*at)) {
         after = skip_word(at, end);
-        if (span_is(span_between(at, after), "applies") || span_is(span_between(at, after), "with"))
+        if (expects_more(span_between(at, after)))
             scan->preceding = AFTER_CONNECTIVE;
     } else if (*at < ' ' || (unsigned char)*at >= 0x7F) {
         report_stray(parser, at, "");

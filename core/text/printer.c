@@ -51,12 +51,18 @@ void print_op_piece(Buffer *out, const Op *op, size_t piece)
 
 static void print_mapped(Buffer *out, const Op *op, size_t *offsets);
 
+static bool is_at_line_start(const Buffer *out)
+{
+    const Span text = buffer_span(out);
+    return !text.length || span_ends_with(text, "\n") || span_ends_with(text, "\xEF\xBB\xBF");
+}
+
 static void print_block(Buffer *out, const Block *block, size_t *offsets)
 {
     buffer_add(out, block->label);
     for (const Op *op = block->first; op; op = op->next) {
         /* The line end before it went with an erased op that shared a line with another. */
-        if (op->starts_line && out->length && out->data[out->length - 1] != '\n')
+        if (op->starts_line && !is_at_line_start(out))
             buffer_add_text(out, block->region->scope->module->line_end);
         print_mapped(out, op, offsets);
     }

@@ -5,11 +5,9 @@
 
 #include "core/base/buffer.h"
 
-/* NOLINTBEGIN(readability-identifier-naming): libFuzzer fixes these names. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
-/* NOLINTEND(readability-identifier-naming) */
 
 static inline void require(bool holds, const char *promise, const Buffer *detail)
 {

@@ -72,7 +72,8 @@ TEST(faults_of_elementwise_ops_are_found)
           {"<i1", "<i8", "elements of type i1"}, {"<?", "<5", "the same shape"});
     RULES("%r = stablehlo.abs %a : (tensor<4xcomplex<f32>>) -> tensor<4xf32>",
           {"4xf32", "4xf64", "the same element type"});
-    RULES("%r = stablehlo.sine %a : tensor<4xf32>", {"f32", "i8", "takes no elements of type i8"});
+    RULES("%r = stablehlo.sine %a : tensor<4xf32>", {"f32", "i8", "takes no elements of type i8"},
+          {"<4", "<[4]", "is no vector"});
     RULES("%r = tosa.add %a, %b : (tensor<4x1xf32>, tensor<1x5xf32>) -> tensor<4x5xf32>",
           {"1x5", "2x5", "does not broadcast"}, {"4x5", "4x1", "should have the shape 4x5"});
     RULES("%r = math.exp %a : vector<4xf32>", {"f32", "i32", "takes no elements"},

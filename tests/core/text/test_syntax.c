@@ -260,6 +260,14 @@ TEST(repeated_types_hide_no_use)
                  "my.view my.view my.log my.log", "in %a:4 in %n:3");
 }
 
+TEST(an_unknown_op_may_define_values_and_wrap_ops)
+{
+    assert_reads("func.func @f() { my.each %k { my.log %k } return }",
+                 "func.func my.each my.log return", "in %k:2");
+    assert_reads("%r = my.island wraps \"mhlo.negate\"(%in) : (tensor<i8>) -> tensor<i8>",
+                 "my.island", "%r:0 in %in:1");
+}
+
 TEST(nothing_but_comments_is_a_module_too)
 {
     assert_reads("", "", "");
@@ -296,6 +304,7 @@ int main(void)
         cmocka_unit_test(resources_follow_the_ops),
         cmocka_unit_test(a_returned_function_is_one_value),
         cmocka_unit_test(repeated_types_hide_no_use),
+        cmocka_unit_test(an_unknown_op_may_define_values_and_wrap_ops),
         cmocka_unit_test(nothing_but_comments_is_a_module_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
