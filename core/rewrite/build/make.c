@@ -90,6 +90,32 @@ Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destinat
     return draft;
 }
 
+Draft draft_constant(Rewriter *rewriter, Op *before, Span literal, const Type *type,
+                     Span attributes)
+{
+    /* The literal can be huge, so it takes this one's place only when the op is written. */
+    const char *const stand_in = "dense<>";
+    Draft draft;
+    if (before->generic) {
+        const Span value =
+            rewriter_printf(rewriter, "value = %s : %.*s", stand_in, SPAN_ARG(type->spelling));
+        draft = draft_from_recipe(rewriter, before,
+                                  &(Recipe){before, "constant", .properties = value,
+                                            .attributes = attributes, .result = type});
+    } else {
+        const Span text = rewriter_printf(
+            rewriter, "%.*s.constant %s%.*s%s%s : %.*s%.*s", SPAN_ARG(op_prefix(before)),
+            attributes.length ? "{" : "", SPAN_ARG(attributes), attributes.length ? "} " : "",
+            stand_in, SPAN_ARG(type->spelling), SPAN_ARG(op_location(before)));
+        draft = draft_from_text(rewriter, before, text, NULL, 0);
+    }
+    const char *at = before->generic
+                         ? span_find(op_body(draft.model), stand_in)
+                         : draft.model->text + draft.model->colon - 1 - strlen(stand_in);
+    draft_splice(&draft, (Span){at, strlen(stand_in)}, literal);
+    return draft;
+}
+
 Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Perm *perm,
                    const Type *result)
 {

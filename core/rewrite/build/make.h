@@ -19,17 +19,22 @@ Value *make_transpose(const Site *site, Value *value, const Perm *perm);
 /* A value that equals T(value, perm). It cancels or composes with a transpose that made `value`,
  * and makes none where transposing_is_free. */
 Value *make_transposed(const Site *site, Value *value, const Perm *perm);
-/* Replaces draft->before by T(the draft, perm), spelled as `style`. Sets the draft's result type. */
+/* Replaces draft->before by T(the draft, perm), spelled as `style`. Sets the draft's result type.
+ */
 void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm);
 /* A tensor.empty of a static type. */
 Value *make_empty(Rewriter *rewriter, Op *before, const Type *type);
 /* `fill` again, into `destination`. */
 Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destination);
+/* A StableHLO constant, spelled as `before` is. `literal` is without its type. */
+Draft draft_constant(Rewriter *rewriter, Op *before, Span literal, const Type *type,
+                     Span attributes);
 /* T(constant, perm) as a constant of type `result`. */
 Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Perm *perm,
                    const Type *result);
 
-/* Whether the order of its elements cannot matter: a splat, a filled or empty tensor, one element. */
+/* Whether the order of its elements cannot matter: a splat, a filled or empty tensor, one element.
+ */
 bool transposing_is_free(const Value *value);
 /* The transpose that made `value`, if its permutation is constant and its result type is exactly
  * its operand's, permuted. */

@@ -64,7 +64,8 @@ static Verdict require_plain(Match *match, const Op *op, const Window *window)
     const Type *kernel = op_operand_type(op, 1);
     Ints extents = {.count = kernel->rank};
     memcpy(extents.at, kernel->extents, (size_t)kernel->rank * sizeof(int64_t));
-    if (!all_within(&extents, 1, LARGEST_FACTOR) || !all_within(&window->strides, 1, LARGEST_FACTOR) ||
+    if (!all_within(&extents, 1, LARGEST_FACTOR) ||
+        !all_within(&window->strides, 1, LARGEST_FACTOR) ||
         !all_within(&window->kernel_dilations, 1, LARGEST_FACTOR))
         return DECLINE(match, "the window of %s is too large", op_text(op).text);
     return VERDICT_MATCHED;
@@ -83,12 +84,14 @@ static Verdict match_conv_conv(Match *match)
     read_convolution(match->root, &outer);
     REQUIRE(require_plain(match, match->other, &inner.window));
     REQUIRE(require_plain(match, match->root, &outer.window));
-    if (!all_within(&outer.window.padding, 0, 0) || !all_within(&outer.window.input_dilations, 1, 1))
+    if (!all_within(&outer.window.padding, 0, 0) ||
+        !all_within(&outer.window.input_dilations, 1, 1))
         return DECLINE(match, "%s pads or dilates its input", op_text(match->root).text);
     const Ints *between = &inner.dims.roles[CONV_OUTPUT];
     if (memcmp(between->at, outer.dims.roles[CONV_INPUT].at,
                (size_t)between->count * sizeof(int64_t)) != 0)
-        return DECLINE(match, "the two give the axes of %s different roles", value_text(input).text);
+        return DECLINE(match, "the two give the axes of %s different roles",
+                       value_text(input).text);
     return VERDICT_MATCHED;
 }
 
@@ -103,19 +106,58 @@ static Span spell_window(Rewriter *rewriter, const Scope *scope, const Window *w
     const Span reversal = spell_list(rewriter, &window->reversal);
     return rewriter_printf(
         rewriter, "stride = %.*s, pad = %.*s, lhs_dilate = %.*s, rhs_dilate = %.*s, reverse = %.*s",
-        SPAN_ARG(strides), SPAN_ARG(padding), SPAN_ARG(input), SPAN_ARG(kernel), SPAN_ARG(reversal));
+        SPAN_ARG(strides), SPAN_ARG(padding), SPAN_ARG(input), SPAN_ARG(kernel),
+        SPAN_ARG(reversal));
+}
+
+/* MHLO, and StableHLO before 2024, hold these lists as dense tensors. */
+static Span spell_window_entries(Rewriter *rewriter, const Op *root, const Window *window)
+{
+    const Scope *scope = op_scope(root);
+    Span old;
+    const bool dense = span_is(op_prefix(root), "mhlo") ||
+                       (op_attribute(root, "window_strides|lhs_dilation|rhs_dilation", &old) &&
+                        span_starts_with(old, "dense"));
+    const Span list = dense ? SPAN("dense<0> : tensor<1xi64>") : SPAN("array<i64>");
+    const Span strides = spell_ints(rewriter, scope, list, &window->strides);
+    const Span padding =
+        spell_ints(rewriter, scope, SPAN("dense<0> : tensor<1x2xi64>"), &window->padding);
+    const Span input = spell_ints(rewriter, scope, list, &window->input_dilations);
+    const Span kernel = spell_ints(rewriter, scope, list, &window->kernel_dilations);
+    const Span reversal =
+        spell_ints(rewriter, scope, dense ? SPAN("dense<0> : tensor<1xi1>") : SPAN("array<i1>"),
+                   &window->reversal);
+    return rewriter_printf(rewriter,
+                           "window_strides = %.*s, padding = %.*s, lhs_dilation = %.*s, "
+                           "rhs_dilation = %.*s, window_reversal = %.*s",
+                           SPAN_ARG(strides), SPAN_ARG(padding), SPAN_ARG(input), SPAN_ARG(kernel),
+                           SPAN_ARG(reversal));
 }
 
 static Draft draft_convolution(Rewriter *rewriter, Op *root, const Convolution *conv,
                                Value *const operands[2], const Type *result)
 {
     const Span dims = spell_conv_dims(rewriter, &conv->dims);
-    const Span window = spell_window(rewriter, op_scope(root), &conv->window);
+    const Span window = root->generic ? spell_window_entries(rewriter, root, &conv->window)
+                                      : spell_window(rewriter, op_scope(root), &conv->window);
     const Span others = spell_attributes(
         rewriter, root,
         "dimension_numbers|window_strides|padding|lhs_dilation|rhs_dilation|window_reversal");
+    if (root->generic) {
+        /* With all of them in one dictionary, which every release reads. */
+        const Span entries = rewriter_printf(
+            rewriter, "dimension_numbers = #%.*s.conv<%.*s>, %.*s, %.*s", SPAN_ARG(op_prefix(root)),
+            SPAN_ARG(dims), SPAN_ARG(window), SPAN_ARG(others));
+        return draft_from_recipe(rewriter, root,
+                                 &(Recipe){root,
+                                           "convolution",
+                                           {operands[0], operands[1]},
+                                           .attributes = entries,
+                                           .result = result});
+    }
     const Span text = rewriter_printf(
-        rewriter, "%.*s(%%, %%) dim_numbers = %.*s, window = {%.*s} {%.*s} : (%.*s, %.*s) -> %.*s%.*s",
+        rewriter,
+        "%.*s(%%, %%) dim_numbers = %.*s, window = {%.*s} {%.*s} : (%.*s, %.*s) -> %.*s%.*s",
         SPAN_ARG(op_name(root)), SPAN_ARG(dims), SPAN_ARG(window), SPAN_ARG(others),
         SPAN_ARG(operands[0]->type->spelling), SPAN_ARG(operands[1]->type->spelling),
         SPAN_ARG(result->spelling), SPAN_ARG(op_location(root)));
@@ -146,7 +188,8 @@ static Value *convolve_kernels(Rewriter *rewriter, const Match *match, const Con
             continue;
         }
         const int64_t own_step = inner->window.kernel_dilations.at[role];
-        const int64_t step = outer->window.kernel_dilations.at[role] * inner->window.strides.at[role];
+        const int64_t step =
+            outer->window.kernel_dilations.at[role] * inner->window.strides.at[role];
         const int64_t reach = (kernel_extent(kernels[1], outer, role) - 1) * step;
         roles->at[axis] = role;
         shape.at[axis] = (kernel_extent(kernels[0], inner, role) - 1) * own_step + 1 + reach;
@@ -182,5 +225,6 @@ static void rewrite_conv_conv(Rewriter *rewriter, const Match *match)
 
 const Rule conv_conv_rule = {
     "conv(conv(x, a), b) -> conv(x, k), where k is the full convolution of a and b",
-    "the first has other users; either has groups or reversal; the second pads or dilates its input",
+    "the first has other users; either has groups or reversal; the second pads or dilates its "
+    "input",
     match_conv_conv, rewrite_conv_conv, TRAIT_CHANGES_ROUNDING};

@@ -42,17 +42,56 @@ static void add_axis(Term *to, Ints *shape, const Term *from, int axis)
     shape->at[shape->count++] = from->value->type->extents[axis];
 }
 
-static Value *make_zero(Rewriter *rewriter, Op *einsum, const Type *like)
+/* `digit` is 0 or 1. */
+static Value *make_splat(Rewriter *rewriter, Op *einsum, const Ints *shape, int digit)
 {
-    const Type *element = like->element;
-    const char *zero = element->scalar == SCALAR_COMPLEX ? "(0.0, 0.0)"
-                       : element->scalar == SCALAR_FLOAT ? "0.0"
-                       : element->bits == 1              ? "false"
-                                                         : "0";
-    const Span text = rewriter_printf(rewriter, "%.*s.constant dense<%s> : tensor<%.*s>",
-                                      SPAN_ARG(op_prefix(einsum)), zero, SPAN_ARG(element->spelling));
-    Draft draft = draft_from_text(rewriter, einsum, text, NULL, 0);
+    const Type *type = type_with_shape(op_scope(einsum), einsum->results[0].type, shape, 0);
+    const ScalarKind scalar = type->element->scalar;
+    const Span literal = rewriter_printf(rewriter,
+                                         scalar == SCALAR_COMPLEX ? "dense<(%d.0, 0.0)>"
+                                         : scalar == SCALAR_FLOAT ? "dense<%d.0>"
+                                                                  : "dense<%d>",
+                                         digit);
+    Draft draft = draft_constant(rewriter, einsum, literal, type, SPAN(""));
     return &draft_insert(&draft)->results[0];
+}
+
+static Draft draft_dot(Rewriter *rewriter, Op *einsum, Value *left, Value *right,
+                       const DotDims *dims, const Type *result)
+{
+    const Span keywords = spell_dot_keywords(rewriter, dims);
+    const Span attribute = spell_dot_attribute(rewriter, einsum, dims);
+    Recipe recipe = {einsum, "dot_general", {left, right}, .result = result};
+    recipe.clause = rewriter_printf(rewriter, ", %.*s", SPAN_ARG(keywords));
+    recipe.properties =
+        rewriter_printf(rewriter, "dot_dimension_numbers = %.*s", SPAN_ARG(attribute));
+    recipe.attributes = spell_attributes(rewriter, einsum, "einsum_config");
+    return draft_from_recipe(rewriter, einsum, &recipe);
+}
+
+/* The generic form of a reduce needs a region, so there the sum is a product with ones. */
+static Draft draft_sum(Rewriter *rewriter, Op *einsum, Value *value, const Ints *axes,
+                       const Type *result)
+{
+    Ints shape = {0};
+    if (einsum->generic) {
+        DotDims dims = {.contracting = {*axes, {axes->count}}};
+        for (int i = 0; i < axes->count; i++) {
+            dims.contracting[1].at[i] = i;
+            shape.at[shape.count++] = value->type->extents[axes->at[i]];
+        }
+        return draft_dot(rewriter, einsum, value, make_splat(rewriter, einsum, &shape, 1), &dims,
+                         result);
+    }
+    Value *const operands[] = {value, make_splat(rewriter, einsum, &shape, 0)};
+    const Span prefix = op_prefix(einsum);
+    const Span list = spell_list(rewriter, axes);
+    const Span text = rewriter_printf(
+        rewriter,
+        "%.*s.reduce(%% init: %%) applies %.*s.add across dimensions = %.*s : (%.*s, %.*s) -> %.*s",
+        SPAN_ARG(prefix), SPAN_ARG(prefix), SPAN_ARG(list), SPAN_ARG(value->type->spelling),
+        SPAN_ARG(operands[1]->type->spelling), SPAN_ARG(result->spelling));
+    return draft_from_text(rewriter, einsum, text, operands, COUNT_OF(operands));
 }
 
 /* The op that makes the final value takes the einsum's place. */
@@ -76,17 +115,8 @@ static void sum_own_letters(Rewriter *rewriter, Op *einsum, const Einsum *letter
             axes.at[axes.count++] = axis;
     if (!axes.count)
         return;
-    const Type *type = term->value->type;
-    Value *const operands[] = {term->value, make_zero(rewriter, einsum, type)};
-    const Span prefix = op_prefix(einsum);
-    const Span list = spell_list(rewriter, &axes);
-    const Span text = rewriter_printf(
-        rewriter,
-        "%.*s.reduce(%% init: %%) applies %.*s.add across dimensions = %.*s : (%.*s, %.*s) -> %.*s",
-        SPAN_ARG(prefix), SPAN_ARG(prefix), SPAN_ARG(list), SPAN_ARG(type->spelling),
-        SPAN_ARG(operands[1]->type->spelling),
-        SPAN_ARG(type_with_shape(op_scope(einsum), type, &shape, 0)->spelling));
-    Draft draft = draft_from_text(rewriter, einsum, text, operands, COUNT_OF(operands));
+    Draft draft = draft_sum(rewriter, einsum, term->value, &axes,
+                            type_with_shape(op_scope(einsum), term->value->type, &shape, 0));
     finish(&draft, &summed, letters->input_count == 1 && !strcmp(summed.letters, letters->output));
     *term = summed;
 }
@@ -111,16 +141,8 @@ static Term multiply(Rewriter *rewriter, Op *einsum, const char *output, const T
             if (!strchr(terms[1 - side].letters, terms[side].letters[axis]))
                 add_axis(&product, &shape, &terms[side], axis);
 
-    const Span keywords = spell_dot_keywords(rewriter, &dims);
-    const Span attribute = spell_dot_attribute(rewriter, einsum, &dims);
-    Recipe recipe = {einsum,
-                     "dot_general",
-                     {terms[0].value, terms[1].value},
-                     .result = type_with_shape(op_scope(einsum), einsum->results[0].type, &shape, 0)};
-    recipe.clause = rewriter_printf(rewriter, ", %.*s", SPAN_ARG(keywords));
-    recipe.properties = rewriter_printf(rewriter, "dot_dimension_numbers = %.*s", SPAN_ARG(attribute));
-    recipe.attributes = spell_attributes(rewriter, einsum, "einsum_config");
-    Draft draft = draft_from_recipe(rewriter, einsum, &recipe);
+    Draft draft = draft_dot(rewriter, einsum, terms[0].value, terms[1].value, &dims,
+                            type_with_shape(op_scope(einsum), einsum->results[0].type, &shape, 0));
     finish(&draft, &product, !strcmp(product.letters, output));
     return product;
 }

@@ -25,7 +25,8 @@ static Verdict require_foldable_data(Match *match, const Op *constant, const Lit
         return VERDICT_MATCHED;
     ElementLayout layout;
     if (literal->form == LITERAL_HEX && !element_layout(literal->type->element, &layout))
-        return DECLINE(match, "the size of the elements of %s is not known", op_text(constant).text);
+        return DECLINE(match, "the size of the elements of %s is not known",
+                       op_text(constant).text);
     return require_within_limits(match, &constant->results[0]);
 }
 
@@ -135,15 +136,8 @@ static void rewrite_fold_iota(Rewriter *rewriter, const Match *match)
     op_int(iota, FIELD_AXIS, &axis);
     if (!literal_print_iota(&rewriter->literal, type, (int)axis))
         rewriter->failure = "the iota's elements cannot be written";
-    const Span others = spell_attributes(rewriter, iota, "iota_dimension");
-    const Span text = rewriter_printf(rewriter, "%.*s.constant %s%.*s%sdense<> : %.*s%.*s",
-                                      SPAN_ARG(op_prefix(iota)), others.length ? "{" : "",
-                                      SPAN_ARG(others), others.length ? "} " : "",
-                                      SPAN_ARG(type->spelling), SPAN_ARG(op_location(iota)));
-    Draft draft = draft_from_text(rewriter, iota, text, NULL, 0);
-    const size_t gap = strlen("dense<>");
-    draft_splice(&draft, (Span){text.data + draft.model->colon - gap - 1, gap},
-                 buffer_span(&rewriter->literal));
+    Draft draft = draft_constant(rewriter, iota, buffer_span(&rewriter->literal), type,
+                                 spell_attributes(rewriter, iota, "iota_dimension"));
     draft_replace(&draft);
 }
 

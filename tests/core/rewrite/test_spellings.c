@@ -236,6 +236,23 @@ TEST(a_broadcast_that_only_reorders_joins_the_transpose)
         HLO("%r", "%x", "0, 2, 1"));
 }
 
+TEST(ops_made_from_generic_ones_are_generic)
+{
+#define GENERIC_CONV(name, input)                                                                  \
+    name " = \"stablehlo.convolution\"(" input ", %w) {dimension_numbers = #stablehlo.conv<"       \
+         "[b, 0, f]x[0, i, o]->[b, 0, f]>, " GROUPS "} : (" T ", tensor<1x3x3xf32>) -> " T "\n"
+    const char *text =
+        rewritten("%i = \"stablehlo.iota\"() <{iota_dimension = 1 : i64}> : () -> " T "\n"
+                  "%t = \"stablehlo.transpose\"(%i) <{permutation = array<i64: 1, 2, 0>}>" T_TO_T
+                  "%e = \"stablehlo.unary_einsum\"(%x) {einsum_config = \"abc->ca\"} : (" T
+                  ") -> tensor<3x3xf32>\n" GENERIC_CONV("%c", "%x") GENERIC_CONV("%d", "%c"),
+                  "stablehlo.fold-iota,stablehlo.einsum-to-dot,stablehlo.conv-conv");
+    assert_contains(text, "%i = \"stablehlo.constant\"() <{value = dense<[[[");
+    assert_contains(text, "%e = \"stablehlo.transpose\"(");
+    assert_contains(text, "window_reversal = array<i1: true>");
+    assert_lacks(text, "= stablehlo.");
+}
+
 TEST(equal_constants_and_transposes_become_the_first)
 {
 #define CONSTANT(name, value) name " = arith.constant dense<" value "> : " V "\n"
@@ -265,6 +282,7 @@ int main(void)
         cmocka_unit_test(ops_that_share_a_line_go_on_sharing_it),
         cmocka_unit_test(a_name_moves_up_only_where_no_region_in_between_has_it),
         cmocka_unit_test(a_broadcast_that_only_reorders_joins_the_transpose),
+        cmocka_unit_test(ops_made_from_generic_ones_are_generic),
         cmocka_unit_test(equal_constants_and_transposes_become_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
