@@ -95,7 +95,7 @@ static void on_a_terminal_the_screen_opens_at_the_wrong_pass(void **state)
     Tty *tty = TTY_START(*state, 120, 40, .arguments = WORDS("trace", "log"));
     assert_shows(tty, "the first pass that changed values is second");
     assert_shows(tty, "step 1 of 2");
-    assert_keys_hide(tty, " ", "the first pass that changed values");
+    assert_keys_hide(tty, "\r", "the first pass that changed values");
     assert_keys_show(tty, ":goto 0\r", "step 0 of 2");
     tty_quit(tty);
 }
