@@ -103,12 +103,29 @@ Literal literal_read(const Scope *scope, Span text)
     return literal_read_as(scope, text, NULL);
 }
 
-Literal constant_literal(const Op *constant)
+static Literal find_literal(const Op *constant)
 {
     const Type *result = constant->result_count ? constant->results[0].type : NULL;
     Span text = SPAN("");
     op_field(constant, FIELD_VALUE, &text);
     return literal_read_as(op_scope(constant), text, result);
+}
+
+/* Finding the ends of a model's weights means reading them, and every match asks. A new op is not
+ * remembered, as its memory may be taken back. */
+Literal constant_literal(const Op *constant)
+{
+    enum { LARGE_CONSTANT = 4096 };
+    if (constant->length < LARGE_CONSTANT || constant->is_new || !constant->result_count ||
+        !constant->results[0].type)
+        return find_literal(constant);
+    Module *module = op_scope(constant)->module;
+    MapEntry *known = map_entry(&module->literals, POINTER_KEY(constant));
+    if (!known->pointer) {
+        const Literal literal = find_literal(constant);
+        known->pointer = arena_copy(&module->tables, &literal, sizeof literal);
+    }
+    return *(const Literal *)known->pointer;
 }
 
 static bool is_hex_string(const Literal *literal)

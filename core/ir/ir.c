@@ -20,6 +20,7 @@ void module_free(Module *module)
     map_free(&module->functions);
     map_free(&module->op_defs);
     map_free(&module->signatures);
+    map_free(&module->literals);
     arena_free(&module->ops);
     arena_free(&module->tables);
     free((void *)module->source.data);

@@ -130,7 +130,7 @@ struct Module {
     bool has_top_level_values;
     bool has_irregular_uses; /* some use precedes its definition, or is unsure */
     NameTable names;
-    Map types, permutations, functions, op_defs, signatures;
+    Map types, permutations, functions, op_defs, signatures, literals;
     Arena ops;    /* ops and journal entries; a discarded step gives its share back */
     Arena tables; /* names, types and all else that outlives a discarded step */
     struct Workspace *workspace; /* reusable room for rewrites */

@@ -156,10 +156,12 @@ static void draw_grid(Canvas *canvas, const Texts *elements, size_t columns)
 
 static void place_elements(Sheet *sheet, const char *caption, const Op *constant)
 {
+    const int64_t count = type_element_count(constant->results[0].type);
+    if (count < 2 || count > MOST_SHOWN_ELEMENTS)
+        return;
     const Literal literal = constant_literal(constant);
-    const int64_t count = literal.type ? type_element_count(literal.type) : 0;
     Elements data;
-    if (count < 2 || count > MOST_SHOWN_ELEMENTS || literal.form == LITERAL_SPLAT ||
+    if (literal.form == LITERAL_SPLAT || !literal.type || !literal.type->rank ||
         !literal_decode(&literal, &data))
         return;
     Buffer text = {0};

@@ -3,7 +3,28 @@
 #include "core/text/printer.h"
 #include "core/view/syntax.h"
 
-enum { INDENT = 2, DEEPEST_INDENT = 16, LONGEST_LINE = 1000, MOST_LINES = 40 };
+enum { INDENT = 2, DEEPEST_INDENT = 16, LONGEST_LINE = 1000, MOST_LINES = 40, LARGE_OP = 4096 };
+
+/* The line of an op without operands never changes. */
+void listing_print_op(Listing *listing, Buffer *out, const Op *op)
+{
+    const char *known = map_get(&listing->lines, POINTER_KEY(op));
+    if (known) {
+        buffer_add_text(out, known);
+        return;
+    }
+    const size_t start = out->length;
+    print_op_line(out, op);
+    if (!op->operand_count && op->length >= LARGE_OP)
+        map_entry(&listing->lines, POINTER_KEY(op))->pointer =
+            arena_copy(&listing->arena, buffer_text(out) + start, out->length - start + 1);
+}
+
+void listing_free(Listing *listing)
+{
+    map_free(&listing->lines);
+    arena_free(&listing->arena);
+}
 
 static size_t region_number(const Op *op)
 {
@@ -84,7 +105,7 @@ void entry_draw_label(Canvas *canvas, Entry entry)
         draw_lines(canvas, op->block->label, int_max(indent_of(op) - INDENT, 0), SPAN(""));
 }
 
-void entry_draw(Canvas *canvas, Entry entry, Span marked)
+void entry_draw(Canvas *canvas, Listing *listing, Entry entry, Span marked)
 {
     const Op *op = entry.op;
     const int indent = indent_of(op);
@@ -92,7 +113,7 @@ void entry_draw(Canvas *canvas, Entry entry, Span marked)
     if (op->region_count)
         print_op_piece(&text, op, entry.piece);
     else if (!op->is_note)
-        print_op_line(&text, op);
+        listing_print_op(listing, &text, op);
     draw_lines(canvas, op->is_note ? (Span){op->text, op->length} : buffer_span(&text), indent,
                marked);
     buffer_free(&text);

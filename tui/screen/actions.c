@@ -1,7 +1,6 @@
 #include "tui/screen/actions.h"
 
 #include "core/ir/address.h"
-#include "core/text/printer.h"
 
 void action_move_down(Screen *screen, int amount)
 {
@@ -61,7 +60,7 @@ void action_next_transpose(Screen *screen, int amount)
 static bool test_text(Screen *screen, Op *op)
 {
     Buffer line = {0};
-    print_op_line(&line, op);
+    listing_print_op(&screen->listing, &line, op);
     const bool found = span_find(buffer_span(&line), buffer_text(&screen->search));
     buffer_free(&line);
     return found;

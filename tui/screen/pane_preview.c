@@ -1,7 +1,6 @@
 /* The details of what is selected: a rewrite, a refusal, an op, a past step or the driver. */
 #include "core/analysis/driver_view.h"
 #include "core/ir/names.h"
-#include "core/text/printer.h"
 #include "core/view/axes_draw.h"
 #include "core/view/preview.h"
 #include "core/view/syntax.h"
@@ -9,7 +8,7 @@
 
 enum { QUEUED_OPS = 20, LONGEST_OP = 1000, HINT_ROOM = 36 };
 
-static void draw_rewrite(const Screen *screen, Canvas *page, const Offer *offer, int width)
+static void draw_rewrite(Screen *screen, Canvas *page, const Offer *offer, int width)
 {
     const Outlook *outlook = &screen->outlook;
     preview_draw_cost(page, offer->cost);
@@ -34,10 +33,10 @@ static void draw_verdict(const Outlook *outlook, Canvas *canvas, Rect frame)
     canvas_text(canvas, INK_PLAIN, " ");
 }
 
-static void draw_op_text(Canvas *page, const Op *op, int width)
+static void draw_op_text(Screen *screen, Canvas *page, const Op *op, int width)
 {
     Buffer text = {0};
-    print_op_line(&text, op);
+    listing_print_op(&screen->listing, &text, op);
     Canvas line = {0};
     syntax_draw(&line,
                 (Span){buffer_text(&text), text.length < LONGEST_OP ? text.length : LONGEST_OP},
@@ -47,7 +46,7 @@ static void draw_op_text(Canvas *page, const Op *op, int width)
     buffer_free(&text);
 }
 
-static void draw_op(const Screen *screen, Canvas *page, const Op *op, int width)
+static void draw_op(Screen *screen, Canvas *page, const Op *op, int width)
 {
     if (op->fault) {
         canvas_text(page, INK_REMOVED | STYLE_BOLD, "not valid: ");
@@ -55,7 +54,7 @@ static void draw_op(const Screen *screen, Canvas *page, const Op *op, int width)
         canvas_text(page, INK_PLAIN, "\n");
     }
     axes_draw_op(page, op, width);
-    draw_op_text(page, op, width);
+    draw_op_text(screen, page, op, width);
     const Step *maker = op->is_new ? history_maker(&screen->session->history, op) : NULL;
     if (maker)
         canvas_printf(page, INK_FAINT, "made by step %zu, %s\n", maker->number, maker->label);
@@ -63,7 +62,7 @@ static void draw_op(const Screen *screen, Canvas *page, const Op *op, int width)
         canvas_text(page, INK_FAINT, "opaque: it is kept as it is, and no pattern touches it\n");
 }
 
-static void draw_refusal(const Screen *screen, Canvas *page, const Offer *offer, int width)
+static void draw_refusal(Screen *screen, Canvas *page, const Offer *offer, int width)
 {
     canvas_text(page, INK_WARNING | STYLE_BOLD, "declines: ");
     canvas_wrap(page, INK_PLAIN, span_of(offer->reason), 2, width);

@@ -59,7 +59,7 @@ static void add_entry(Page *page, Entry entry)
     Canvas lines = {0};
     entry_draw_label(&lines, entry);
     const int labels = canvas_height(&lines);
-    entry_draw(&lines, entry, marks ? name_text(name) : SPAN(""));
+    entry_draw(&lines, &page->screen->listing, entry, marks ? name_text(name) : SPAN(""));
     for (int y = 0; y < canvas_height(&lines); y++) {
         const int row = (int)page->ops.count;
         add_line(page, &lines, y, y < labels ? NULL : op);

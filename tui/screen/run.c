@@ -148,6 +148,7 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
         terminal_read(&screen->terminal, 0);
     screen->epoch++;
     if (session->openings != openings) {
+        listing_free(&screen->listing);
         history_view_free(&screen->history);
         cursor_start(screen);
     } else if (session->version != version && session->history.current != former) {

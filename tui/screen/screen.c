@@ -61,6 +61,7 @@ static void screen_free(Screen *screen)
     buffer_free(&screen->message);
     buffer_free(&screen->search);
     buffer_free(&screen->guide.unmet);
+    listing_free(&screen->listing);
     graph_free(&screen->graph.graph);
     VEC_FREE(screen->text.rows);
     VEC_FREE(screen->rewrites.offers);

@@ -5,6 +5,7 @@
 
 #include "core/eval/check.h"
 #include "core/view/graph.h"
+#include "core/view/listing.h"
 #include "tui/screen/editor.h"
 #include "tui/screen/popup.h"
 #include "tui/screen/screen.h"
@@ -127,6 +128,7 @@ struct Screen {
     bool zoomed;
     Rect frames[PANE_COUNT]; /* empty for a pane that is not in sight */
 
+    Listing listing;
     GraphView graph;
     TextView text;
     RewritesView rewrites;

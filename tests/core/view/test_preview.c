@@ -113,6 +113,25 @@ TEST(a_fold_shows_the_elements_before_and_after)
                     PARTS(" 1  2  3", " 4  5 60", " 1  4\n", " 3 60\n"));
 }
 
+TEST(a_fold_that_keeps_a_large_constant_shows_the_growth_each_time)
+{
+    Buffer text = {0};
+    buffer_add_text(&text, "%c = stablehlo.constant dense<[");
+    for (int i = 0; i < 1024; i++)
+        buffer_printf(&text, "%s[%d, 7]", i ? ", " : "", i);
+    buffer_add_text(&text, "]> : tensor<1024x2xi32>\n%t = stablehlo.transpose %c, dims = [1, 0] : "
+                           "(tensor<1024x2xi32>) -> tensor<2x1024xi32>\n"
+                           "%n = stablehlo.negate %c : tensor<1024x2xi32>\n");
+    Workbench bench = workbench_open(buffer_text(&text));
+    for (int i = 0; i < 2; i++) {
+        const char *preview = workbench_run(&bench, "preview stablehlo.fold-shared-constant %%t");
+        assert_contains(preview, "constant data grows, 8.0 KiB -> 16.0 KiB");
+        assert_contains(preview, "values: equal");
+    }
+    workbench_close(&bench);
+    buffer_free(&text);
+}
+
 TEST(the_matches_that_a_step_removes_and_enables_are_named)
 {
     assert_previews(workbench_chain, "stablehlo.compose %c",
@@ -163,6 +182,7 @@ int main(void)
         cmocka_unit_test(an_einsum_shows_its_letters_before_and_after),
         cmocka_unit_test(a_contraction_shows_its_maps_before_and_after),
         cmocka_unit_test(a_fold_shows_the_elements_before_and_after),
+        cmocka_unit_test(a_fold_that_keeps_a_large_constant_shows_the_growth_each_time),
         cmocka_unit_test(the_matches_that_a_step_removes_and_enables_are_named),
         cmocka_unit_test(every_pattern_can_be_previewed_and_leaves_the_text_alone),
         cmocka_unit_test(a_refusal_gives_its_reason),
