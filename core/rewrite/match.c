@@ -93,8 +93,8 @@ Verdict require_either_transposed(Match *match)
         return require_transposed_operand(match, 0);
     if (match_is(match, op_operand(root, 1)->op, OP_TRANSPOSE))
         return require_transposed_operand(match, 1);
-    return UNRELATED(match, "neither %s nor %s is a transpose", value_text(op_operand(root, 0)).text,
-                     value_text(op_operand(root, 1)).text);
+    return UNRELATED(match, "neither %s nor %s is a transpose",
+                     value_text(op_operand(root, 0)).text, value_text(op_operand(root, 1)).text);
 }
 
 void match_describe_users(const Match *match, const Value *value)
@@ -145,10 +145,10 @@ Verdict require_exact_type(Match *match, const Op *transpose)
 
 Verdict require_transposable(Match *match, const Value *value, const Perm *perm)
 {
-    const char *obstacle = perm_is_identity(perm)
-                               ? NULL
-                               : transposing_obstacle(op_scope(match->root),
-                                                      match->pattern->dialect, value->type, perm);
+    const char *obstacle =
+        perm_is_identity(perm)
+            ? NULL
+            : transposing_obstacle(op_scope(match->root), match->pattern->dialect, value, perm);
     return obstacle ? DECLINE(match, "%s %s", value_text(value).text, obstacle) : VERDICT_MATCHED;
 }
 

@@ -4,21 +4,57 @@
 #include "core/dialect/constant.h"
 #include "core/text/type_reader.h"
 
-Value *make_empty(Rewriter *rewriter, Op *before, const Type *type)
+/* The tensor.empty that gave a value its shape, through the linalg ops that wrote into it. */
+static const Op *shape_origin(const Value *value)
 {
-    const Span text = rewriter_printf(rewriter, "tensor.empty() : %.*s%.*s",
-                                      SPAN_ARG(type->spelling), SPAN_ARG(op_location(before)));
-    Draft draft = draft_from_text(rewriter, before, text, NULL, 0);
+    enum { MOST_WRITERS = 16 };
+    for (int i = 0; i < MOST_WRITERS && op_kind(value->op) != OP_OPAQUE; i++) {
+        const Op *op = value->op;
+        if (op_kind(op) == OP_EMPTY)
+            return op;
+        if (op->def->dialect != DIALECT_LINALG)
+            break;
+        value = op_operand(op, linalg_input_count(op) + (size_t)(value - op->results));
+    }
+    return NULL;
+}
+
+static bool shape_is_at_hand(const Value *value)
+{
+    return type_is_static(value->type) || shape_origin(value);
+}
+
+Value *make_empty(const Site *site, const Value *value, const Perm *perm)
+{
+    Value *old_sizes[MAX_RANK] = {NULL};
+    const Op *origin = shape_origin(value);
+    for (int axis = 0, next = 0; origin && axis < perm->rank; axis++)
+        if (value->type->extents[axis] == DYNAMIC_EXTENT)
+            old_sizes[axis] = op_operand(origin, (size_t)next++);
+    const Type *type = type_permuted(op_scope(site->before), value->type, perm);
+    Value *sizes[MAX_RANK];
+    size_t count = 0;
+    Buffer *text = rewriter_text(site->rewriter);
+    buffer_add_text(text, "tensor.empty(");
+    for (int axis = 0; axis < perm->rank; axis++)
+        if (old_sizes[perm->axis[axis]]) {
+            buffer_add_text(text, count ? ", %" : "%");
+            sizes[count++] = old_sizes[perm->axis[axis]];
+        }
+    buffer_printf(text, ") : %.*s%.*s", SPAN_ARG(type->spelling),
+                  SPAN_ARG(op_location(site->before)));
+    Draft draft =
+        draft_from_text(site->rewriter, site->before, rewriter_keep(site->rewriter), sizes, count);
     return &draft_insert(&draft)->results[0];
 }
 
 /* linalg's generic form needs a region, and every release reads the custom one. */
-static Draft draft_linalg_transpose(const Site *site, Value *value, Span axes, const Type *result)
+static Draft draft_linalg_transpose(const Site *site, Value *value, const Perm *perm, Span axes)
 {
-    Value *const operands[] = {value, make_empty(site->rewriter, site->before, result)};
+    Value *const operands[] = {value, make_empty(site, value, perm)};
     const Span text = rewriter_printf(
         site->rewriter, "linalg.transpose ins(%% : %.*s) outs(%% : %.*s) permutation = %.*s%.*s",
-        SPAN_ARG(value->type->spelling), SPAN_ARG(result->spelling), SPAN_ARG(axes),
+        SPAN_ARG(value->type->spelling), SPAN_ARG(operands[1]->type->spelling), SPAN_ARG(axes),
         SPAN_ARG(op_location(site->before)));
     return draft_from_text(site->rewriter, site->before, text, operands, COUNT_OF(operands));
 }
@@ -42,7 +78,7 @@ Draft draft_transpose(const Site *site, Value *value, const Perm *perm, const Ty
     perm_to_ints(perm, &axes);
     const Span list = spell_list(site->rewriter, &axes);
     if (dialect == DIALECT_LINALG)
-        return draft_linalg_transpose(site, value, list, result);
+        return draft_linalg_transpose(site, value, perm, list);
     Recipe recipe = {site->style, "transpose", {value}, .attributes = attributes, .result = result};
     if (op_field_operand(site->style, FIELD_PERMUTATION) >= 0)
         recipe.operands[1] =
@@ -161,7 +197,7 @@ static bool is_uniform(const Value *value, int depth)
         return true;
     if (op_kind(op) == OP_CONSTANT)
         return constant_literal(op).form == LITERAL_SPLAT;
-    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && type_is_static(value->type);
+    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && shape_is_at_hand(value);
 }
 
 bool transposing_is_free(const Value *value)
@@ -176,13 +212,16 @@ static Value *remake(const Site *site, Value *value, const Perm *perm)
     Rewriter *rewriter = site->rewriter;
     const Op *op = value->op;
     const Type *type = type_permuted(op_scope(site->before), value->type, perm);
-    if (type_equal(type, value->type))
+    /* Equal types hide unequal sizes where they are dynamic. */
+    if (type_equal(type, value->type) && (type_is_static(type) || type->kind == TYPE_VECTOR))
         return value;
+    if (op_kind(op) == OP_EMPTY)
+        return make_empty(site, value, perm);
     Draft draft;
     if (op_kind(op) == OP_CONSTANT) {
         draft = draft_folded(rewriter, site->before, op, perm, type);
     } else if (op_kind(op) == OP_FILL) {
-        draft = draft_fill(rewriter, site->before, op, make_empty(rewriter, site->before, type));
+        draft = draft_fill(rewriter, site->before, op, make_empty(site, value, perm));
     } else {
         draft = draft_of(rewriter, op, site->before);
         draft.results[0] = type;
@@ -218,16 +257,17 @@ Value *make_transposed(const Site *site, Value *value, const Perm *perm)
                                       : make_transpose(site, value, &total);
 }
 
-const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Type *type,
+const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Value *value,
                                  const Perm *perm)
 {
+    const Type *type = value->type;
     if (!type->ranked)
         return "is unranked";
     if (type->kind != (dialect == DIALECT_VECTOR ? TYPE_VECTOR : TYPE_TENSOR))
         return dialect == DIALECT_VECTOR ? "is not a vector" : "is not a tensor";
     if (!type_permuted(scope, type, perm))
         return "has an encoding or a quantization that is tied to its axes";
-    if (dialect == DIALECT_LINALG && !type_is_static(type))
-        return "has a dynamic shape, which a new tensor.empty would need";
+    if (dialect == DIALECT_LINALG && !shape_is_at_hand(value))
+        return "has dynamic sizes that no tensor.empty gives, and a new one would need them";
     return NULL;
 }

@@ -22,8 +22,8 @@ Value *make_transposed(const Site *site, Value *value, const Perm *perm);
 /* Replaces draft->before by T(the draft, perm), spelled as `style`. Sets the draft's result type.
  */
 void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm);
-/* A tensor.empty of a static type. */
-Value *make_empty(Rewriter *rewriter, Op *before, const Type *type);
+/* A tensor.empty with the shape of T(value, perm). */
+Value *make_empty(const Site *site, const Value *value, const Perm *perm);
 /* `fill` again, into `destination`. */
 Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destination);
 /* A StableHLO constant, spelled as `before` is. `literal` is without its type. */
@@ -40,5 +40,5 @@ bool transposing_is_free(const Value *value);
  * its operand's, permuted. */
 Op *exact_transpose_of(const Value *value, Perm *perm);
 /* Why a transpose of the dialect cannot be made of such a value, or NULL. */
-const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Type *type,
+const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Value *value,
                                  const Perm *perm);

@@ -146,8 +146,7 @@ static Value *move_operand(const Site *site, const Draft *draft, size_t index, c
     Perm own;
     if (operand_is_overwritten(op, index) && !transposing_is_free(value) &&
         !exact_transpose_of(value, &own))
-        return make_empty(site->rewriter, site->before,
-                          type_permuted(op_scope(op), value->type, perm));
+        return make_empty(site, value, perm);
     for (size_t i = 0; i < index && i < MOST_COMPARED; i++)
         if (op_operand(op, i) == value && axes_operand_role(op, i) == axes_operand_role(op, index))
             return draft->operands[i];

@@ -191,6 +191,21 @@ TEST(sinking_moves_a_quantized_axis_and_bounds)
         "stablehlo.negate %x : " BOUNDED("2, 3, 4"));
 }
 
+TEST(a_new_empty_tensor_takes_the_dynamic_sizes_in_its_own_order)
+{
+#define DYNAMIC "tensor<?x?x?xf32>"
+    const char *text =
+        rewritten("%e = tensor.empty(%j, %k, %i) : " DYNAMIC "\n"
+                  "%t = linalg.transpose ins(%x : " DYNAMIC ") outs(%e : " DYNAMIC
+                  ") permutation = [1, 2, 0]\n"
+                  "%r = linalg.abs ins(%t : " DYNAMIC ") outs(%e : " DYNAMIC ") -> " DYNAMIC "\n",
+                  "sink");
+    assert_contains(text, "%r_1 = tensor.empty(%i, %j, %k) : " DYNAMIC
+                          "\n%r_2 = linalg.abs ins(%x : " DYNAMIC ") outs(%r_1");
+    assert_contains(text, "%r_3 = tensor.empty(%j, %k, %i) : " DYNAMIC
+                          "\n%r = linalg.transpose ins(%r_2");
+}
+
 TEST(new_lines_follow_the_files_indentation_and_line_ends)
 {
     assert_string_equal(
@@ -278,6 +293,7 @@ int main(void)
         cmocka_unit_test(a_transfer_gets_the_map_that_it_lacked),
         cmocka_unit_test(a_generic_loop_gets_new_argument_types),
         cmocka_unit_test(sinking_moves_a_quantized_axis_and_bounds),
+        cmocka_unit_test(a_new_empty_tensor_takes_the_dynamic_sizes_in_its_own_order),
         cmocka_unit_test(new_lines_follow_the_files_indentation_and_line_ends),
         cmocka_unit_test(ops_that_share_a_line_go_on_sharing_it),
         cmocka_unit_test(a_name_moves_up_only_where_no_region_in_between_has_it),
