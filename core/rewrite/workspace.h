@@ -16,6 +16,7 @@ typedef struct Workspace {
     ConstantIndex constants;
     VEC(OpHashes) hashes;
     uint64_t walks;
+    Span tosa_list_spelling; /* empty until a reshape needs it; finding it searches the file */
 } Workspace;
 
 /* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */

@@ -52,12 +52,13 @@ static Span relabel(Rewriter *rewriter, const Block *block, size_t index, const 
 {
     const Span label = block->label;
     Span item = {0};
-    Span token;
+    Span name;
+    Span colon;
     Span rest = group_contents(label);
     for (size_t i = 0; i <= index; i++)
         if (!next_item(&rest, &item))
             return label;
-    if (!next_token(&item, &token) || !next_token(&item, &token))
+    if (!next_token(&item, &name) || !next_token(&item, &colon))
         return label;
     const char *old = skip_trivia(item.data, span_end(item));
     const char *after = skip_type(old, span_end(item));
@@ -214,9 +215,10 @@ const Rule hoist_while_rule = {
     "T(while(x) { body(a) }, p) -> while(T(x, p)) { T(body(T(a, inv(p))), p) }",
     "the result has a user that is not such a transpose", match_hoist, rewrite_hoist, TRAIT_HOISTS};
 
-const Rule sink_if_rule = {"if { T(x, p) } else { T(y, p) } -> T(if { x } else { y }, p)",
-                           "the permutations differ; a branch yields neither a transpose nor a splat",
-                           match_sink_if, rewrite_sink, TRAIT_SINKS};
+const Rule sink_if_rule = {
+    "if { T(x, p) } else { T(y, p) } -> T(if { x } else { y }, p)",
+    "the permutations differ; a branch yields neither a transpose nor a splat", match_sink_if,
+    rewrite_sink, TRAIT_SINKS};
 
 const Rule hoist_if_rule = {"T(if { x } else { y }, p) -> if { T(x, p) } else { T(y, p) }",
                             "the result has a user that is not such a transpose", match_hoist,

@@ -1,5 +1,6 @@
 /* A transpose that moves only unit axes moves no element, so it is a reshape. */
 #include "core/rewrite/rules/rules.h"
+#include "core/rewrite/workspace.h"
 #include "core/text/type_reader.h"
 
 static int dynamic_axis_count(const Type *type)
@@ -65,12 +66,17 @@ static Value *make_const_shape(Rewriter *rewriter, Op *root, const Ints *shape)
 }
 
 /* LLVM 15 wrote arrays as plain lists. Only another op of the file can tell that it is so old. */
-static bool has_plain_lists(const Op *root)
+static Span tosa_list_spelling(Module *module)
 {
-    const Span source = op_scope(root)->module->source;
-    return root->generic && !span_find(source, "array<") &&
-           (span_find(source, "new_shape = [") || span_find(source, "stride = [") ||
-            span_find(source, "multiples = [") || span_find(source, "start = ["));
+    Span *known = &workspace_of(module)->tosa_list_spelling;
+    const Span source = module->source;
+    if (!known->length)
+        *known = !span_find(source, "array<") &&
+                         (span_find(source, "new_shape = [") || span_find(source, "stride = [") ||
+                          span_find(source, "multiples = [") || span_find(source, "start = ["))
+                     ? SPAN("[]")
+                     : SPAN("array<i64>");
+    return *known;
 }
 
 /* The releases that hold the permutation as an attribute take the shape as an operand. */
@@ -84,8 +90,8 @@ static void add_tosa_shape(Rewriter *rewriter, const Match *match, Recipe *recip
         recipe->operands[1] = make_const_shape(rewriter, root, &shape);
         return;
     }
-    const Span value = spell_ints(rewriter, op_scope(root),
-                                  has_plain_lists(root) ? SPAN("[]") : SPAN("array<i64>"), &shape);
+    const Span value =
+        spell_ints(rewriter, op_scope(root), tosa_list_spelling(op_scope(root)->module), &shape);
     recipe->properties = rewriter_printf(rewriter, "new_shape = %.*s", SPAN_ARG(value));
 }
 
