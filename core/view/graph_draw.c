@@ -4,6 +4,7 @@
 
 #include "core/ir/address.h"
 #include "core/view/label.h"
+#include "core/view/neighbours.h"
 
 enum { PRINTED_OPS = 60, PRINTED_FUNCTIONS = 20 };
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
@@ -192,9 +193,7 @@ Op *scope_first_drawn_op(const Scope *scope)
         op = op->region_count && !op_defined_scope(op) && block_first(op_entry(op, 0))
                  ? block_first(op_entry(op, 0))
                  : op_next(op);
-    while (op && !op->operand_count && op_next(op))
-        op = op_next(op);
-    return op;
+    return op_first_with_operand(op);
 }
 
 void graph_draw_module(Canvas *canvas, const Module *module, const RewriteOptions *options)

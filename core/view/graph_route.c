@@ -75,20 +75,16 @@ static int first_allowed_track(const Channel *channel, int index)
     return track;
 }
 
-static bool track_is_taken(const Channel *channel, const Run *run, int track)
-{
-    for (size_t i = 0; i < channel->runs.count; i++) {
-        const Run *other = &channel->runs.at[i];
-        if (other->track == track && other->low <= run->high + 1 && run->low <= other->high + 1)
-            return true;
-    }
-    return false;
-}
-
+/* It goes below each run that came first and shares a column; a gap above would mean crossing it.
+ */
 static void take_track(Channel *channel, int index, int track)
 {
-    while (track_is_taken(channel, &channel->runs.at[index], track))
-        track++;
+    const Run *run = &channel->runs.at[index];
+    for (size_t i = 0; i < channel->runs.count; i++) {
+        const Run *other = &channel->runs.at[i];
+        if (other->low <= run->high + 1 && run->low <= other->high + 1)
+            track = int_max(track, other->track + 1);
+    }
     channel->runs.at[index].track = track;
     channel->tracks = int_max(channel->tracks, track + 1);
 }

@@ -81,3 +81,10 @@ bool op_spells_input(const Op *op, int index)
     return op_kind(op) == OP_TRANSPOSE && op_field_operand(op, FIELD_PERMUTATION) == index &&
            transpose_permutation(op, &perm);
 }
+
+Op *op_first_with_operand(Op *op)
+{
+    while (op && !op->operand_count && op_next(op))
+        op = op_next(op);
+    return op;
+}

@@ -29,3 +29,5 @@ bool op_is_constant(const Op *op);
 bool op_spells_input(const Op *op, int index);
 /* Source order of two live ops of one region, for qsort on `Op *`. */
 int op_compare_order(const void *a, const void *b);
+/* From `op` on in its block, or else the last one there. `op` may be NULL. */
+Op *op_first_with_operand(Op *op);

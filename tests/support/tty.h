@@ -59,7 +59,7 @@ TtyPlace tty_find(Tty *tty, const char *text);
 #define assert_hides(tty, text) tty_await(tty, text, false, __FILE__, __LINE__)
 void tty_await(Tty *tty, const char *text, bool wanted, const char *file, int line);
 
-#define EXAMPLE(name) PERMSCOPE_SOURCE_DIR "/share/examples/" name
+#define EXAMPLE(name) (PERMSCOPE_SOURCE_DIR "/share/examples/" name)
 /* Opens the file on the screen, and waits for the first frame. */
 Tty *tty_open(Folder *folder, int width, int height, const char *path);
 /* Types the keys, then waits for the text. */

@@ -39,7 +39,7 @@ static void seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op 
 {
     leave_history(screen);
     if (!cursor_seek(screen, direction, test))
-        screen_say(screen, "%s", failure);
+        screen_say(screen, "%s", terminal_take_interrupt() ? "the search was stopped" : failure);
 }
 
 void action_next_match(Screen *screen, int amount)

@@ -3,6 +3,7 @@
 #include "core/ir/address.h"
 #include "core/view/graph_draw.h"
 #include "core/view/label.h"
+#include "core/view/neighbours.h"
 #include "core/view/preview.h"
 #include "tui/screen/state.h"
 
@@ -155,6 +156,7 @@ static Op *choose_region(Screen *screen, const Op *op)
     }
     const bool chosen = op->region_count == 1 || popup_run(&screen->terminal, &popup, "");
     Op *first = chosen ? block_first(op_entry(op, (size_t)popup.item)) : screen->cursor;
+    first = chosen && op_is_constant(first) ? op_first_with_operand(first) : first;
     popup_free(&popup);
     return first;
 }

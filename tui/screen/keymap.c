@@ -249,7 +249,7 @@ static const char *hints_of_pane(Screen *screen)
 void keymap_draw_hints(Screen *screen, Canvas *canvas)
 {
     const char *last = screen->message.length ? "? help" : ": command  ? help  q quit";
-    const int width = screen->terminal.width, room = width - (int)strlen(last) - 1;
+    const int width = screen->terminal.width, room = width - (int)strlen(last) - 2;
     hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
     hints_draw(canvas, screen->setup->lesson ? "H hint  L lesson" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);

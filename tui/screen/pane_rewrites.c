@@ -161,19 +161,20 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
     static const char *const headings[OFFER_KINDS] = {[OFFER_ENABLED] = "",
                                                       [OFFER_DISABLED] = "not enabled:\n",
                                                       [OFFER_DECLINED] = "declined:\n"};
-    const Offer *selected = rewrites_selected(screen);
+    update(screen);
     RewritesView *view = &screen->rewrites;
     const Rect inside = rect_inside(frame);
     screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites");
     Canvas list = {0};
-    if (!selected)
+    if (!view->offers.count)
         canvas_wrap(&list, INK_FAINT, SPAN("None here; n finds the next."), 0, inside.width - 1);
     for (size_t i = 0; i < view->offers.count; i++) {
         Offer *offer = &view->offers.at[i];
         if (!i || offer[-1].kind != offer->kind)
             canvas_text(&list, INK_FAINT, headings[offer->kind]);
-        draw_offer(screen, &list, offer, offer == selected, inside.width - 1);
+        draw_offer(screen, &list, offer, (int)i == view->selected, inside.width - 1);
     }
+    const Offer *selected = rewrites_selected(screen);
     if (selected)
         view->top = scrolled_to(view->top, int_max(selected->row - (inside.height > 1), 0),
                                 selected->end_row, inside.height);

@@ -144,8 +144,7 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
         .out = &text, .err = &text, .drawing = &drawing, .width = popup_room(&screen->terminal)};
     screen_start_progress(screen);
     const Status status = command_run(session, line, &output);
-    if (terminal_is_interrupted())
-        terminal_read(&screen->terminal, 0);
+    terminal_take_interrupt();
     screen->epoch++;
     if (session->openings != openings) {
         listing_free(&screen->listing);

@@ -141,7 +141,8 @@ struct Screen {
 
 /* layout.c */
 const Pane *pane_of(PaneId id);
-void screen_paint(void *screen, Canvas *canvas);
+/* `context` is the screen. */
+void screen_paint(void *context, Canvas *canvas);
 PRINTF_LIKE(4, 5)
 void screen_draw_frame(const Screen *screen, Canvas *canvas, PaneId id, const char *format, ...);
 /* Fills the frame's inside from `content`, less a margin, keeping `*top` within it. */

@@ -240,10 +240,8 @@ static Event take_event(TerminalState *state)
 {
     if (closed)
         return (Event){.key = INPUT_CLOSED};
-    if (cancelled) {
-        cancelled = 0;
+    if (terminal_take_interrupt())
         return (Event){.key = INPUT_CANCEL};
-    }
     wint_t code = 0;
     const int kind = read_key(state, &code);
     if (kind == ERR)
@@ -296,6 +294,13 @@ bool terminal_has_input(Terminal *terminal)
 bool terminal_is_interrupted(void)
 {
     return cancelled || closed;
+}
+
+bool terminal_take_interrupt(void)
+{
+    const bool was_cancelled = cancelled;
+    cancelled = 0;
+    return was_cancelled;
 }
 
 int64_t terminal_milliseconds(void)

@@ -64,5 +64,7 @@ Event terminal_read(Terminal *terminal, int milliseconds);
 bool terminal_has_input(Terminal *terminal);
 /* Whether Ctrl-C has been pressed since the last event, or the program is told to end. */
 bool terminal_is_interrupted(void);
+/* Whether Ctrl-C has been pressed. It then gives no event, having done its work. */
+bool terminal_take_interrupt(void);
 /* On a clock that never goes back. */
 int64_t terminal_milliseconds(void);

@@ -62,7 +62,7 @@ typedef struct Tracing {
     const Graph *graph;
     const Canvas *canvas;
     int net;
-    int arrivals;
+    int arrivals, crossings;
 } Tracing;
 
 static int node_at(const Graph *graph, int x, int y)
@@ -94,7 +94,9 @@ static void follow(Tracing *tracing, int x, int y, int from)
         return;
     }
     int ways = ways_of(canvas_cell(tracing->canvas, x, y).glyph);
-    ways = ways == (UP | DOWN) && from != UP ? LEFT | RIGHT : ways;
+    const bool crosses = ways == (UP | DOWN) && from != UP;
+    tracing->crossings += crosses;
+    ways = crosses ? LEFT | RIGHT : ways;
     assert_true(ways & from);
     assert_false(ways & ~from & UP);
     if (ways & DOWN)
@@ -105,23 +107,26 @@ static void follow(Tracing *tracing, int x, int y, int from)
         follow(tracing, x + 1, y, LEFT);
 }
 
-static void assert_wires_lead_along_edges(const Graph *graph)
+/* Returns the number of crossings. */
+static int assert_wires_lead_along_edges(const Graph *graph)
 {
     unsigned *marks = graph_mark_matches(graph, NULL);
     Canvas canvas = {0};
     graph_draw(&canvas, graph, marks);
-    int arrivals = 0;
+    int arrivals = 0, crossings = 0;
     for (size_t i = 0; i < graph->nets.count; i++) {
         const GraphNet *net = &graph->nets.at[i];
         const Rect box = graph->nodes.at[net->from].box;
         assert_true(rect_holds(box, net->x, box.y));
-        Tracing tracing = {graph, &canvas, (int)i, 0};
+        Tracing tracing = {graph, &canvas, (int)i, 0, 0};
         follow(&tracing, net->x, box.y + box.height, UP);
         arrivals += tracing.arrivals;
+        crossings += tracing.crossings;
     }
     assert_int_equal(arrivals, graph->edges.count);
     canvas_free(&canvas);
     free(marks);
+    return crossings;
 }
 
 static void assert_no_boxes_overlap(const Graph *graph)
@@ -186,6 +191,35 @@ TEST(boxes_never_overlap_and_every_wire_joins_the_right_ops)
     assert_true(stubs > GRAPHS);
 }
 
+/* Prints a tree of ops that ends in value `number`; each leaf is an input of its own. */
+static void print_tree(Buffer *out, Random *random, int number, int depth)
+{
+    enum { MOST_OPERANDS = 4 };
+    const int operands = random_between(random, 1, MOST_OPERANDS);
+    for (int i = 1; i <= operands; i++)
+        if (depth && random_below(random, 3))
+            print_tree(out, random, number * MOST_OPERANDS + i, depth - 1);
+    buffer_printf(out, "%%v%d = my.op", number);
+    for (int i = 1; i <= operands; i++)
+        buffer_printf(out, "%s %%v%d", i > 1 ? "," : "", number * MOST_OPERANDS + i);
+    buffer_add_text(out, " : tensor<2xi8>\n");
+}
+
+TEST(a_tree_is_drawn_without_crossings)
+{
+    Random random = {7};
+    for (int round = 0; round < GRAPHS; round++) {
+        Buffer text = {0};
+        print_tree(&text, &random, 0, 3);
+        Module *module = open_cleanly(buffer_text(&text));
+        Graph graph = graph_around(op_at(module, "%v0"), (GraphOptions){.op_limit = 100});
+        assert_int_equal(assert_wires_lead_along_edges(&graph), 0);
+        graph_free(&graph);
+        module_free(module);
+        buffer_free(&text);
+    }
+}
+
 TEST(graph_shows_permutations_shapes_and_where_rewrites_apply)
 {
     Workbench bench = workbench_open(
@@ -244,6 +278,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boxes_never_overlap_and_every_wire_joins_the_right_ops),
+        cmocka_unit_test(a_tree_is_drawn_without_crossings),
         cmocka_unit_test(graph_shows_permutations_shapes_and_where_rewrites_apply),
         cmocka_unit_test(a_large_function_is_drawn_around_the_op_with_stubs),
         cmocka_unit_test(a_shared_constant_is_named_at_each_use_and_a_permutation_only_in_its_box),
