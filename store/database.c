@@ -214,6 +214,13 @@ static void bring_up_to_date(Store *store)
 
 static void connect(Store *store, Access access_wanted)
 {
+    struct stat status;
+    if (store->has_no_place)
+        database_fail(store, "HOME is not set; give --db or set PERMSCOPE_DB");
+    else if (stat(store->path, &status) == 0 && !S_ISREG(status.st_mode))
+        database_fail(store, "the database must be a file, and this is not one");
+    if (has_failed(store))
+        return;
     if (access_wanted == ACCESS_WRITE)
         make_folders(store->path);
     const bool exists = access(store->path, F_OK) == 0;

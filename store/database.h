@@ -11,6 +11,7 @@ struct Store {
     char *path;
     sqlite3 *connection; /* NULL until it is needed, and after a failure */
     Map statements;      /* by the address of their SQL */
+    bool has_no_place;   /* nothing says where the file is */
     bool read_only;
     bool was_locked; /* then the next try does not wait long */
     Buffer problem;

@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "core/base/suggest.h"
+#include "core/session/words.h"
 #include "store/database.h"
 
 enum { KEPT_PROMPT_LINES = 1000 };
@@ -22,8 +23,9 @@ Store *store_open(const char *path)
     else if (data_home)
         buffer_printf(&chosen, "%s/permscope/sessions.db", data_home);
     else
-        buffer_printf(&chosen, "%s/.local/share/permscope/sessions.db", home ? home : ".");
+        buffer_printf(&chosen, "%s/.local/share/permscope/sessions.db", home ? home : "$HOME");
     Store *store = memory_zeroed(1, sizeof *store);
+    store->has_no_place = !given && !data_home && !home;
     store->path = buffer_release(&chosen);
     return store;
 }
@@ -114,10 +116,13 @@ int64_t store_find_session(Store *store, const char *name, Buffer *error)
 bool store_check_session_name(const char *name, Buffer *error)
 {
     int64_t number = 0;
-    const bool valid = *name && !span_to_int(span_of(name), &number);
-    if (!valid)
-        buffer_add_text(error, "a session needs a name that is not a number");
-    return valid;
+    const char *fault = !*name || span_to_int(span_of(name), &number) ? "is not a number"
+                        : !text_is_plain(span_of(name))
+                            ? "is one line of UTF-8 without control characters"
+                            : NULL;
+    if (fault)
+        buffer_printf(error, "a session needs a name that %s", fault);
+    return !fault;
 }
 
 bool store_rename_session(Store *store, int64_t id, const char *name, Buffer *error)

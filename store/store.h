@@ -28,7 +28,7 @@ typedef struct SessionSummary {
 SessionSummary *store_sessions(Store *store, Arena *arena, size_t *count);
 /* The session with this number or name, or the latest one for NULL. Else 0, with the cause. */
 int64_t store_find_session(Store *store, const char *name, Buffer *error);
-/* A name may be anything but a number. */
+/* A name is one line of text, and not a number. */
 bool store_check_session_name(const char *name, Buffer *error);
 bool store_rename_session(Store *store, int64_t id, const char *name, Buffer *error);
 bool store_remove_session(Store *store, int64_t id, Buffer *error);

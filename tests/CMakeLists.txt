@@ -17,6 +17,8 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+# It forks 200 times, and each fork maps all the freed memory that ASan holds back.
+set_tests_properties(store_test_durability PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=4)
 
 # tests/bench/bench_transpose.c is the program bench_transpose, which scripts/bench runs.
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/bench_*.c)

@@ -66,6 +66,25 @@ const char *file_shown_name(const char *path)
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
 }
 
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool file_is_descriptor(const char *path)
+{
+    const Span name = span_of(path);
+    return span_is_any(name, "/dev/stdin|/dev/stdout|/dev/stderr") ||
+           span_starts_with(name, "/dev/fd/") || span_starts_with(name, "/proc/self/fd/");
+}
+
+bool file_is_standard_output(const char *path)
+{
+    return span_is_any(span_of(path), "-|/dev/stdout");
+}
+
 static bool write_and_close(FILE *file, Span contents, bool durable)
 {
     if (!file)
@@ -101,11 +120,11 @@ static bool replace(const char *path, const struct stat *existing, Span contents
 bool file_write(const char *path, Span contents, Buffer *error)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (lstat(path, &status) != 0)
         return replace(path, NULL, contents) || fail(error, "write", path);
-    /* A device or a pipe cannot be replaced by renaming. */
-    if (!S_ISREG(status.st_mode))
-        return write_and_close(fopen(path, "wb"), contents, false) || fail(error, "write", path);
+    /* Renaming would replace a link to a new file, a device, or a log that the shell has opened. */
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || file_is_descriptor(path))
+        return write_and_close(fopen(path, "ab"), contents, false) || fail(error, "write", path);
     char *target = realpath(path, NULL);
     const bool done = (target && access(target, W_OK) == 0 && replace(target, &status, contents)) ||
                       fail(error, "write", path);

@@ -11,5 +11,11 @@ bool file_read(const char *path, Buffer *contents, Buffer *error);
 bool file_read_or_report(const char *path, Buffer *contents, Buffer *messages);
 /* What messages call the file that `path` reads. */
 const char *file_shown_name(const char *path);
+/* Whether both paths lead to one regular file. */
+bool file_is_same(const char *path, const char *other);
+/* Whether the path, such as /dev/fd/63, stands for an open file and not for one in a folder. */
+bool file_is_descriptor(const char *path);
+/* Whether writing to `path` means standard output. */
+bool file_is_standard_output(const char *path);
 /* Writes the file whole or not at all, keeping an existing file's mode and following links. */
 bool file_write(const char *path, Span contents, Buffer *error);

@@ -1,7 +1,7 @@
 /* What handlers share: reading their words, and failing with a message. */
 #include "core/base/file.h"
 #include "core/ir/address.h"
-#include "core/session/command.h"
+#include "core/session/script.h"
 
 Status call_fail(Call *call, Status status, const char *format, ...)
 {
@@ -35,6 +35,8 @@ const Pattern *call_pattern(Call *call, size_t word)
 {
     Buffer error = {0};
     const Pattern *pattern = pattern_find(call->words[word], &error);
+    if (!pattern && strchr("%@", call->words[word].data[0]) && call->words[word].length)
+        buffer_add_text(&error, "; the pattern comes before the address");
     if (!pattern)
         call_fail_with(call, STATUS_BAD_INPUT, &error);
     return pattern;
@@ -76,7 +78,7 @@ const char *call_path(Call *call, size_t word)
 {
     const Span given = call->words[word];
     const char *script = call->line->script;
-    const char *slash = script ? strrchr(script, '/') : NULL;
+    const char *slash = script && !file_is_descriptor(script) ? strrchr(script, '/') : NULL;
     const char *home = span_starts_with(given, "~/") ? getenv("HOME") : NULL;
     Buffer path = {0};
     if (home)
@@ -91,7 +93,7 @@ const char *call_path(Call *call, size_t word)
 
 Status call_write_file(Call *call, size_t word, Span contents)
 {
-    if (span_is(call->words[word], "-")) {
+    if (file_is_standard_output(call->words[word].data)) {
         buffer_add(call->out, contents);
         return STATUS_OK;
     }
@@ -101,6 +103,21 @@ Status call_write_file(Call *call, size_t word, Span contents)
         return call_fail_with(call, STATUS_NO, &error);
     buffer_printf(call->err, "wrote %s\n", path);
     return STATUS_OK;
+}
+
+Status call_export(Call *call, Span contents)
+{
+    const char *path = call_path(call, 0);
+    if (file_is_same(path, session_module(call->session)->path))
+        return call_fail(call, STATUS_NO, "%s is the open module; export under another name", path);
+    return call_write_file(call, 0, contents);
+}
+
+Module *call_attached_module(Call *call, const char *path)
+{
+    const CommandLine *line = call->line;
+    const Excerpt excerpt = {line->script, line->attachment_line, line->attachment};
+    return script_open_module(&excerpt, path, call->session->split, call->err);
 }
 
 void call_show(Call *call, Canvas *drawing)

@@ -1,7 +1,6 @@
 #include "core/session/command.h"
 
 #include "core/base/suggest.h"
-#include "core/dialect/open.h"
 #include "core/session/report.h"
 #include "core/session/words.h"
 
@@ -71,7 +70,9 @@ static Status fail_unknown(Call *call, Span line)
             buffer_printf(&text, "%s%.*s", text.length ? "," : "", SPAN_ARG(name));
         suggestions_offer(&nearest, first);
     }
-    if (text.length) {
+    if (span_ends_with(nearest.typed, ";")) {
+        call_fail(call, STATUS_BAD_INPUT, "; does not join commands: give each a line or an -e");
+    } else if (text.length) {
         call_fail(call, STATUS_BAD_INPUT, "%.*s takes one of:%s", SPAN_ARG(nearest.typed),
                   buffer_text(&text));
     } else {
@@ -109,6 +110,16 @@ static WordEnd take_argument(ArgumentKind kind, Span *rest, Buffer *word)
     return word->length ? WORD_TAKEN : WORD_NONE;
 }
 
+static Status fail_usage(Call *call, const Command *command, bool has_stray_word)
+{
+    const ArgumentKind last = call->count ? command->arguments[call->count - 1] : ARG_NONE;
+    const bool may_be_split =
+        has_stray_word && (last == ARG_PATH || (last == ARG_WORD && !command->choices));
+    return call_fail(call, STATUS_BAD_INPUT, "usage: %s%s%s%s", command->name,
+                     *command->usage ? " " : "", command->usage,
+                     may_be_split ? "; a word with spaces goes in quotes" : "");
+}
+
 static Status split_arguments(Call *call, const Command *command, Span rest)
 {
     Buffer word = {0};
@@ -130,18 +141,14 @@ static Status split_arguments(Call *call, const Command *command, Span rest)
     if (end == WORD_UNCLOSED)
         return call_fail(call, STATUS_BAD_INPUT, "a quote is not closed");
     if (!fits || call->count < command->required)
-        return call_fail(call, STATUS_BAD_INPUT, "usage: %s%s%s", command->name,
-                         *command->usage ? " " : "", command->usage);
+        return fail_usage(call, command, !fits);
     return STATUS_OK;
 }
 
 Status call_replace_module(Call *call, Span label)
 {
     Session *session = call->session;
-    Buffer text = {0};
-    buffer_add(&text, call->line->attachment);
-    Module *module =
-        module_open(session_module(session)->path, &text, session->split, call->err, NULL);
+    Module *module = call_attached_module(call, session_module(session)->path);
     if (!module)
         return STATUS_BAD_INPUT;
     report_step(call->err, session, session_replace(session, label, module));
@@ -151,7 +158,8 @@ Status call_replace_module(Call *call, Span label)
 static Status dispatch(Call *call, Span text)
 {
     if (memchr(text.data, '\n', text.length) || memchr(text.data, '\0', text.length))
-        return call_fail(call, STATUS_BAD_INPUT, "a command is one line of text");
+        return call_fail(call, STATUS_BAD_INPUT,
+                         "a command is one line of text; give each its own -e");
     Span rest = {0};
     const Command *command = command_find(text, &rest);
     if (!command)

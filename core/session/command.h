@@ -57,8 +57,9 @@ typedef struct Output {
 /* A command as given. For one that was typed, set only `text`. */
 typedef struct CommandLine {
     Span text;
-    Span attachment;    /* what its `|` lines hold; `data` is NULL without any */
-    const char *script; /* the path of its script or lesson, or NULL */
+    Span attachment;        /* what its `|` lines hold; `data` is NULL without any */
+    size_t attachment_line; /* the number of the first of them */
+    const char *script;     /* the path of its script or lesson, or NULL */
 } CommandLine;
 
 /* What a handler gets. The number of words is already checked against its row. */
@@ -127,6 +128,10 @@ bool call_number(Call *call, size_t word, int64_t least, int64_t *value);
 const char *call_path(Call *call, size_t word);
 /* Writes a file whole or not at all; "-" is call->out. */
 Status call_write_file(Call *call, size_t word, Span contents);
+/* The same for the first word and a text that is no module, so it may not replace the open one. */
+Status call_export(Call *call, Span contents);
+/* The module on the command's `|` lines, under the name `path`. The caller frees it. */
+Module *call_attached_module(Call *call, const char *path);
 /* Makes a step whose module is the command's attachment. */
 Status call_replace_module(Call *call, Span label);
 /* Puts out a drawing, and frees it. */

@@ -46,6 +46,8 @@ static Status expect_no_match(Call *call)
 
 static Status expect_presence(Call *call, bool wanted)
 {
+    if (!*call->words[0].data)
+        return call_fail(call, STATUS_BAD_INPUT, "the text to look for is empty");
     Buffer text = {0};
     print_module(&text, session_module(call->session));
     const bool found = span_find(buffer_span(&text), call->words[0].data) != NULL;

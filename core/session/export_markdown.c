@@ -11,11 +11,14 @@ static void print_prose(Buffer *out, Span text)
 {
     Buffer inert = {0};
     buffer_add_inert(&inert, text);
-    for (const char *c = buffer_text(&inert); *c; c++) {
-        const bool starts_line = c == inert.data || c[-1] == '\n';
-        if (strchr("\\`*_[]<>&|~#$", *c) || (starts_line && strchr("+-=", *c)))
+    const char *line = buffer_text(&inert);
+    for (const char *c = line; *c; c++) {
+        /* These start a list or underline a heading, some of them after a number. */
+        const bool opens_block = strchr("+-=.)", *c) && c == line + strspn(line, "0123456789");
+        if (strchr("\\`*_[]<>&|~#$", *c) || opens_block)
             buffer_add_char(out, '\\');
         buffer_add_char(out, *c);
+        line = *c == '\n' ? c + 1 : line;
     }
     buffer_free(&inert);
 }

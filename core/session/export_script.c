@@ -53,7 +53,8 @@ static void write_module(Writer *writer, const Step *step)
     writer->split = step->module->split;
     Span rest;
     const Command *maker = command_find(span_of(step->label), &rest);
-    if (step->kind == STEP_MODULE && maker && maker->traits & COMMAND_REPLACES_MODULE) {
+    if (step->kind == STEP_MODULE && maker && maker->traits & COMMAND_REPLACES_MODULE &&
+        text_is_plain(span_of(step->label))) {
         buffer_add_text(out, step->label);
     } else {
         buffer_add_text(out, step->kind == STEP_OPEN ? "load " : "replace ");
@@ -71,8 +72,14 @@ static void write_annotations(Buffer *out, const Step *step)
         buffer_add_char(out, '\n');
     }
     Span note = span_of(step->note ? step->note : "");
-    for (Span line; span_split(&note, '\n', &line);)
-        buffer_printf(out, "note %.*s\n", SPAN_ARG(line));
+    for (Span line; span_split(&note, '\n', &line);) {
+        if (text_is_plain(line)) {
+            buffer_printf(out, "note %.*s\n", SPAN_ARG(line));
+        } else {
+            buffer_add_text(out, "note\n");
+            attachment_print(out, line);
+        }
+    }
 }
 
 static void write_goto(Writer *writer, const Step *step)
@@ -103,7 +110,8 @@ void export_script(Buffer *out, const Session *session, const Step *last)
 {
     const History *history = &session->history;
     Writer writer = {.out = out, .fold_limit = DEFAULT_FOLD_LIMIT};
-    buffer_printf(out, "# A permscope session. Run it with: permscope replay FILE\nformat %d\n",
+    buffer_printf(out,
+                  "# A permscope session. Run it with: permscope replay FILE\nformat %d\nbegin\n",
                   SCRIPT_FORMAT);
     print_choice(out, &session->options);
     if (last) {
@@ -117,4 +125,5 @@ void export_script(Buffer *out, const Session *session, const Step *last)
         write_goto(&writer, history->current);
     }
     write_fold_limit(&writer, session->options.fold_limit);
+    buffer_add_text(out, "\nend\n");
 }

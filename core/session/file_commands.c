@@ -10,11 +10,10 @@ static Status run_load(Call *call)
     if (!call->line->attachment.data)
         return session_open_file(call->session, call_path(call, 0), call->err) ? STATUS_OK
                                                                                : STATUS_BAD_INPUT;
-    Buffer text = {0};
-    buffer_add(&text, call->line->attachment);
-    return session_open_text(call->session, call->words[0].data, &text, call->err)
-               ? STATUS_OK
-               : STATUS_BAD_INPUT;
+    Module *module = call_attached_module(call, call->words[0].data);
+    if (module)
+        session_open(call->session, module);
+    return module ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static Status run_replace(Call *call)
@@ -24,9 +23,9 @@ static Status run_replace(Call *call)
     return call_replace_module(call, call->words[0]);
 }
 
-static Status write_and_free(Call *call, Buffer *text)
+static Status export_and_free(Call *call, Buffer *text)
 {
-    const Status status = call_write_file(call, 0, buffer_span(text));
+    const Status status = call_export(call, buffer_span(text));
     buffer_free(text);
     return status;
 }
@@ -35,7 +34,9 @@ static Status run_write(Call *call)
 {
     Buffer text = {0};
     print_module(&text, session_module(call->session));
-    return write_and_free(call, &text);
+    const Status status = call_write_file(call, 0, buffer_span(&text));
+    buffer_free(&text);
+    return status;
 }
 
 static Status run_export_script(Call *call)
@@ -45,14 +46,14 @@ static Status run_export_script(Call *call)
         return STATUS_NO;
     Buffer text = {0};
     export_script(&text, call->session, last);
-    return write_and_free(call, &text);
+    return export_and_free(call, &text);
 }
 
 static Status run_export_markdown(Call *call)
 {
     Buffer text = {0};
     export_markdown(&text, call->session);
-    return write_and_free(call, &text);
+    return export_and_free(call, &text);
 }
 
 static Status run_source(Call *call)

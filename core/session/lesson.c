@@ -39,6 +39,15 @@ static const char *keep_prose(Lesson *lesson, Span body)
     return arena_span(&lesson->arena, (Span){lines.data, lines.length - (lines.length > 0)}).data;
 }
 
+static void keep_module(Lesson *lesson, const Section *section)
+{
+    lesson->module = keep_lines(lesson, section->body);
+    lesson->module_line = section->line + 1;
+    Span body = section->body;
+    for (Span line; span_split(&body, '\n', &line) && !span_trim(line).length;)
+        lesson->module_line++;
+}
+
 static bool parse_commands(Lesson *lesson, Script *script, const Section *section, Buffer *error)
 {
     return script_parse(script, lesson->path, section->body, section->line + 1, error);
@@ -59,7 +68,7 @@ static bool add_section(Lesson *lesson, const Section *section, Buffer *error)
     else if (span_is(name, "hint"))
         VEC_PUSH(lesson->hints, keep_prose(lesson, section->body));
     else if (span_is(name, "module"))
-        lesson->module = keep_lines(lesson, section->body);
+        keep_module(lesson, section);
     else if (span_is(name, "setup"))
         return parse_commands(lesson, &lesson->setup, section, error);
     else if (span_is(name, "goal"))
@@ -95,9 +104,13 @@ static bool parse_sections(Lesson *lesson, Span text, Buffer *error)
 
 static bool is_complete(Lesson *lesson, Buffer *error)
 {
-    if (!lesson->title || !lesson->task || !lesson->module.length || !lesson->goal.lines.count)
-        return script_error(error, lesson->path, 1,
-                            "a lesson needs a title, a module, a task and a goal");
+    const char *lack = !lesson->title              ? "this lesson lacks its `== title`"
+                       : !lesson->module.length    ? "this lesson lacks its `== module`"
+                       : !lesson->task             ? "this lesson lacks its `== task`"
+                       : !lesson->goal.lines.count ? "this lesson lacks its `== goal`"
+                                                   : NULL;
+    if (lack)
+        return script_error(error, lesson->path, 1, lack);
     for (size_t i = 0; i < lesson->goal.lines.count; i++) {
         const ScriptLine *line = &lesson->goal.lines.at[i];
         Span rest;
@@ -144,7 +157,7 @@ static Status run_quietly(Session *session, const Script *script, Buffer *messag
     Status status = STATUS_OK;
     for (size_t i = 0; i < script->lines.count && status == STATUS_OK; i++) {
         status = script_run_line(session, &script->lines.at[i],
-                                 &(Output){.out = &ignored, .err = messages, .flush = 0});
+                                 &(Output){.out = &ignored, .err = messages});
         if (status == STATUS_OK)
             buffer_truncate(messages, start);
     }
@@ -154,13 +167,15 @@ static Status run_quietly(Session *session, const Script *script, Buffer *messag
 
 Status lesson_start(const Lesson *lesson, Session *session, Buffer *messages)
 {
-    Buffer text = {0};
+    const Excerpt excerpt = {lesson->path, lesson->module_line, lesson->module};
     Buffer path = {0};
-    buffer_add(&text, lesson->module);
     buffer_printf(&path, "%s.mlir", lesson->name);
-    const bool opened = session_open_text(session, buffer_text(&path), &text, messages);
+    Module *module = script_open_module(&excerpt, buffer_text(&path), session->split, messages);
     buffer_free(&path);
-    return opened ? run_quietly(session, &lesson->setup, messages) : STATUS_BAD_INPUT;
+    if (!module)
+        return STATUS_BAD_INPUT;
+    session_open(session, module);
+    return run_quietly(session, &lesson->setup, messages);
 }
 
 bool lesson_goal_holds(const Lesson *lesson, Session *session, Buffer *unmet)
@@ -172,7 +187,7 @@ bool lesson_goal_holds(const Lesson *lesson, Session *session, Buffer *unmet)
     for (size_t i = 0; i < lesson->goal.lines.count && status == STATUS_OK; i++) {
         buffer_truncate(&said, 0);
         status = command_run(session, &lesson->goal.lines.at[i].command,
-                             &(Output){.out = &said, .err = &said, .flush = 0});
+                             &(Output){.out = &said, .err = &said});
     }
     const Span cause = span_trim(buffer_span(&said));
     if (status != STATUS_OK)
@@ -193,6 +208,10 @@ Status lesson_try_solution(const Lesson *lesson, Session *session, Buffer *messa
     if (is_trivial) {
         script_error(messages, lesson->path, lesson->goal.lines.at[0].number,
                      "the goal holds before anything is done");
+        return STATUS_NO;
+    }
+    if (!lesson->solution.lines.count) {
+        script_error(messages, lesson->path, 1, "this lesson has no `== solution` to try");
         return STATUS_NO;
     }
     const Status solved = run_quietly(session, &lesson->solution, messages);

@@ -12,6 +12,7 @@ typedef struct Lesson {
     const char *conclusion; /* shown once the goal holds; may be empty */
     VEC(const char *) hints;
     Span module;
+    size_t module_line; /* where it starts in the file */
     Script setup, goal, solution;
     Arena arena;
 } Lesson;

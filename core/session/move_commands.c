@@ -84,12 +84,13 @@ static Status run_step(Call *call)
     bool wrong = false;
     for (; count > 0 && (end == RUN_STOPPED || end == RUN_CYCLE) && !wrong; count--) {
         const Step *before = session->history.current;
-        buffer_truncate(&explanation, 0);
         end = session_run(session, 1, &wrong, &explanation);
         if (session->history.current != before)
             report_step(call->err, session, session->history.current);
+        if (end != RUN_CYCLE || count == 1 || wrong)
+            buffer_add(call->err, buffer_span(&explanation));
+        buffer_truncate(&explanation, 0);
     }
-    buffer_add(call->err, buffer_span(&explanation));
     buffer_free(&explanation);
     if (end == RUN_FIXED_POINT && session->history.current == start)
         return call_fail(call, STATUS_NO, "no step to take: no enabled pattern matches");
@@ -186,6 +187,8 @@ static Status run_mark(Call *call)
     int64_t number = 0;
     if (!name.length || span_to_int(name, &number))
         return call_fail(call, STATUS_BAD_INPUT, "a mark needs a name that is not a number");
+    if (span_find(name, "\n"))
+        return call_fail(call, STATUS_BAD_INPUT, "a mark is one line; a note can hold more");
     history_mark(history, history->current, name);
     return STATUS_OK;
 }
@@ -193,7 +196,14 @@ static Status run_mark(Call *call)
 static Status run_note(Call *call)
 {
     History *history = &call->session->history;
-    history_add_note(history, history->current, call->words[0]);
+    if (!call->count && !span_trim(call->line->attachment).length)
+        return call_fail(call, STATUS_BAD_INPUT, "usage: note TEXT");
+    if (call->count)
+        history_add_note(history, history->current, call->words[0]);
+    Span attached = call->line->attachment;
+    for (Span line; span_split(&attached, '\n', &line);)
+        if (span_trim(line).length)
+            history_add_note(history, history->current, span_trim(line));
     return STATUS_OK;
 }
 
@@ -253,7 +263,7 @@ static const Command commands[] = {
      .help = "add a line of text to the current step",
      .topic = TOPIC_MOVE,
      .arguments = {ARG_REST},
-     .required = 1,
+     .traits = COMMAND_TAKES_ATTACHMENT,
      .run = run_note},
 };
 

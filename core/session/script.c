@@ -1,6 +1,7 @@
 #include "core/session/script.h"
 
 #include "core/base/file.h"
+#include "core/dialect/open.h"
 #include "core/session/words.h"
 
 enum { SHOWN_COMMAND_BYTES = 200 };
@@ -23,47 +24,72 @@ bool script_error(Buffer *error, const char *path, size_t line, const char *mess
     return false;
 }
 
-static bool starts_with_attachment(Span text)
+typedef struct Parser {
+    Script *script;
+    const char *path;
+    Buffer *error;
+    Buffer attachment;
+    bool follows_command;
+    size_t begun; /* the line of a `begin` that lacks its `end`, or 0 */
+} Parser;
+
+static void finish_command(Parser *parser)
 {
-    return span_starts_with(span_trim(text), "|");
+    CommandLine *last = parser->follows_command ? &VEC_LAST(parser->script->lines).command : NULL;
+    if (last && last->attachment_line)
+        last->attachment = arena_span(&parser->script->arena, buffer_span(&parser->attachment));
+    buffer_truncate(&parser->attachment, 0);
+    parser->follows_command = false;
 }
 
-static void attach(Script *script, Buffer *attachment, bool *attaching)
+static bool parse_attachment(Parser *parser, Span line, size_t number)
 {
-    if (*attaching)
-        VEC_LAST(script->lines).command.attachment =
-            arena_span(&script->arena, buffer_span(attachment));
-    buffer_truncate(attachment, 0);
-    *attaching = false;
+    if (!parser->follows_command)
+        return script_error(parser->error, parser->path, number, "a | line must follow a command");
+    CommandLine *last = &VEC_LAST(parser->script->lines).command;
+    if (!last->attachment_line)
+        last->attachment_line = number;
+    return attachment_take(line, &parser->attachment) ||
+           script_error(parser->error, parser->path, number, "a |\" line must end with its quote");
+}
+
+static bool require_end(const Parser *parser)
+{
+    return !parser->begun ||
+           script_error(parser->error, parser->path, parser->begun,
+                        "this begin has no end, so the script is cut short; if you "
+                        "shortened it, add a last line `end`");
+}
+
+static bool parse_line(Parser *parser, Span line, size_t number)
+{
+    if (!line.length || line.data[0] == '#')
+        return true;
+    if (line.data[0] == '|')
+        return parse_attachment(parser, line, number);
+    finish_command(parser);
+    if (span_is_any(line, "begin|end")) {
+        const bool begins = span_is(line, "begin");
+        const bool fits = !begins || require_end(parser);
+        parser->begun = begins ? number : 0;
+        return fits;
+    }
+    const CommandLine command = {arena_span(&parser->script->arena, line), .script = parser->path};
+    VEC_PUSH(parser->script->lines, (ScriptLine){command, number});
+    parser->follows_command = true;
+    return true;
 }
 
 bool script_parse(Script *script, const char *path, Span text, size_t first_line, Buffer *error)
 {
-    const char *kept_path = arena_span(&script->arena, span_of(path)).data;
-    const size_t earlier_lines = script->lines.count;
-    Buffer attachment = {0};
-    bool attaching = false;
+    Parser parser = {script, arena_span(&script->arena, span_of(path)).data, .error = error};
     bool parsed = script_text_start(path, &text, error);
     Span line;
-    for (size_t number = first_line; parsed && span_split(&text, '\n', &line); number++) {
-        line = span_trim(line);
-        if (!line.length || line.data[0] == '#')
-            continue;
-        if (!starts_with_attachment(line)) {
-            attach(script, &attachment, &attaching);
-            const CommandLine command = {arena_span(&script->arena, line), .script = kept_path};
-            VEC_PUSH(script->lines, (ScriptLine){command, number});
-        } else if (script->lines.count == earlier_lines) {
-            parsed = script_error(error, path, number, "a | line must follow a command");
-        } else {
-            attaching = true;
-            parsed = attachment_take(line, &attachment) ||
-                     script_error(error, path, number, "a |\" line must end with its quote");
-        }
-    }
-    attach(script, &attachment, &attaching);
-    buffer_free(&attachment);
-    return parsed;
+    for (size_t number = first_line; parsed && span_split(&text, '\n', &line); number++)
+        parsed = parse_line(&parser, span_trim(line), number);
+    finish_command(&parser);
+    buffer_free(&parser.attachment);
+    return parsed && require_end(&parser);
 }
 
 bool script_read(Script *script, const char *path, Buffer *error)
@@ -80,6 +106,31 @@ void script_free(Script *script)
 {
     VEC_FREE(script->lines);
     arena_free(&script->arena);
+}
+
+Module *script_open_module(const Excerpt *excerpt, const char *name, bool split, Buffer *messages)
+{
+    const size_t start = messages->length;
+    Buffer text = {0};
+    buffer_add(&text, excerpt->text);
+    Module *module = module_open(name, &text, split, messages, NULL);
+    if (module || span_starts_with(excerpt->text, BYTE_ORDER_MARK))
+        return module;
+    /* Read again below blank lines, it gets the numbers that the user's editor shows. */
+    Buffer placed = {0};
+    Buffer relocated = {0};
+    for (size_t line = 1; line < excerpt->line; line++)
+        buffer_add_char(&placed, '\n');
+    buffer_add(&placed, excerpt->text);
+    module = module_open(excerpt->path, &placed, split, &relocated, NULL);
+    if (module) {
+        module_free(module);
+    } else {
+        buffer_truncate(messages, start);
+        buffer_add(messages, buffer_span(&relocated));
+    }
+    buffer_free(&relocated);
+    return NULL;
 }
 
 /* Puts the place before the command's own error if it wrote just that, and else after all. */

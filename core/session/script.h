@@ -1,4 +1,5 @@
-/* Scripts: one command a line, `#` comments, and `|` lines that attach text to a command. */
+/* Scripts: one command a line, `#` comments, and `|` lines that attach text to a command.
+ * A `begin` line needs an `end` line, so that a script that was cut short runs nothing. */
 #pragma once
 
 #include "core/session/command.h"
@@ -25,6 +26,17 @@ bool script_error(Buffer *error, const char *path, size_t line, const char *mess
 /* Takes a byte-order mark off `text`. False, with an error, if the text is UTF-16 or its lines
  * end in a bare CR. */
 bool script_text_start(const char *path, Span *text, Buffer *error);
+
+/* A text that starts at a line of a script or lesson. */
+typedef struct Excerpt {
+    const char *path;
+    size_t line;
+    Span text;
+} Excerpt;
+
+/* Reads it as a module named `name`. A syntax error points to the line of the file that holds it.
+ */
+Module *script_open_module(const Excerpt *excerpt, const char *name, bool split, Buffer *messages);
 
 /* A failure names the script and the line. */
 Status script_run_line(Session *session, const ScriptLine *line, const Output *output);

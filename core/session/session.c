@@ -204,18 +204,21 @@ Driver *session_driver(Session *session)
     return session->driver;
 }
 
-bool session_step_is_wrong(const Session *session, Buffer *explanation)
+bool session_step_is_wrong(Session *session, Buffer *explanation)
 {
     const Step *step = session->history.current;
     if (!session->check_steps || !step->parent)
         return false;
     const CheckResult result = check_current_step(session, CHECK_THOROUGH);
-    if (result.answer != CHECK_DIFFERENT)
+    if (result.answer == CHECK_EQUAL)
         return false;
-    buffer_printf(explanation, "step %zu, %s, is wrong: ", step->number, step->label);
+    const bool wrong = result.answer == CHECK_DIFFERENT;
+    session->unchecked_steps += !wrong;
+    buffer_printf(explanation, "step %zu, %s%s: ", step->number, step->label,
+                  wrong ? ", is wrong" : "");
     check_result_print(explanation, &result);
     buffer_add_char(explanation, '\n');
-    return true;
+    return wrong;
 }
 
 typedef struct Run {

@@ -27,6 +27,7 @@ struct Session {
     History history;          /* has no steps until a module is opened */
     RewriteOptions options;   /* a change takes effect at the next step */
     bool check_steps;         /* `set check on` */
+    size_t unchecked_steps;   /* those that it could not check */
     bool split;               /* `load` reads `// -----` as a separator */
     bool allow_exec;          /* scripts may start programs */
     bool quit;                /* `quit` has run */
@@ -89,5 +90,6 @@ Driver *session_driver(Session *session);
  * check and, under NO_STEP_LIMIT, a breakpoint give RUN_STOPPED; `*wrong` tells the check apart. */
 RunEnd session_run(Session *session, size_t limit, bool *wrong, Buffer *explanation);
 #define NO_STEP_LIMIT SIZE_MAX
-/* Under `set check on`, whether the current step changed values; `explanation` then says how. */
-bool session_step_is_wrong(const Session *session, Buffer *explanation);
+/* Under `set check on`, whether the current step changed values. `explanation` says how, or why
+ * it was not checked. */
+bool session_step_is_wrong(Session *session, Buffer *explanation);

@@ -55,7 +55,7 @@ static Status export_dot(Call *call)
 {
     Buffer text = {0};
     dot_print(&text, session_module(call->session));
-    const Status status = call_write_file(call, 0, buffer_span(&text));
+    const Status status = call_export(call, buffer_span(&text));
     buffer_free(&text);
     return status;
 }

@@ -36,6 +36,16 @@ static WordEnd take_string(Span *rest, Buffer *word)
     return text.length ? WORD_TAKEN : WORD_UNCLOSED;
 }
 
+static WordEnd take_literal(Span *rest, Buffer *word)
+{
+    const char *end = span_find(span_after(*rest, 1), "'");
+    if (!end)
+        return WORD_UNCLOSED;
+    buffer_add(word, span_between(rest->data + 1, end));
+    *rest = span_between(end + 1, span_end(*rest));
+    return WORD_TAKEN;
+}
+
 static bool is_blank(char c)
 {
     return c == ' ' || c == '\t';
@@ -48,6 +58,8 @@ WordEnd word_take(Span *rest, Buffer *word)
         return WORD_NONE;
     if (rest->data[0] == '"')
         return take_string(rest, word);
+    if (rest->data[0] == '\'')
+        return take_literal(rest, word);
     size_t length = 0;
     bool quoted = false;
     for (; length < rest->length && (quoted || !is_blank(rest->data[length])); length++) {
@@ -88,9 +100,17 @@ static bool add_if_plain(Buffer *out, Span text)
     return false;
 }
 
+bool text_is_plain(Span text)
+{
+    Buffer copy = {0};
+    const bool plain = !span_find(text, "\n") && add_if_plain(&copy, text);
+    buffer_free(&copy);
+    return plain;
+}
+
 void word_print(Buffer *out, Span word)
 {
-    const bool needs_quotes = !word.length || word.data[0] == '#' || span_find(word, " ") ||
+    const bool needs_quotes = !word.length || strchr("#'", word.data[0]) || span_find(word, " ") ||
                               span_find(word, "\t") || span_find(word, "\n") ||
                               span_find(word, "\"");
     if (needs_quotes || !add_if_plain(out, word))

@@ -7,8 +7,11 @@ typedef enum WordEnd { WORD_TAKEN, WORD_NONE, WORD_UNCLOSED } WordEnd;
 
 /* Takes the next word off `rest` and appends what it means. A word that starts with `"` is a string
  * with the escapes \" \\ \n \r \t and \xNN; a quote inside a word, as in @"a b"/%0, stays in it.
+ * One that starts with `'` runs to the next `'`, without escapes.
  * A word that starts with `#` ends the line. */
 WordEnd word_take(Span *rest, Buffer *word);
+/* Whether `text` is one line of UTF-8 with no control character but tab. */
+bool text_is_plain(Span text);
 /* Appends what word_take reads back as `word`: in quotes only if it needs them. */
 void word_print(Buffer *out, Span word);
 

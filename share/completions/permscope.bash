@@ -41,7 +41,7 @@ _permscope() {
     elif [[ $subcommand == sessions && $COMP_CWORD == 2 ]]; then
         _permscope_offer -W 'list show export rename rm' -- "$word"
     elif [[ $subcommand == sessions || $subcommand == resume ]]; then
-        _permscope_offer_lines "$word" < <("$program" sessions 2>/dev/null | awk 'NR > 1 { print $1; if ($2 != "-") print $2 }')
+        _permscope_offer_lines "$word" < <("$program" sessions 2>/dev/null | awk -F '  +' 'NR > 1 { sub(/^ +/, ""); print $1; if ($2 != "-") print $2 }')
     elif [[ $subcommand == patterns ]]; then
         _permscope_offer_lines "$word" < <("$program" patterns | cut -d' ' -f1)
     elif [[ $subcommand == learn ]]; then

@@ -5,7 +5,7 @@ _permscope_patterns() {
 }
 
 _permscope_sessions() {
-    compadd "$@" - ${(f)"$(permscope sessions 2>/dev/null | awk 'NR > 1 { print $1; if ($2 != "-") print $2 }')"}
+    compadd "$@" - ${(f)"$(permscope sessions 2>/dev/null | awk -F '  +' 'NR > 1 { sub(/^ +/, ""); print $1; if ($2 != "-") print $2 }')"}
 }
 
 _permscope_operand() {

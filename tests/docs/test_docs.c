@@ -173,11 +173,13 @@ static void bash_completes_options_patterns_and_lessons(void **state)
         "source \"$1\"; try() { COMP_WORDS=(\"$0\" \"$@\"); COMP_CWORD=$#; "
         "_permscope \"$0\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[@]}\"; "
         "};"
-        "try ses; try opt --o; try opt --patterns sink,tosa.comp; try learn 03";
+        "try ses; try opt --o; try opt --patterns sink,tosa.comp; try learn 03;"
+        "\"$0\" batch - --session 'my own' -equit; try resume my";
     const ProgramResult result =
         PROGRAM_RUN(*state, .program = "bash",
                     .arguments = WORDS("-c", script, PERMSCOPE_BINARY, bash_completion));
-    assert_string_equal(result.out, "sessions\n--order --output\nsink,tosa.compose\n03-fold\n");
+    assert_string_equal(result.out,
+                        "sessions\n--order --output\nsink,tosa.compose\n03-fold\nmy\\ own\n");
 }
 
 static void an_install_finds_its_lessons_from_any_prefix(void **state)

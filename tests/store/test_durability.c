@@ -6,6 +6,8 @@
 #include "tests/support/logged.h"
 #include "tests/support/testing.h"
 
+#define MEMORY_FOLDER "/dev/shm"
+
 enum { KILLS = 200, KILLS_PER_DATABASE = 20, WRITERS = 8, STEPS_PER_WRITER = 40 };
 
 /* Sends a byte for each step that its status line would show as saved. */
@@ -83,6 +85,9 @@ static size_t kill_one(Folder *folder, Random *random, int number)
 
 TEST(no_kill_loses_an_acknowledged_step)
 {
+    /* A kill leaves the kernel's cache intact, so waiting for a disk would show nothing more. */
+    if (access(MEMORY_FOLDER, W_OK) == 0)
+        setenv("TMPDIR", MEMORY_FOLDER, 1);
     Random random = {9};
     size_t acknowledged = 0;
     for (int round = 0; round < KILLS / KILLS_PER_DATABASE; round++) {
@@ -111,8 +116,8 @@ static void concurrent_writers_lose_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_kill_loses_an_acknowledged_step),
         folder_test(concurrent_writers_lose_nothing),
+        cmocka_unit_test(no_kill_loses_an_acknowledged_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

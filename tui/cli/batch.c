@@ -16,6 +16,7 @@ typedef struct Batch {
     Store *store;
     Log *log; /* or NULL */
     bool was_unsaved;
+    Buffer not_found; /* why --session went on with no stored session */
 } Batch;
 
 /* A step is reported only after this has said whether it is saved. */
@@ -68,12 +69,18 @@ static Status run_items(Batch *batch, const Arguments *arguments)
         Script script = {0};
         if (check_interrupt(batch) != STATUS_OK)
             return STATUS_NO;
-        if (item->is_script)
-            status = run_parsed(batch, &script, script_read(&script, item->text, &batch->err));
-        else
-            status = run_command(batch, item->text);
+        status = item->is_script
+                     ? run_parsed(batch, &script, script_read(&script, item->text, &batch->err))
+                     : run_command(batch, item->text);
+        if (item->is_script && status == STATUS_BAD_INPUT)
+            launch_suggest_subcommand(item->text, "script", &batch->err);
     }
     return status;
+}
+
+static bool has_format_line(Span text)
+{
+    return span_starts_with(text, "format ") || span_find(text, "\nformat ");
 }
 
 /* Reads to the end, or until a writer that waits for an answer has sent whole lines. The `|` lines
@@ -87,9 +94,8 @@ static bool read_lines(Buffer *text)
         if (count <= 0 || text->length > MAX_INPUT_BYTES)
             return false;
         struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-        const Span read_so_far = buffer_span(text);
-        if (span_ends_with(read_so_far, "\n") && poll(&input, 1, 0) == 0 &&
-            !span_starts_with(read_so_far, "format ") && !span_find(read_so_far, "\nformat "))
+        if (span_ends_with(buffer_span(text), "\n") && poll(&input, 1, 0) == 0 &&
+            !has_format_line(buffer_span(text)))
             return true;
     }
 }
@@ -116,18 +122,36 @@ static Status run_standard_input(Batch *batch)
 /* Without a file, --session goes on with the stored session of that name, if there is one. */
 static bool start(Batch *batch, const Arguments *arguments, bool interactive)
 {
-    if (arguments->count && !session_open_file(batch->session, arguments->operands[0], &batch->err))
+    if (arguments->count &&
+        !session_open_file(batch->session, arguments->operands[0], &batch->err)) {
+        launch_suggest_subcommand(arguments->operands[0], "module", &batch->err);
         return false;
-    Buffer ignored = {0};
+    }
     const int64_t id = arguments->session && !arguments->count
-                           ? store_find_session(batch->store, arguments->session, &ignored)
+                           ? store_find_session(batch->store, arguments->session, &batch->not_found)
                            : 0;
-    buffer_free(&ignored);
-    if (id)
+    if (id) {
         batch->log = log_resume(batch->store, batch->session, id, &batch->err);
-    else if (arguments->session || interactive)
+        launch_override_settings(arguments, batch->session);
+        return batch->log != NULL;
+    }
+    if (!launch_check_name(arguments))
+        return false;
+    if (arguments->session || interactive)
         batch->log = log_start(batch->store, batch->session, arguments->session);
-    return !id || batch->log;
+    return true;
+}
+
+/* What remains to do once the commands have ended with `status`. */
+static Status conclude(Batch *batch, const Arguments *arguments, Status status)
+{
+    const Session *session = batch->session;
+    if (status == STATUS_OK && arguments->output)
+        status = session_is_open(session)
+                     ? launch_write_module(arguments, batch->store, session)
+                     : console_fail(STATUS_BAD_INPUT, "no module is open, so -o has none to write");
+    return status == STATUS_OK && arguments->check && session->unchecked_steps ? STATUS_NOT_CHECKED
+                                                                               : status;
 }
 
 static Status run_batch(const Arguments *arguments)
@@ -146,7 +170,10 @@ static Status run_batch(const Arguments *arguments)
         status = interactive      ? prompt_run(batch.session, batch.store, &batch.output)
                  : reads_commands ? run_standard_input(&batch)
                                   : run_items(&batch, arguments);
+        status = conclude(&batch, arguments, status);
     }
+    if (status != STATUS_OK && batch.not_found.length && !session_is_open(batch.session))
+        buffer_printf(&batch.err, "note: %s\n", buffer_text(&batch.not_found));
     if (batch.log)
         log_catch_up(batch.log);
     flush(&batch.output);
@@ -156,15 +183,16 @@ static Status run_batch(const Arguments *arguments)
     session_free(batch.session);
     buffer_free(&batch.out);
     buffer_free(&batch.err);
+    buffer_free(&batch.not_found);
     return status;
 }
 
 const Subcommand batch_subcommand = {
     .name = "batch",
-    .usage = "[FILE] [-e COMMAND]... [-s SCRIPT]...",
+    .usage = "[FILE] [-e COMMAND]... [-s SCRIPT]... [-o OUT]",
     .help = "run commands without the screen; with none given, from standard input",
     .most = 1,
     .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_CHECK | OPTIONS_DATABASE | OPTIONS_EXEC |
-               OPTIONS_SESSION | OPTIONS_COMMANDS,
+               OPTIONS_SESSION | OPTIONS_COMMANDS | OPTIONS_OUTPUT,
     .run = run_batch,
 };

@@ -76,6 +76,20 @@ static Status fail_unknown(const char *word)
     return console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
+static Status fail_stray(const Subcommand *subcommand, const char *option, OptionGroup group)
+{
+    Buffer error = {0};
+    buffer_printf(&error, "--%s is not an option of permscope %s", option,
+                  *subcommand->name ? subcommand->name : "FILE");
+    const char *joint = "; it goes with ";
+    for (size_t i = 1; i < COUNT_OF(subcommands); i++)
+        if (subcommands[i]->options & group) {
+            buffer_printf(&error, "%s%s", joint, subcommands[i]->name);
+            joint = ", ";
+        }
+    return console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
 static Status dispatch(Arguments *arguments, const GivenOptions *given)
 {
     const bool asks_help = arguments->count && strcmp(arguments->operands[0], "help") == 0;
@@ -89,14 +103,14 @@ static Status dispatch(Arguments *arguments, const GivenOptions *given)
     if (subcommand == &open_subcommand && arguments->count &&
         is_mistyped_subcommand(arguments->operands[0]))
         return fail_unknown(arguments->operands[0]);
-    const char *stray = options_find_stray(given, subcommand->options);
-    if (!stray && arguments->count >= subcommand->least && arguments->count <= subcommand->most)
+    OptionGroup group = 0;
+    const char *stray = options_find_stray(given, subcommand->options, &group);
+    if (stray)
+        return fail_stray(subcommand, stray, group);
+    if (arguments->count >= subcommand->least && arguments->count <= subcommand->most)
         return subcommand->run(arguments);
     Buffer error = {0};
-    if (stray)
-        buffer_printf(&error, "--%s is not an option of ", stray);
-    else
-        buffer_add_text(&error, "usage: ");
+    buffer_add_text(&error, "usage: ");
     print_usage(&error, subcommand);
     return console_fail_with(STATUS_BAD_INPUT, &error);
 }
@@ -109,6 +123,7 @@ Status cli_main(int argc, char **argv)
     if (status == STATUS_OK)
         status = dispatch(&arguments, &given);
     VEC_FREE(arguments.items);
+    buffer_free(&arguments.choices);
     if (fflush(stdout) != 0 || ferror(stdout))
         return console_fail(STATUS_BAD_INPUT, "cannot write all of standard output");
     return status;

@@ -80,7 +80,7 @@ Output console_output(Buffer *out, Buffer *err)
 Status console_write_file(const char *path, Span contents)
 {
     Buffer error = {0};
-    if (!path || strcmp(path, "-") == 0)
+    if (!path || file_is_standard_output(path))
         write_stream(stdout, contents);
     else if (!file_write(path, contents, &error))
         return console_fail_with(STATUS_BAD_INPUT, &error);

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/session/report.h"
+#include "core/text/printer.h"
 #include "core/view/graph_draw.h"
 #include "tui/cli/console.h"
 
@@ -15,6 +17,56 @@ Session *launch_session(const Arguments *arguments)
     session->check_steps = arguments->check;
     session->allow_exec = arguments->allow_exec;
     return session;
+}
+
+void launch_override_settings(const Arguments *arguments, Session *session)
+{
+    Buffer ignored = {0};
+    Span lines = buffer_span(&arguments->choices);
+    for (Span line; span_split(&lines, '\n', &line);)
+        command_run(session, &(CommandLine){.text = line},
+                    &(Output){.out = &ignored, .err = &ignored});
+    buffer_free(&ignored);
+}
+
+Status launch_write(const Arguments *arguments, const Store *store, Span text)
+{
+    if (arguments->output && file_is_same(arguments->output, store_path(store)))
+        return console_fail(STATUS_BAD_INPUT, "%s is the session database; give -o another name",
+                            arguments->output);
+    return console_write_file(arguments->output, text);
+}
+
+Status launch_write_module(const Arguments *arguments, const Store *store, const Session *session)
+{
+    Buffer text = {0};
+    print_module(&text, session_module(session));
+    const Status status = launch_write(arguments, store, buffer_span(&text));
+    buffer_free(&text);
+    return status;
+}
+
+bool launch_check_name(const Arguments *arguments)
+{
+    Buffer error = {0};
+    if (!arguments->session || store_check_session_name(arguments->session, &error))
+        return true;
+    console_fail_with(STATUS_BAD_INPUT, &error);
+    return false;
+}
+
+void launch_suggest_subcommand(const char *path, const char *tried, Buffer *messages)
+{
+    static const struct {
+        const char *ending, *kind, *command;
+    } kinds[] = {{".mlir", "module", "permscope FILE"},
+                 {".script", "script", "permscope replay FILE"},
+                 {".lesson", "lesson", "permscope learn FILE"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (span_ends_with(span_of(path), kinds[i].ending) && strcmp(kinds[i].kind, tried) != 0 &&
+            access(path, R_OK) == 0)
+            buffer_printf(messages, "note: %s was read as a %s; `%s` takes a %s\n", path, tried,
+                          kinds[i].command, kinds[i].kind);
 }
 
 Status launch_logged(const ScreenSetup *setup)
@@ -32,6 +84,8 @@ Status launch_logged(const ScreenSetup *setup)
 
 Status launch_screen(const Arguments *arguments, Session *session, const char *messages)
 {
+    if (!launch_check_name(arguments))
+        return STATUS_BAD_INPUT;
     Store *store = store_open(arguments->database);
     const Status status =
         launch_logged(&(ScreenSetup){.session = session,
@@ -72,6 +126,7 @@ Status launch_file(const Arguments *arguments, const char *path)
         status = console_is_terminal() ? launch_screen(arguments, session, buffer_text(&messages))
                                        : print_state(session, &messages);
     } else {
+        launch_suggest_subcommand(path, "module", &messages);
         console_err(&messages);
     }
     buffer_free(&messages);
@@ -85,6 +140,8 @@ Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
     Buffer messages = {0};
     Status status = STATUS_BAD_INPUT;
     Log *log = log_resume(store, session, id, &messages);
+    if (log)
+        launch_override_settings(arguments, session);
     if (!log) {
         console_err(&messages);
     } else if (console_is_terminal()) {
@@ -112,10 +169,13 @@ Status launch_lesson(const Arguments *arguments, Store *store, const char *path)
 {
     Buffer messages = {0};
     Lesson *lesson = lesson_read(path, &messages);
-    if (!lesson)
+    if (!lesson) {
+        launch_suggest_subcommand(path, "lesson", &messages);
         return console_finish(&messages, STATUS_BAD_INPUT);
+    }
     Session *session = launch_session(arguments);
     Status status = lesson_start(lesson, session, &messages);
+    launch_override_settings(arguments, session);
     if (status != STATUS_OK)
         console_err(&messages);
     else if (!console_is_terminal())

@@ -51,6 +51,8 @@ static const char *find_lesson(const char *asked, const char *const *paths, size
     Buffer error = {0};
     buffer_printf(&error, "no lesson %s", asked);
     suggestions_add(&nearest, &error);
+    buffer_add_text(&error,
+                    nearest.count ? "" : ", and no such file; `permscope learn` lists them");
     console_fail_with(STATUS_BAD_INPUT, &error);
     return NULL;
 }
@@ -99,6 +101,6 @@ const Subcommand learn_subcommand = {
     .usage = "[LESSON]",
     .help = "take a lesson on the screen; with --check, try its solution against its goal",
     .most = 1,
-    .options = OPTIONS_DATABASE | OPTIONS_EXEC | OPTIONS_CHECK,
+    .options = OPTIONS_REWRITE | OPTIONS_DATABASE | OPTIONS_EXEC | OPTIONS_CHECK,
     .run = run_learn,
 };

@@ -2,10 +2,24 @@
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
 
+/* NULL names the latest. */
+static Status resume(const Arguments *arguments, const char *name)
+{
+    Store *store = store_open(arguments->database);
+    Buffer error = {0};
+    const int64_t id = store_find_session(store, name, &error);
+    const Status status =
+        id ? launch_stored(arguments, store, id) : console_fail_with(STATUS_BAD_INPUT, &error);
+    store_close(store);
+    return status;
+}
+
 static Status run_open(const Arguments *arguments)
 {
     if (arguments->count)
         return launch_file(arguments, arguments->operands[0]);
+    if (arguments->session)
+        return resume(arguments, arguments->session);
     if (console_is_terminal())
         return launch_picker(arguments, false);
     return console_fail(STATUS_BAD_INPUT, "without a terminal, give a FILE; see permscope --help");
@@ -23,14 +37,7 @@ const Subcommand open_subcommand = {
 
 static Status run_resume(const Arguments *arguments)
 {
-    Store *store = store_open(arguments->database);
-    Buffer error = {0};
-    const int64_t id =
-        store_find_session(store, arguments->count ? arguments->operands[0] : NULL, &error);
-    const Status status =
-        id ? launch_stored(arguments, store, id) : console_fail_with(STATUS_BAD_INPUT, &error);
-    store_close(store);
-    return status;
+    return resume(arguments, arguments->count ? arguments->operands[0] : NULL);
 }
 
 const Subcommand resume_subcommand = {
@@ -38,6 +45,6 @@ const Subcommand resume_subcommand = {
     .usage = "[SESSION]",
     .help = "go on with a stored session, by default the latest",
     .most = 1,
-    .options = OPTIONS_DATABASE | OPTIONS_EXEC,
+    .options = OPTIONS_REWRITE | OPTIONS_CHECK | OPTIONS_DATABASE | OPTIONS_EXEC,
     .run = run_resume,
 };

@@ -4,8 +4,8 @@
 #include "core/eval/check.h"
 #include "core/ir/address.h"
 #include "core/text/printer.h"
-#include "tui/cli/cli.h"
 #include "tui/cli/console.h"
+#include "tui/cli/launch.h"
 
 typedef struct Checker {
     Buffer *messages;
@@ -75,8 +75,10 @@ static Status run_opt(const Arguments *arguments)
     bool all_read = false;
     Module *module =
         module_open(file_shown_name(path), &text, arguments->split, &messages, &all_read);
-    if (!module)
+    if (!module) {
+        launch_suggest_subcommand(path, "module", &messages);
         return console_finish(&messages, STATUS_BAD_INPUT);
+    }
     Status status = rewrite(module, arguments, &messages);
     console_err(&messages);
     if (status == STATUS_NO)

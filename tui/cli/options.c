@@ -3,6 +3,7 @@
 #include <getopt.h>
 
 #include "core/base/suggest.h"
+#include "core/session/words.h"
 #include "tui/cli/console.h"
 
 enum { HELP_COLUMN = 28, FIRST_CODE = 256 };
@@ -56,8 +57,9 @@ static const Option options[OPTION_COUNT] = {
     [VERSION] = {"version", NULL, "show the release", 0, 0},
 };
 
-static Status set_rewrite_option(RewriteOptions *rewrite, OptionId id, Span value)
+static Status set_rewrite_option(Arguments *arguments, OptionId id, Span value)
 {
+    RewriteOptions *rewrite = &arguments->rewrite;
     Buffer error = {0};
     if (id == PATTERNS && !patterns_choose(value, rewrite->enabled, &error))
         return console_fail_with(STATUS_BAD_INPUT, &error);
@@ -69,6 +71,9 @@ static Status set_rewrite_option(RewriteOptions *rewrite, OptionId id, Span valu
                             value.data);
     if (id == ORDER)
         rewrite->order = span_is(value, "top-down") ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
+    buffer_printf(&arguments->choices, id == PATTERNS ? "use " : "set %s ", options[id].name);
+    word_print(&arguments->choices, value);
+    buffer_add_char(&arguments->choices, '\n');
     return STATUS_OK;
 }
 
@@ -87,9 +92,11 @@ static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id,
                                               [INPUT] = &arguments->input,
                                               [TO] = &arguments->to};
     given->rows |= 1U << id;
-    Buffer error = {0};
-    if (id == SESSION && !store_check_session_name(value, &error))
-        return console_fail_with(STATUS_BAD_INPUT, &error);
+    if (texts[id] && !*value)
+        return console_fail(STATUS_BAD_INPUT, "--%s takes %s, and it is empty", options[id].name,
+                            options[id].value);
+    if (id == CHECK)
+        buffer_add_text(&arguments->choices, "set check on\n");
     if (flags[id])
         *flags[id] = true;
     else if (texts[id])
@@ -97,7 +104,7 @@ static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id,
     else if (id == EXECUTE || id == SCRIPT)
         VEC_PUSH(arguments->items, (BatchItem){id == SCRIPT, value});
     else
-        return set_rewrite_option(&arguments->rewrite, id, span_of(value));
+        return set_rewrite_option(arguments, id, span_of(value));
     return STATUS_OK;
 }
 
@@ -116,8 +123,10 @@ static Status fail_option(int code, const char *word)
     if (id < OPTION_COUNT)
         return console_fail(STATUS_BAD_INPUT, "--%s takes %s", options[id].name,
                             code == ':' ? options[id].value : "no value");
-    if (optopt)
-        return console_fail(STATUS_BAD_INPUT, "unknown option -%c; see --help", optopt);
+    const Span name = span_of(word + strspn(word, "-"));
+    if (span_is_any(name, "canonicalize|cse"))
+        return console_fail(STATUS_BAD_INPUT, "unknown option %s; did you mean --patterns %s%s?",
+                            word, span_is(name, "cse") ? "any." : "", name.data);
     Buffer error = {0};
     Buffer known = {0};
     Suggestions nearest = {.typed = {word, strcspn(word, "=")}};
@@ -129,6 +138,7 @@ static Status fail_option(int code, const char *word)
     buffer_free(&known);
     buffer_printf(&error, "unknown option %.*s", SPAN_ARG(nearest.typed));
     suggestions_add(&nearest, &error);
+    buffer_add_text(&error, nearest.count ? "" : "; see --help");
     return console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
@@ -141,7 +151,8 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
     *arguments = (Arguments){.rewrite = rewrite_options_default()};
     Status status = STATUS_OK;
     while (status == STATUS_OK) {
-        const int code = getopt_long(argc, argv, ":o:e:s:h", table, NULL);
+        /* mlir-opt takes long options with one dash too, and -order must not mean -o rder. */
+        const int code = getopt_long_only(argc, argv, ":o:e:s:h", table, NULL);
         if (code == -1)
             break;
         const OptionId id = find_option(code);
@@ -158,11 +169,13 @@ static bool belongs(const Option *option, unsigned groups)
     return !option->group || option->group & groups;
 }
 
-const char *options_find_stray(const GivenOptions *given, unsigned groups)
+const char *options_find_stray(const GivenOptions *given, unsigned groups, OptionGroup *group)
 {
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (given->rows & 1U << i && !belongs(&options[i], groups))
+        if (given->rows & 1U << i && !belongs(&options[i], groups)) {
+            *group = options[i].group;
             return options[i].name;
+        }
     return NULL;
 }
 

@@ -10,7 +10,7 @@ typedef struct GivenOptions {
 
 /* Fills `arguments`; its operands start with the subcommand, if there is one. */
 Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *given);
-/* The name of a given option that is in none of the `groups`, or NULL. */
-const char *options_find_stray(const GivenOptions *given, unsigned groups);
+/* The name of a given option that is in none of the `groups`, and its own group; or NULL. */
+const char *options_find_stray(const GivenOptions *given, unsigned groups, OptionGroup *group);
 /* A line of help for each option of the `groups`. */
 void options_print(Buffer *out, unsigned groups);

@@ -1,9 +1,9 @@
 /* `permscope replay`: runs scripts and stored sessions, with a verdict for each. */
 #include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/session/export.h"
 #include "core/session/report.h"
-#include "core/text/printer.h"
 #include "store/load.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
@@ -44,7 +44,7 @@ static bool change_input(Replay *replay, const char *path)
         ScriptLine line = replay->script.lines.at[i];
         const Command *command = command_find(line.command.text, &rest);
         const bool loads = command && strcmp(command->name, "load") == 0;
-        if (!loads)
+        if (command && strcmp(command->name, "note") != 0 && !loads)
             line.command.attachment = (Span){0};
         if (!loads || load_seen)
             replay->script.lines.at[kept++] = line;
@@ -64,7 +64,14 @@ static bool prepare(Replay *replay, const char *name)
     return !replay->arguments->input || change_input(replay, replay->arguments->input);
 }
 
-/* Reports are kept only from the command that fails. */
+/* Standard output may be taken by the module. */
+static void say(const Arguments *arguments, Buffer *text)
+{
+    const bool out_is_taken = arguments->output && file_is_standard_output(arguments->output);
+    (out_is_taken ? console_err : console_out)(text);
+}
+
+/* Reports are kept only from a command that fails or leaves a step unchecked. */
 static Status play(Replay *replay, bool until_open)
 {
     const Output output = {.out = &replay->out, .err = &replay->err};
@@ -73,11 +80,14 @@ static Status play(Replay *replay, bool until_open)
         if (until_open && session_is_open(session))
             break;
         buffer_truncate(&replay->err, 0);
+        const size_t unchecked = session->unchecked_steps;
         const Status status =
             script_run_line(session, &replay->script.lines.at[replay->next], &output);
-        console_out(&replay->out);
+        say(replay->arguments, &replay->out);
         if (status != STATUS_OK)
             return status;
+        if (session->unchecked_steps > unchecked)
+            console_err(&replay->err);
     }
     buffer_truncate(&replay->err, 0);
     return STATUS_OK;
@@ -89,14 +99,6 @@ static Status require_module(Replay *replay)
         return STATUS_OK;
     buffer_add_text(&replay->err, "error: the script loads no module; give one with --input\n");
     return STATUS_BAD_INPUT;
-}
-
-static Status write_result(Replay *replay)
-{
-    print_module(&replay->out, session_module(replay->session));
-    const Status status = console_write_file(replay->arguments->output, buffer_span(&replay->out));
-    buffer_truncate(&replay->out, 0);
-    return status;
 }
 
 static Status watch(Replay *replay)
@@ -117,19 +119,13 @@ static void print_verdict(Buffer *out, const Replay *replay, const char *name, S
         buffer_add_count(out, (int64_t)history->steps.count - 1, "step");
         buffer_add_text(out, "; ends with ");
         report_cost(out, history->current->cost);
-    } else if (replay->next < replay->script.lines.count) {
+        if (replay->session->unchecked_steps)
+            buffer_printf(out, "; %zu not checked", replay->session->unchecked_steps);
+    } else if (replay->next < replay->script.lines.count && !replay->session->quit) {
         const ScriptLine *line = &replay->script.lines.at[replay->next];
         buffer_printf(out, ": line %zu: %.100s", line->number, line->command.text.data);
     }
     buffer_add_char(out, '\n');
-}
-
-/* Standard output may be taken by the module. */
-static void say(const Arguments *arguments, Buffer *line)
-{
-    const bool out_is_taken = arguments->output && strcmp(arguments->output, "-") == 0;
-    (out_is_taken ? console_err : console_out)(line);
-    buffer_free(line);
 }
 
 static Status replay_one(const Arguments *arguments, Store *store, const char *name)
@@ -145,11 +141,16 @@ static Status replay_one(const Arguments *arguments, Store *store, const char *n
     if (status == STATUS_OK && arguments->watch)
         status = watch(&replay);
     if (status == STATUS_OK && arguments->output)
-        status = write_result(&replay);
+        status = launch_write_module(arguments, store, replay.session);
+    if (status == STATUS_BAD_INPUT)
+        launch_suggest_subcommand(name, "script", &replay.err);
     console_err(&replay.err);
     if (!arguments->watch)
         print_verdict(&replay.out, &replay, name, status);
+    if (status == STATUS_OK && arguments->check && replay.session->unchecked_steps)
+        status = STATUS_NOT_CHECKED;
     say(arguments, &replay.out);
+    buffer_free(&replay.out);
     buffer_free(&replay.err);
     session_free(replay.session);
     script_free(&replay.script);
@@ -167,21 +168,27 @@ static Status run_replay(const Arguments *arguments)
 {
     if (arguments->count > 1 && (arguments->output || arguments->watch))
         return console_fail(STATUS_BAD_INPUT, "-o and --watch take one script or session");
+    if (arguments->output && file_is_same(arguments->output, arguments->operands[0]))
+        return console_fail(STATUS_BAD_INPUT, "%s is the script; give -o another name",
+                            arguments->output);
     if (arguments->watch && !console_is_terminal())
         return console_fail(STATUS_BAD_INPUT, "--watch needs a terminal");
     Store *store = store_open(arguments->database);
     Status worst = STATUS_OK;
-    size_t failed = 0;
+    size_t failed = 0, unchecked = 0;
     for (size_t i = 0; i < arguments->count; i++) {
         const Status status = replay_one(arguments, store, arguments->operands[i]);
-        failed += status != STATUS_OK;
+        unchecked += status == STATUS_NOT_CHECKED;
+        failed += status != STATUS_OK && status != STATUS_NOT_CHECKED;
         worst = worse(worst, status);
     }
     store_close(store);
     Buffer total = {0};
+    buffer_printf(&total, "%zu passed, %zu failed", arguments->count - failed - unchecked, failed);
+    buffer_printf(&total, unchecked ? ", %zu not checked\n" : "\n", unchecked);
     if (arguments->count > 1)
-        buffer_printf(&total, "%zu passed, %zu failed\n", arguments->count - failed, failed);
-    say(arguments, &total);
+        say(arguments, &total);
+    buffer_free(&total);
     return worst;
 }
 

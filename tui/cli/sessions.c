@@ -3,8 +3,8 @@
 #include "core/session/export.h"
 #include "core/session/report.h"
 #include "store/load.h"
-#include "tui/cli/cli.h"
 #include "tui/cli/console.h"
+#include "tui/cli/launch.h"
 
 typedef struct Request {
     const Arguments *arguments;
@@ -27,11 +27,12 @@ static Status list(const Request *request)
                       (long long)each->steps, (long long)each->first_transposes,
                       (long long)each->transposes, each->path);
     arena_free(&arena);
-    if (!store_problem(request->store))
-        return console_finish(&out, STATUS_OK);
+    const char *problem = store_problem(request->store);
+    const Status status =
+        problem ? console_fail(STATUS_BAD_INPUT, "%s: %s", store_path(request->store), problem)
+                : launch_write(request->arguments, request->store, buffer_span(&out));
     buffer_free(&out);
-    return console_fail(STATUS_BAD_INPUT, "%s: %s", store_path(request->store),
-                        store_problem(request->store));
+    return status;
 }
 
 /* 0, with the error written, if there is none. Without that word it is the latest. */
@@ -68,7 +69,7 @@ static Status write_summary(const Request *request, int64_t id, Session *session
     report_history(text, &session->history);
     buffer_add_text(text, "\ncommands:\n");
     store_print_commands(request->store, id, text);
-    return console_write_file(request->arguments->output, buffer_span(text));
+    return launch_write(request->arguments, request->store, buffer_span(text));
 }
 
 static Status write_export(const Request *request, int64_t id, Session *session, Buffer *text)
@@ -84,7 +85,7 @@ static Status write_export(const Request *request, int64_t id, Session *session,
         export_markdown(text, session);
     else
         export_script(text, session, last);
-    return console_write_file(arguments->output, buffer_span(text));
+    return launch_write(arguments, request->store, buffer_span(text));
 }
 
 static Status show(const Request *request)
@@ -142,7 +143,8 @@ static Status run_action(const Action *action, const Arguments *arguments)
     Request request = {.arguments = arguments,
                        .words = arguments->operands + 1,
                        .count = arguments->count ? arguments->count - 1 : 0};
-    if (request.count < action->least || request.count > action->most)
+    const bool has_stray_option = action->run != export && (arguments->to || arguments->markdown);
+    if (has_stray_option || request.count < action->least || request.count > action->most)
         return console_fail(STATUS_BAD_INPUT, "usage: permscope sessions %s %s", action->name,
                             action->usage);
     request.store = store_open(arguments->database);

@@ -29,6 +29,13 @@ static void writing_follows_a_link_and_keeps_the_mode(void **state)
     assert_int_equal(status.st_mode & 0777, 0640);
 }
 
+static void writing_follows_a_link_to_a_new_file(void **state)
+{
+    assert_int_equal(symlink("new", folder_path(*state, "link")), 0);
+    folder_write(*state, "link", "text");
+    assert_string_equal(folder_read(*state, "new"), "text");
+}
+
 static void a_write_that_fails_halfway_leaves_the_old_file(void **state)
 {
     const char *path = folder_write(*state, "out", "old");
@@ -63,6 +70,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(every_byte_comes_back),
         folder_test(writing_follows_a_link_and_keeps_the_mode),
+        folder_test(writing_follows_a_link_to_a_new_file),
         folder_test(a_write_that_fails_halfway_leaves_the_old_file),
         folder_test(a_refused_read_names_the_path_and_the_cause),
     };

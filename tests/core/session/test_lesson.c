@@ -57,7 +57,10 @@ static void a_faulty_lesson_says_where_and_why(void **state)
         const char *text, *message;
     } cases[] = {
         {"Hello\n", ":1:1: error: a lesson starts with a heading"},
-        {START, "needs a title, a module, a task and a goal"},
+        {START, "lacks its `== goal`"},
+        {START "== goal\nexpect transposes 0", "no `== solution` to try"},
+        {"== title\nT\n== task\nT\n== goal\nexpect cycle\n== module\n\nfoo.a\n}\n",
+         "x.lesson:10:1: error: "},
         {START "== gaol\n", ":11:1: error: the sections are"},
         {START "== task\n", ":11:1: error: this section comes twice"},
         {START "== goal\nwrite x\n", ":12:1: error: a goal has only expect lines"},

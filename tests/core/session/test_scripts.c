@@ -80,7 +80,7 @@ TEST(odd_modules_survive_in_scripts_that_are_saved_in_odd_ways)
 
 TEST(any_bytes_read_back_from_a_word_and_from_an_attachment)
 {
-    static const char alphabet[] = "a \t\r\n\"\\#|x4\x1B\xC3\xA9";
+    static const char alphabet[] = "a \t\r\n\"\\#|'x4\x1B\xC3\xA9";
     Random random = {7};
     for (int i = 0; i < 2000; i++) {
         char bytes[8];
@@ -125,6 +125,33 @@ TEST(replay_stops_at_a_step_that_differs_and_shows_both)
     workbench_close(&bench);
 }
 
+TEST(an_export_that_is_cut_short_anywhere_does_not_pass)
+{
+    Workbench bench = workbench_open(workbench_chain);
+    workbench_run(&bench, "run");
+    const char *script = workbench_run(&bench, "export script -");
+    const char *const last = strstr(script, "\nend\n") + strlen("\nend");
+    for (const char *cut = strstr(script, "\nbegin\n") + strlen("\nbegin"); cut < last; cut++) {
+        const char *part = arena_span(&bench.arena, span_between(script, cut)).data;
+        assert_int_equal(workbench_script(&bench, part), STATUS_BAD_INPUT);
+        assert_contains(buffer_text(&bench.err), "cut short");
+    }
+    workbench_close(&bench);
+}
+
+TEST(notes_and_labels_bring_no_control_character_into_a_script)
+{
+    Workbench bench = workbench_open(workbench_chain);
+    workbench_run(&bench, "note \"a\" # | \x1B[2J\rb\xE9 \\");
+    workbench_run(&bench, "note 'plain' # too");
+    workbench_run(&bench, "pipe cat # \x1B");
+    const char *script = workbench_run(&bench, "export script -");
+    assert_null(strpbrk(script, "\x1B\r\xE9"));
+    assert_contains(script, "\nnote 'plain' # too\n");
+    assert_script_gives_session(script, &bench);
+    workbench_close(&bench);
+}
+
 TEST(a_script_stops_at_its_first_failure_and_names_the_line)
 {
     static const struct {
@@ -137,6 +164,17 @@ TEST(a_script_stops_at_its_first_failure_and_names_the_line)
         {"# old\rstep\r", "CR alone"},
         {"format 2\nstep", "newer release"},
         {"\xFF\xFEs", "UTF-16"},
+        {"begin\nstep\nbegin\nstep\nend", "test.script:1:1: error: this begin has no end"},
+        {"\nload broken\n| foo.a\n| }\nstep", "test.script:4:1: error: "},
+        {"replace broken\n| foo.a\n| }\nstep", "test.script:3:1: error: "},
+        {"expect no-text 'stablehlo.transpose %x'", "expected the module not to hold"},
+        {"expect no-text 'stablehlo", "a quote is not closed"},
+        {"expect text \"\"", "is empty"},
+        {"write my file", "a word with spaces goes in quotes"},
+        {"step; print", "; does not join commands"},
+        {"why %b stablehlo.compose", "the pattern comes before the address"},
+        {"mark \"a\\nb\"", "a mark is one line"},
+        {"note", "usage: note TEXT"},
         {"load broken\n| func.func @f( {\nstep", "test.script:1:1: error: the script stops here"},
     };
     Workbench bench = workbench_open(workbench_chain);
@@ -173,12 +211,14 @@ static void a_script_that_sources_itself_is_stopped(void **state)
 TEST(a_handout_has_graphs_diffs_and_notes_as_text)
 {
     Workbench bench = workbench_open(workbench_chain);
-    workbench_script(&bench, "apply stablehlo.compose %c\nundo\nstep\nnote # <b>*Look*</b>\nstep");
+    workbench_script(
+        &bench,
+        "apply stablehlo.compose %c\nundo\nstep\nnote # <b>*Look*</b>\nnote 12. a 3.\nstep");
     const char *before = workbench_snapshot(&bench);
     const char *handout = workbench_run(&bench, "export markdown -");
     assert_contains(handout, "# test.mlir\n\n3 transposes");
     assert_contains(handout, "## Step 1: stablehlo.compose %b\n");
-    assert_contains(handout, "\\# \\<b\\>\\*Look\\*\\</b\\>\n");
+    assert_contains(handout, "\\# \\<b\\>\\*Look\\*\\</b\\>\n12\\. a 3.\n");
     assert_contains(handout, "```diff\n- ");
     assert_contains(handout, "```text\n");
     assert_lacks(handout, "## Step 3");
@@ -194,6 +234,8 @@ int main(void)
         cmocka_unit_test(odd_modules_survive_in_scripts_that_are_saved_in_odd_ways),
         cmocka_unit_test(any_bytes_read_back_from_a_word_and_from_an_attachment),
         cmocka_unit_test(replay_stops_at_a_step_that_differs_and_shows_both),
+        cmocka_unit_test(an_export_that_is_cut_short_anywhere_does_not_pass),
+        cmocka_unit_test(notes_and_labels_bring_no_control_character_into_a_script),
         cmocka_unit_test(a_script_stops_at_its_first_failure_and_names_the_line),
         folder_test(paths_in_a_script_are_relative_to_it),
         folder_test(a_script_that_sources_itself_is_stopped),

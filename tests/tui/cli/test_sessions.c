@@ -44,6 +44,37 @@ static void batch_goes_on_with_a_named_session(void **state)
     assert_contains(shown, "  goto done\n");
 }
 
+static void options_override_the_settings_of_a_stored_session(void **state)
+{
+    record_session(state, "mine");
+    assert_contains(RUN("resume", "--patterns", "none").out, "rewrites:\nnone\n");
+    assert_contains(RUN("--session", "mine").out, "rewrites:\nnone\n");
+    assert_string_equal(
+        RUN("batch", "--session=1", "--order=bottom-up", "--fold-limit=5", "--check", "-esettings")
+            .out,
+        "use none\nset order bottom-up\nset fold-limit 5\nset check on\n");
+    assert_contains(RUN("batch", "--session", "mnie", "-e", "run").err, "did you mean mine?");
+}
+
+static void an_output_never_replaces_the_database_or_the_script(void **state)
+{
+    record_session(state, "mine");
+    const char *script = folder_write(*state, "s", RUN("sessions", "export").out);
+    assert_contains(RUN("sessions", "export", "-o", "sessions.db").err, "is the session database");
+    assert_contains(RUN("replay", "s", "-o", "./sessions.db").err, "is the session database");
+    assert_contains(RUN("replay", "s", "-o", script).err, "is the script");
+    assert_int_equal(RUN("replay", "s", "mine").status, 0);
+    assert_int_equal(RUN("sessions", "-o", "list").status, 0);
+    assert_contains(folder_read(*state, "list"), "mine");
+}
+
+static void a_replay_to_standard_output_writes_only_the_module(void **state)
+{
+    folder_write(*state, "in.mlir", workbench_chain);
+    folder_write(*state, "s", "load in.mlir\necho hello\n");
+    assert_string_equal(RUN("replay", "s", "-o", "-").out, workbench_chain);
+}
+
 static void sessions_are_listed_renamed_and_removed(void **state)
 {
     record_session(state, "one");
@@ -76,11 +107,11 @@ static void replay_gives_a_verdict_for_each_script_and_a_count(void **state)
     strstr(script, "%x, dims = [1, 0, 2]")[12] = '9';
     folder_write(*state, "bad", script);
     const ProgramResult result = RUN("replay", "bad", "good", "mine");
-    assert_string_equal(result.out, "FAIL bad: line 16: apply stablehlo.compose %b\n"
+    assert_string_equal(result.out, "FAIL bad: line 17: apply stablehlo.compose %b\n"
                                     "ok   good: 4 steps; ends with 2 transposes, 216 B\n"
                                     "ok   mine: 4 steps; ends with 2 transposes, 216 B\n"
                                     "2 passed, 1 failed\n");
-    assert_contains(result.err, "bad:16:1: error: ");
+    assert_contains(result.err, "bad:17:1: error: ");
     assert_contains(result.err, "recorded:");
     assert_int_equal(result.status, 1);
     assert_int_equal(RUN("replay", "bad", "-o", "out").status, 1);
@@ -125,6 +156,10 @@ static void the_default_database_is_in_the_data_folder(void **state)
     PROGRAM_RUN(*state, .arguments = batch,
                 .environment = WORDS("PERMSCOPE_DB", "XDG_DATA_HOME=x"));
     assert_true(folder_has(*state, "x/permscope/sessions.db"));
+    const ProgramResult homeless = PROGRAM_RUN(
+        *state, .arguments = batch, .environment = WORDS("PERMSCOPE_DB", "XDG_DATA_HOME", "HOME"));
+    assert_contains(homeless.err, "not saved: HOME is not set; give --db");
+    assert_int_equal(homeless.status, 0);
 }
 
 /* The fixtures are never made again: every release has to read them as they are. */
@@ -151,6 +186,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(a_session_outlives_its_file_and_its_script_the_database),
         folder_test(batch_goes_on_with_a_named_session),
+        folder_test(options_override_the_settings_of_a_stored_session),
+        folder_test(an_output_never_replaces_the_database_or_the_script),
+        folder_test(a_replay_to_standard_output_writes_only_the_module),
         folder_test(sessions_are_listed_renamed_and_removed),
         folder_test(an_export_can_be_one_path_or_a_handout),
         folder_test(replay_gives_a_verdict_for_each_script_and_a_count),

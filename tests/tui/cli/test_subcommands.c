@@ -7,6 +7,7 @@
 #define RUN(...) PROGRAM_RUN(*state, .arguments = WORDS(__VA_ARGS__))
 
 static const char cycle[] = PERMSCOPE_SOURCE_DIR "/share/examples/cycle.mlir";
+static const char tour_script[] = PERMSCOPE_SOURCE_DIR "/share/examples/tour.script";
 static const char order[] = PERMSCOPE_SOURCE_DIR "/share/examples/order.mlir";
 
 static void bad_usage_is_status_2_with_the_cause(void **state)
@@ -24,7 +25,15 @@ static void bad_usage_is_status_2_with_the_cause(void **state)
         {WORDS("opt", "--patterns", "tosa.compse"), "tosa.compose"},
         {WORDS("opt", "--order", "up"), "top-down or bottom-up"},
         {WORDS("opt", "--fold-limit", "1e6"), "whole number"},
-        {WORDS("opt", "--watch"), "--watch is not an option of permscope opt"},
+        {WORDS("opt", "--watch"), "--watch is not an option of permscope opt; it goes with replay"},
+        {WORDS("opt", "-canonicalize"), "did you mean --patterns canonicalize?"},
+        {WORDS("opt", order, "-o", ""), "--output takes OUT, and it is empty"},
+        {WORDS("opt", tour_script), "`permscope replay FILE` takes a script"},
+        {WORDS("batch", "-s", order), "`permscope FILE` takes a module"},
+        {WORDS("batch", order, "--session", "a\nb"), "one line"},
+        {WORDS("batch", "-o", "out"), "no module is open"},
+        {WORDS("sessions", "--db", "."), "must be a file"},
+        {WORDS("sessions", "rm", "1", "--to", "2"), "usage: permscope sessions rm"},
         {WORDS("opt", "a", "b"), "usage: permscope opt"},
         {WORDS("opt", order, "-o", "no/folder"), "cannot write no/folder"},
         {WORDS("batch", "-"), "both the module and the commands"},
@@ -64,6 +73,9 @@ static void opt_follows_the_order(void **state)
     const char *const patterns = "--patterns=tosa.compose,tosa.to-reshape-eager";
     assert_contains(RUN("opt", order, patterns).out, "tosa.reshape");
     assert_lacks(RUN("opt", order, patterns, "--order", "bottom-up").out, "tosa.reshape");
+    assert_string_equal(
+        RUN("opt", order, patterns + 1, "-order=bottom-up", "-split-input-file").out,
+        RUN("opt", order, patterns, "--order=bottom-up").out);
 }
 
 static void a_failed_opt_leaves_its_output_file_alone(void **state)
@@ -103,6 +115,39 @@ static void batch_keeps_reports_off_standard_output_and_stops_at_a_failure(void 
     assert_string_equal(failed.out, "");
     assert_int_equal(failed.status, 1);
     assert_false(folder_has(*state, "sessions.db"));
+}
+
+static void batch_writes_its_output_only_if_all_went_well(void **state)
+{
+    folder_write(*state, "in.mlir", workbench_chain);
+    assert_int_equal(RUN("batch", "in.mlir", "-eundo", "-o", "out").status, 1);
+    assert_false(folder_has(*state, "out"));
+    assert_int_equal(RUN("batch", "in.mlir", "-erun", "-o", "out").status, 0);
+    assert_string_equal(folder_read(*state, "out"), RUN("opt", "in.mlir").out);
+    assert_contains(RUN("batch", "in.mlir", "-eexport script ./in.mlir").err, "the open module");
+    assert_string_equal(folder_read(*state, "in.mlir"), workbench_chain);
+}
+
+static void descriptors_are_not_taken_for_files_in_a_folder(void **state)
+{
+    folder_write(*state, "in.mlir", "foo.op\n");
+    const char *const shell =
+        "echo first >log; printf 'load in.mlir\\nwrite /dev/stdout\\necho last' |"
+        " \"$0\" batch -s /dev/stdin -o /dev/fd/3 >>log 3>>log";
+    PROGRAM_RUN(*state, .program = "sh", .arguments = WORDS("-c", shell, PERMSCOPE_BINARY));
+    assert_string_equal(folder_read(*state, "log"), "first\nfoo.op\nlast\nfoo.op\n");
+}
+
+static void a_step_that_cannot_be_checked_is_status_3(void **state)
+{
+    folder_write(*state, "s",
+                 "load a\n| %a = foo.a : tensor<2xf32>\nreplace b\n| %a = foo.b : tensor<2xf32>\n");
+    const ProgramResult replayed = RUN("replay", "--check", "s", "s");
+    assert_contains(replayed.out, "0 transposes; 1 not checked\n0 passed, 0 failed, 2 not checked");
+    assert_contains(replayed.err, "step 1, b: not checked");
+    assert_int_equal(replayed.status, 3);
+    assert_int_equal(RUN("batch", "--check", "-s", "s").status, 3);
+    assert_int_equal(RUN("replay", "s").status, 0);
 }
 
 static void batch_answers_a_writer_that_waits(void **state)
@@ -159,6 +204,9 @@ int main(void)
         folder_test(a_failed_opt_leaves_its_output_file_alone),
         folder_test(a_full_standard_output_is_an_error),
         folder_test(batch_keeps_reports_off_standard_output_and_stops_at_a_failure),
+        folder_test(batch_writes_its_output_only_if_all_went_well),
+        folder_test(descriptors_are_not_taken_for_files_in_a_folder),
+        folder_test(a_step_that_cannot_be_checked_is_status_3),
         folder_test(batch_answers_a_writer_that_waits),
         folder_test(without_a_terminal_a_file_shows_its_graph_and_rewrites),
         folder_test(patterns_lists_and_explains),
