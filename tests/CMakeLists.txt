@@ -30,8 +30,10 @@ foreach(source IN LISTS bench_sources)
   add_dependencies(benchmarks ${name})
 endforeach()
 
-add_executable(screenshot tools/screenshot.c)
-target_link_libraries(screenshot PRIVATE test_support)
+foreach(name screenshot print_specimens)
+  add_executable(${name} tools/${name}.c)
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()
 
 # scripts/fuzz links each of these with libFuzzer; compiling them here keeps them in step.
 add_library(fuzz_targets OBJECT fuzz/fuzz_reader.c fuzz/fuzz_script.c)

@@ -22,7 +22,7 @@ void memory_expect_dense_use(void *block, size_t size);
 NEVER_NULL void *vec_grow(void *items, size_t *capacity, size_t item_size);
 
 #define VEC_PUSH(vec, ...)                                                                         \
-    ((void)((vec).count == (vec).capacity                                                          \
+    ((void)(!(vec).at || (vec).count == (vec).capacity                                             \
                 ? (vec).at = vec_grow((vec).at, &(vec).capacity, sizeof *(vec).at)                 \
                 : 0),                                                                              \
      (void)((vec).at[(vec).count] = (__VA_ARGS__)), (void)(vec).count++)

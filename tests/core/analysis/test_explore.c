@@ -156,7 +156,7 @@ TEST(outcomes_of_the_default_set_agree_with_brute_force)
 
 TEST(outcomes_of_sinking_agree_with_brute_force)
 {
-    assert_true(compare_on_tangles("sink").with_choice > 0);
+    assert_true(compare_on_tangles("*.compose,*.identity,*.sink-elementwise").with_choice > 0);
 }
 
 TEST(cycles_of_sinking_and_hoisting_agree_with_brute_force)
