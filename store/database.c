@@ -212,13 +212,20 @@ static void bring_up_to_date(Store *store)
     execute(store, "COMMIT");
 }
 
-static void connect(Store *store, Access access_wanted)
+static void check_place(Store *store)
 {
     struct stat status;
     if (store->has_no_place)
         database_fail(store, "HOME is not set; give --db or set PERMSCOPE_DB");
     else if (stat(store->path, &status) == 0 && !S_ISREG(status.st_mode))
         database_fail(store, "the database must be a file, and this is not one");
+    else if (access(store->path, R_OK) != 0 && errno == EACCES)
+        database_fail(store, "there is no permission to read the database");
+}
+
+static void connect(Store *store, Access access_wanted)
+{
+    check_place(store);
     if (has_failed(store))
         return;
     if (access_wanted == ACCESS_WRITE)

@@ -82,19 +82,6 @@ static void restore_tree(Store *store, int64_t id, Session *session, Buffer *mes
     }
 }
 
-/* A setting that no longer fits, such as a breakpoint on an op that has gone, is dropped. */
-static void restore_settings(Session *session, Span settings)
-{
-    Buffer ignored = {0};
-    const Output output = {.out = &ignored, .err = &ignored};
-    for (Span line, rest; span_split(&settings, '\n', &line);) {
-        const Command *command = command_find(line, &rest);
-        if (command && command->topic == TOPIC_CHOOSE)
-            command_run(session, &(CommandLine){.text = line, .script = "settings"}, &output);
-    }
-    buffer_free(&ignored);
-}
-
 bool load_session(Store *store, int64_t id, Session *session, Stored *stored, Buffer *messages)
 {
     database_begin(store, ACCESS_READ);
@@ -108,7 +95,7 @@ bool load_session(Store *store, int64_t id, Session *session, Stored *stored, Bu
         database_row(store, row) ? numbered(session, sqlite3_column_int64(row, 0)) : NULL;
     if (current) {
         session_goto(session, current);
-        restore_settings(session, column_span(row, 1));
+        command_restore_settings(session, column_span(row, 1));
         if (stored)
             *stored = (Stored){id, sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
     } else {

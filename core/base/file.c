@@ -126,8 +126,13 @@ bool file_write(const char *path, Span contents, Buffer *error)
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || file_is_descriptor(path))
         return write_and_close(fopen(path, "ab"), contents, false) || fail(error, "write", path);
     char *target = realpath(path, NULL);
-    const bool done = (target && access(target, W_OK) == 0 && replace(target, &status, contents)) ||
-                      fail(error, "write", path);
+    const bool writable = target && access(target, W_OK) == 0;
+    const bool done = writable && replace(target, &status, contents);
+    const bool folder_refuses = !done && writable && errno == EACCES;
+    if (!done)
+        fail(error, "write", path);
+    if (folder_refuses)
+        buffer_add_text(error, "; to replace a file whole, its folder must be writable too");
     free(target);
     return done;
 }

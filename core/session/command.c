@@ -193,3 +193,15 @@ Status command_run(Session *session, const CommandLine *line, const Output *outp
         session->observer.after_command(session->observer.context, text, status);
     return status;
 }
+
+void command_restore_settings(Session *session, Span lines)
+{
+    Buffer ignored = {0};
+    const Output output = {.out = &ignored, .err = &ignored};
+    for (Span line, rest; span_split(&lines, '\n', &line);) {
+        const Command *command = command_find(line, &rest);
+        if (command && command->topic == TOPIC_CHOOSE)
+            command_run(session, &(CommandLine){.text = line, .script = "settings"}, &output);
+    }
+    buffer_free(&ignored);
+}

@@ -42,8 +42,6 @@ typedef enum Topic {
     TOPIC_COUNT,
 } Topic;
 
-const char *topic_name(Topic topic);
-
 /* Where commands write whole lines. The two may be one buffer. The text holds the file's bytes, so
  * it goes through buffer_add_inert on its way to a terminal. */
 typedef struct Output {
@@ -109,6 +107,9 @@ const Command *command_at(size_t index);
 const Command *command_find(Span line, Span *rest);
 /* Runs one command and tells the observer. A blank line or a comment does nothing. */
 Status command_run(Session *session, const CommandLine *line, const Output *output);
+/* Runs the lines that choose settings, silently. One that no longer fits, such as a breakpoint on
+ * an op that has gone, is dropped. */
+void command_restore_settings(Session *session, Span lines);
 
 /* For handlers. Those that can fail have written the error by then; return STATUS_NO for a missing
  * op or step, and STATUS_BAD_INPUT for an unknown pattern or a bad number. */

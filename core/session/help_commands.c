@@ -5,7 +5,7 @@
 
 enum { HELP_COLUMN = 34 };
 
-const char *topic_name(Topic topic)
+static const char *topic_name(Topic topic)
 {
     static const char *const names[TOPIC_COUNT] = {
         [TOPIC_LOOK] = "look",       [TOPIC_MOVE] = "move",     [TOPIC_CHOOSE] = "choose",

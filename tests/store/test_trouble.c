@@ -60,12 +60,14 @@ static void a_locked_database(void **state)
     assert_catches_up(*state, &logged);
 }
 
-static void a_read_only_database(void **state)
+static void a_read_only_database_and_folder(void **state)
 {
     Folder *folder = *state;
     Logged logged = logged_start(folder, workbench_open(workbench_chain), NULL);
     logged_close(&logged);
     chmod(folder_path(folder, DATABASE), 0444);
+    chmod(folder_write(folder, "open", "old"), 0666);
+    mkdir(folder_path(folder, "closed"), 0);
     chmod(folder->path, 0555);
     /* Modes do not bind root. */
     const uid_t user = getuid();
@@ -73,9 +75,16 @@ static void a_read_only_database(void **state)
         skip();
     logged = logged_resume(folder, NULL);
     assert_works_unsaved(&logged, "read-only");
+    assert_false(file_write(folder_path(folder, "open"), SPAN("new"), &logged.bench.err));
+    assert_contains(buffer_text(&logged.bench.err), "its folder must be writable");
+    Store *hidden = store_open(folder_path(folder, "closed/" DATABASE));
+    assert_int_equal(store_find_session(hidden, NULL, &logged.bench.err), 0);
+    assert_contains(buffer_text(&logged.bench.err), "no permission to read the database");
+    store_close(hidden);
     assert_int_equal(setresuid(user, user, user), 0);
     assert_false(folder_has(folder, DATABASE "-shm"));
     chmod(folder->path, 0700);
+    rmdir(folder_path(folder, "closed"));
     chmod(folder_path(folder, DATABASE), 0600);
     assert_catches_up(folder, &logged);
 }
@@ -132,7 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(a_full_disk),
         folder_test(a_locked_database),
-        folder_test(a_read_only_database),
+        folder_test(a_read_only_database_and_folder),
         folder_test(a_deleted_database),
         folder_test(a_damaged_database),
         folder_test(a_database_from_a_newer_release),

@@ -46,7 +46,15 @@ static void batch_on_a_terminal_is_a_prompt(void **state)
     assert_keys_show(tty, "\025hist\t\r", "0 opened");
     assert_keys_show(tty, "step\r", "step 1: stablehlo.compose");
     assert_keys_show(tty, "qui", "(permscope) qui");
-    tty_type(tty, "t\r");
+    assert_keys_show(tty, "t\r", "session 1 saved; `permscope resume`");
+    assert_int_equal(tty_finish(tty), 0);
+}
+
+static void opt_says_that_it_waits_for_the_terminal(void **state)
+{
+    Tty *tty = TTY_START(*state, 80, 24, .arguments = WORDS("opt"));
+    assert_shows(tty, "Ctrl-D ends it");
+    tty_type(tty, "\004");
     assert_int_equal(tty_finish(tty), 0);
 }
 
@@ -137,6 +145,7 @@ int main(void)
         folder_test(the_prompt_completes_commands_patterns_values_and_paths),
         folder_test(the_prompt_edits_cancels_and_remembers_between_runs),
         folder_test(batch_on_a_terminal_is_a_prompt),
+        folder_test(opt_says_that_it_waits_for_the_terminal),
         folder_test(keys_are_logged_so_resume_and_replay_reach_the_same_state),
         folder_test(the_picker_opens_an_example_and_then_offers_its_session),
         folder_test(a_lesson_explains_hints_and_notices_its_goal),

@@ -132,7 +132,7 @@ static bool start(Batch *batch, const Arguments *arguments, bool interactive)
                            : 0;
     if (id) {
         batch->log = log_resume(batch->store, batch->session, id, &batch->err);
-        launch_override_settings(arguments, batch->session);
+        command_restore_settings(batch->session, buffer_span(&arguments->choices));
         return batch->log != NULL;
     }
     if (!launch_check_name(arguments))
@@ -170,6 +170,8 @@ static Status run_batch(const Arguments *arguments)
         status = interactive      ? prompt_run(batch.session, batch.store, &batch.output)
                  : reads_commands ? run_standard_input(&batch)
                                   : run_items(&batch, arguments);
+        if (interactive && session_is_open(batch.session))
+            launch_say_farewell(batch.log);
         status = conclude(&batch, arguments, status);
     }
     if (status != STATUS_OK && batch.not_found.length && !session_is_open(batch.session))

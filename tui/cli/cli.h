@@ -30,7 +30,7 @@ typedef struct Arguments {
     char **operands;
     size_t count;
     RewriteOptions rewrite;
-    Buffer choices; /* the options given that a session stores, as commands */
+    Buffer choices; /* the options given, as commands that override stored settings */
     bool split, check, allow_exec, watch, markdown;
     const char *output, *database, *session, *input, *to;
     VEC(BatchItem) items;

@@ -66,17 +66,6 @@ Status console_fail_with(Status status, Buffer *cause)
     return status;
 }
 
-static void flush_streams(const Output *output)
-{
-    console_out(output->out);
-    console_err(output->err);
-}
-
-Output console_output(Buffer *out, Buffer *err)
-{
-    return (Output){.out = out, .err = err, .flush = flush_streams};
-}
-
 Status console_write_file(const char *path, Span contents)
 {
     Buffer error = {0};

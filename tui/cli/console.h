@@ -12,8 +12,6 @@ PRINTF_LIKE(2, 3) Status console_fail(Status status, const char *format, ...);
 Status console_fail_with(Status status, Buffer *cause);
 /* Writes `text` as the result, or after a failure as the diagnostic, and frees it. */
 Status console_finish(Buffer *text, Status status);
-/* An Output that flushes to the two streams. */
-Output console_output(Buffer *out, Buffer *err);
 /* Writes to the file, whole or not at all, or to standard output for NULL or "-". */
 Status console_write_file(const char *path, Span contents);
 /* From this call on, Ctrl-C makes the result stop the work; a second one ends the program. */

@@ -19,16 +19,6 @@ Session *launch_session(const Arguments *arguments)
     return session;
 }
 
-void launch_override_settings(const Arguments *arguments, Session *session)
-{
-    Buffer ignored = {0};
-    Span lines = buffer_span(&arguments->choices);
-    for (Span line; span_split(&lines, '\n', &line);)
-        command_run(session, &(CommandLine){.text = line},
-                    &(Output){.out = &ignored, .err = &ignored});
-    buffer_free(&ignored);
-}
-
 Status launch_write(const Arguments *arguments, const Store *store, Span text)
 {
     if (arguments->output && file_is_same(arguments->output, store_path(store)))
@@ -69,15 +59,20 @@ void launch_suggest_subcommand(const char *path, const char *tried, Buffer *mess
                           kinds[i].command, kinds[i].kind);
 }
 
-Status launch_logged(const ScreenSetup *setup)
+void launch_say_farewell(Log *log)
 {
-    const Status status = screen_run(setup);
     Buffer line = {0};
-    const bool saved = log_catch_up(setup->log);
-    log_status(setup->log, &line);
+    const bool saved = log_catch_up(log);
+    log_status(log, &line);
     buffer_add_text(&line, saved ? "; `permscope resume` goes on with it\n" : "\n");
     console_err(&line);
     buffer_free(&line);
+}
+
+static Status launch_logged(const ScreenSetup *setup)
+{
+    const Status status = screen_run(setup);
+    launch_say_farewell(setup->log);
     log_close(setup->log);
     return status;
 }
@@ -141,7 +136,7 @@ Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
     Status status = STATUS_BAD_INPUT;
     Log *log = log_resume(store, session, id, &messages);
     if (log)
-        launch_override_settings(arguments, session);
+        command_restore_settings(session, buffer_span(&arguments->choices));
     if (!log) {
         console_err(&messages);
     } else if (console_is_terminal()) {
@@ -175,7 +170,7 @@ Status launch_lesson(const Arguments *arguments, Store *store, const char *path)
     }
     Session *session = launch_session(arguments);
     Status status = lesson_start(lesson, session, &messages);
-    launch_override_settings(arguments, session);
+    command_restore_settings(session, buffer_span(&arguments->choices));
     if (status != STATUS_OK)
         console_err(&messages);
     else if (!console_is_terminal())

@@ -6,8 +6,6 @@
 
 /* A session without a module, set up as the options say. The caller frees it. */
 Session *launch_session(const Arguments *arguments);
-/* Lets the options given override the settings of a stored session or a lesson. */
-void launch_override_settings(const Arguments *arguments, Session *session);
 /* Writes the current module to -o, unless that is the database. */
 Status launch_write_module(const Arguments *arguments, const Store *store, const Session *session);
 /* Writes to -o, or else to standard output, unless that is the database. */
@@ -18,8 +16,8 @@ bool launch_check_name(const Arguments *arguments);
 void launch_suggest_subcommand(const char *path, const char *tried, Buffer *messages);
 /* Logs the open session as a new one and shows it on the screen, with `messages` at first. */
 Status launch_screen(const Arguments *arguments, Session *session, const char *messages);
-/* Runs the screen, and closes the log with a word on whether the session was kept. */
-Status launch_logged(const ScreenSetup *setup);
+/* Tells one who leaves a session whether it was kept. */
+void launch_say_farewell(Log *log);
 /* Each of these shows the screen, or without a terminal prints the state as text. */
 Status launch_file(const Arguments *arguments, const char *path);
 Status launch_stored(const Arguments *arguments, Store *store, int64_t id);

@@ -1,4 +1,6 @@
 /* `permscope opt`: a filter. It keeps no history, so a step costs only its rewrite. */
+#include <unistd.h>
+
 #include "core/base/file.h"
 #include "core/dialect/open.h"
 #include "core/eval/check.h"
@@ -68,6 +70,10 @@ static Status run_opt(const Arguments *arguments)
     const char *path = arguments->count ? arguments->operands[0] : "-";
     Buffer text = {0};
     Buffer messages = {0};
+    if (!arguments->count && isatty(STDIN_FILENO)) {
+        buffer_add_text(&messages, "reading the module from the terminal; Ctrl-D ends it\n");
+        console_err(&messages);
+    }
     if (!file_read(path, &text, &messages)) {
         buffer_free(&text);
         return console_fail_with(STATUS_BAD_INPUT, &messages);

@@ -117,16 +117,29 @@ static OptionId find_option(int code)
     return id;
 }
 
+/* For those who bring the options of mlir-opt. */
+static const char *advice_on_foreign_option(const char *name)
+{
+    static const struct {
+        const char *name, *advice;
+    } known[] = {{"canonicalize", "did you mean --patterns canonicalize?"},
+                 {"cse", "did you mean --patterns any.cse?"},
+                 {"allow-unregistered-dialect", "leave it out, as ops of any dialect open"}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strcmp(name, known[i].name) == 0)
+            return known[i].advice;
+    return NULL;
+}
+
 static Status fail_option(int code, const char *word)
 {
     const OptionId id = find_option(optopt);
     if (id < OPTION_COUNT)
         return console_fail(STATUS_BAD_INPUT, "--%s takes %s", options[id].name,
                             code == ':' ? options[id].value : "no value");
-    const Span name = span_of(word + strspn(word, "-"));
-    if (span_is_any(name, "canonicalize|cse"))
-        return console_fail(STATUS_BAD_INPUT, "unknown option %s; did you mean --patterns %s%s?",
-                            word, span_is(name, "cse") ? "any." : "", name.data);
+    const char *advice = advice_on_foreign_option(word + strspn(word, "-"));
+    if (advice)
+        return console_fail(STATUS_BAD_INPUT, "unknown option %s; %s", word, advice);
     Buffer error = {0};
     Buffer known = {0};
     Suggestions nearest = {.typed = {word, strcspn(word, "=")}};

@@ -1,5 +1,6 @@
 /* `permscope replay`: runs scripts and stored sessions, with a verdict for each. */
-#include <unistd.h>
+#include <errno.h>
+#include <sys/stat.h>
 
 #include "core/base/file.h"
 #include "core/session/export.h"
@@ -22,7 +23,7 @@ static bool read_stored(Replay *replay, const char *name)
     Buffer text = {0};
     const int64_t id = store_find_session(replay->store, name, &text);
     if (!id)
-        buffer_printf(&replay->err, "error: no file %s, and %s\n", name, buffer_text(&text));
+        buffer_printf(&replay->err, "error: no script file %s, and %s\n", name, buffer_text(&text));
     Session *stored = session_create();
     bool read = id && load_session(replay->store, id, stored, NULL, &replay->err);
     if (read) {
@@ -54,9 +55,17 @@ static bool change_input(Replay *replay, const char *path)
     return session_open_file(replay->session, path, &replay->err);
 }
 
+/* A folder of the same name does not hide a session. */
+static bool names_a_script(const char *name)
+{
+    struct stat status;
+    return strcmp(name, "-") == 0 ||
+           (stat(name, &status) == 0 ? !S_ISDIR(status.st_mode) : errno == EACCES);
+}
+
 static bool prepare(Replay *replay, const char *name)
 {
-    const bool is_file = strcmp(name, "-") == 0 || access(name, F_OK) == 0;
+    const bool is_file = names_a_script(name);
     if (!(is_file ? script_read(&replay->script, name, &replay->err) : read_stored(replay, name)))
         return false;
     if (!replay->script.lines.count)

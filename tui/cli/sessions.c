@@ -31,6 +31,11 @@ static Status list(const Request *request)
     const Status status =
         problem ? console_fail(STATUS_BAD_INPUT, "%s: %s", store_path(request->store), problem)
                 : launch_write(request->arguments, request->store, buffer_span(&out));
+    buffer_truncate(&out, 0);
+    if (!problem && !count)
+        buffer_printf(&out, "no session in %s; the screen and batch --session NAME keep them\n",
+                      store_path(request->store));
+    console_err(&out);
     buffer_free(&out);
     return status;
 }

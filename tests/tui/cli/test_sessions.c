@@ -1,4 +1,5 @@
 /* `sessions`, `resume` and `replay`, through the built program. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/support/program.h"
@@ -24,6 +25,7 @@ static void a_session_outlives_its_file_and_its_script_the_database(void **state
 {
     const char *module = record_session(state, "mine");
     assert_contains(RUN("resume").out, "step 4: stablehlo.compose %c");
+    assert_int_equal(mkdir(folder_path(*state, "mine"), 0700), 0);
     assert_string_equal(RUN("replay", "mine", "-o", "-").out, module);
     Folder empty = folder_create();
     folder_write(&empty, "s", RUN("sessions", "export", "1").out);
@@ -77,6 +79,7 @@ static void a_replay_to_standard_output_writes_only_the_module(void **state)
 
 static void sessions_are_listed_renamed_and_removed(void **state)
 {
+    assert_contains(RUN("sessions").err, "no session in ");
     record_session(state, "one");
     record_session(state, "two");
     assert_contains(RUN("sessions", "rename", "1", "two").err, "already named two");
