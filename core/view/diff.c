@@ -96,20 +96,42 @@ typedef struct Lines {
     size_t count;
 } Lines;
 
-/* Lines pair up by their first token, which is the result's name, or when each side has one. */
+/* The word after `%name =`, or else the first. */
+static Span op_token(Span line)
+{
+    const char *equals = span_starts_with(span_trim(line), "%") ? span_find(line, " = ") : NULL;
+    return first_token(equals ? span_between(equals + strlen(" = "), span_end(line)) : line);
+}
+
+/* The line of `lines` around `near` that is most like `line`: the same op counts for more than the
+ * same result, since a replacement takes the name of another op. `lines.count` if none is. */
+static size_t most_alike(Span line, Lines lines, size_t near)
+{
+    const Span name = first_token(line), op = op_token(line);
+    size_t best = lines.count;
+    int most = 0;
+    for (size_t i = near > PAIRING_REACH ? near - PAIRING_REACH : 0;
+         i < lines.count && i < near + PAIRING_REACH; i++) {
+        const Span other = lines.at[i].text;
+        const int likeness =
+            2 * span_equal(op, op_token(other)) + span_equal(name, first_token(other));
+        best = likeness > most ? i : best;
+        most = int_max(most, likeness);
+    }
+    return best;
+}
+
+/* Two lines pair up if each is the other's most alike, or if there are no others. */
 static void draw_side(Canvas *canvas, char sign, Lines own, Lines other, int width)
 {
-    size_t next = 0;
+    size_t near = 0;
     for (size_t i = 0; i < own.count; i++) {
-        const Span name = first_token(own.at[i].text);
-        const Span *partner = own.count == 1 && other.count == 1 ? &other.at[0].text : NULL;
-        for (size_t k = next > PAIRING_REACH ? next - PAIRING_REACH : 0;
-             !partner && k < other.count && k < next + PAIRING_REACH; k++)
-            if (span_equal(name, first_token(other.at[k].text))) {
-                partner = &other.at[k].text;
-                next = k;
-            }
-        draw_line(canvas, sign, own.at[i].text, partner, width);
+        const bool alone = own.count == 1 && other.count == 1;
+        const size_t partner = alone ? 0 : most_alike(own.at[i].text, other, near);
+        const bool paired =
+            alone || (partner < other.count && most_alike(other.at[partner].text, own, i) == i);
+        near = paired ? partner : near;
+        draw_line(canvas, sign, own.at[i].text, paired ? &other.at[partner].text : NULL, width);
     }
 }
 

@@ -158,18 +158,28 @@ TEST(a_refusal_gives_its_reason)
     workbench_close(&bench);
 }
 
-TEST(a_diff_emphasises_only_the_tokens_that_change)
+static void assert_emphasises(const char *before, const char *after, const char *expected)
 {
     Canvas canvas = {0};
-    assert_true(diff_draw_texts(&canvas, SPAN("%a = f(%x, %y)\n"), SPAN("%a = f(%x, %z)\n"), 0));
+    assert_true(diff_draw_texts(&canvas, span_of(before), span_of(after), 0));
     Buffer emphasised = {0};
     for (int y = 0; y < canvas_height(&canvas); y++)
         for (int x = 0; x < canvas_row_width(&canvas, y); x++)
             if (canvas_cell(&canvas, x, y).style & STYLE_REVERSE)
                 buffer_add_char(&emphasised, (char)canvas_cell(&canvas, x, y).glyph);
-    assert_string_equal(buffer_text(&emphasised), "%y%z");
+    assert_string_equal(buffer_text(&emphasised), expected);
     buffer_free(&emphasised);
     canvas_free(&canvas);
+}
+
+TEST(a_diff_emphasises_only_the_tokens_that_change)
+{
+    assert_emphasises("%a = f(%x, %y)\n", "%a = f(%x, %z)\n", "%y%z");
+}
+
+TEST(a_diff_compares_an_op_with_its_successor_and_not_with_its_namesake)
+{
+    assert_emphasises("%a = f(%x, 1)\n%b = transpose(%a)\n", "%b = f(%x, 2)\n", "%a1%b2");
 }
 
 int main(void)
@@ -186,6 +196,7 @@ int main(void)
         cmocka_unit_test(the_matches_that_a_step_removes_and_enables_are_named),
         cmocka_unit_test(every_pattern_can_be_previewed_and_leaves_the_text_alone),
         cmocka_unit_test(a_refusal_gives_its_reason),
+        cmocka_unit_test(a_diff_compares_an_op_with_its_successor_and_not_with_its_namesake),
         cmocka_unit_test(a_diff_emphasises_only_the_tokens_that_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
