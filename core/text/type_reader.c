@@ -34,7 +34,7 @@ static Span quantized_axis_text(Span text)
             return token;
         colons += span_is(token, ":");
     }
-    return (Span){0};
+    return (Span){span_end(text), 0};
 }
 
 static void read_quantized(const Scope *scope, Type *type, Span text, int depth)
