@@ -42,10 +42,12 @@ void yield_free(Yield *yield)
 void experiment_note_type(Experiment *experiment, const Type *type)
 {
     Ints *extents = &experiment->extents;
-    for (int i = 0; type && i < type->rank && extents->count < MAX_DYNAMIC_CHOICES; i++)
-        if (type->extents[i] > 0 && type->extents[i] != USUAL_DYNAMIC &&
-            ints_find(extents, type->extents[i]) < 0)
-            extents->at[extents->count++] = type->extents[i];
+    for (int i = 0; type && i < type->rank && extents->count < MAX_DYNAMIC_CHOICES; i++) {
+        const bool is_scalable = i < MAX_RANK && type->scalable >> i & 1;
+        const int64_t extent = type->extents[i] * (is_scalable ? VSCALE : 1);
+        if (extent > 0 && extent != USUAL_DYNAMIC && ints_find(extents, extent) < 0)
+            extents->at[extents->count++] = extent;
+    }
 }
 
 /* What the probes at one choice of sizes have shown so far. */
@@ -97,7 +99,7 @@ static CheckResult judge_difference(const Probe *probe, const Yield yields[SIDES
     if (unmatched && (before->lineage.assumed || after->lineage.assumed || probe->steered))
         return blame_unknown(unmatched->op);
     if (probe->stand_in && !probe->is_local)
-        return check_result(CHECK_NOT_CHECKED, "the arithmetic of %.*s (%s) is not modelled",
+        return check_result(CHECK_NOT_CHECKED, "what %.*s (%s) gives is not modelled",
                             SPAN_ARG(op_name(probe->stand_in)), op_text(probe->stand_in).text);
     const bool doubtful = probe->shrank && !probe->is_local;
     Buffer text = {0};
@@ -196,7 +198,9 @@ static Series run_series(Experiment *experiment, Sizes sizes, double budget)
         run_probe(experiment, &series);
         if (series.decided)
             return series;
-        if ((series.stop && *number == 0) || series.work > BUDGETS_FOR_PROBES * budget)
+        /* Sizes that do not fit at first never will, unless the inputs include indices. */
+        const bool may_fit = series.stop == STOP_MISFIT && series.wanted >= PROBES_FOR_INDICES;
+        if ((series.stop && *number == 0 && !may_fit) || series.work > BUDGETS_FOR_PROBES * budget)
             break;
     }
     series.decided = series.probes > 0;
@@ -225,7 +229,8 @@ CheckResult experiment_decide(Experiment *experiment)
     if (whole.decided || whole.stop != STOP_TOO_LARGE)
         return whole.result;
     for (size_t i = 0; i < COUNT_OF(largest_kept); i++) {
-        const Series shrunk = run_with_fitting_sizes(experiment, largest_kept[i], first);
+        const Series shrunk =
+            run_with_fitting_sizes(experiment, largest_kept[i], fmin(first, budget / 10));
         if (shrunk.decided)
             return shrunk.result;
     }

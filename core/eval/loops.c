@@ -124,18 +124,29 @@ bool loops_copy(Machine *machine, const Ints *loops, const Access *to, const Acc
     return machine->probe->stop == STOP_NONE;
 }
 
+bool access_box(Machine *machine, Tensor *tensor, const Box *box, Access *access)
+{
+    if (box->sizes.count != tensor->shape.count)
+        return machine_misfit(machine);
+    *access = access_in_order(tensor);
+    for (int axis = 0; axis < tensor->shape.count; axis++) {
+        const int64_t start = box->start.at[axis], size = box->sizes.at[axis];
+        const int64_t stride = size > 1 && box->strides.count ? box->strides.at[axis] : 1;
+        const double last = (double)start + (double)(size - 1) * (double)stride;
+        if (start < 0 || size < 0 || last < -1 || last >= (double)tensor->shape.at[axis])
+            return machine_misfit(machine);
+        access->offset += start * access->strides[axis];
+        access->strides[axis] *= stride;
+    }
+    return true;
+}
+
 bool loops_paste(Machine *machine, Tensor *to, const Ints *corner, Tensor *from)
 {
-    if (from->shape.count != to->shape.count)
-        return machine_misfit(machine);
-    Access target = access_in_order(to);
-    for (int axis = 0; axis < to->shape.count; axis++) {
-        if (corner->at[axis] < 0 || corner->at[axis] + from->shape.at[axis] > to->shape.at[axis])
-            return machine_misfit(machine);
-        target.offset += corner->at[axis] * target.strides[axis];
-    }
     const Access source = access_in_order(from);
-    return loops_copy(machine, &from->shape, &target, &source);
+    Access target;
+    return access_box(machine, to, &(Box){*corner, .sizes = from->shape}, &target) &&
+           loops_copy(machine, &from->shape, &target, &source);
 }
 
 Tensor *loops_gather(Machine *machine, const Ints *loops, const Access *from)

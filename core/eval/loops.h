@@ -23,6 +23,14 @@ Ints first_axes(int count);
 /* `count` loops without extents. */
 Ints loops_open(int count);
 
+/* A part of a tensor. Without strides, they are all 1. */
+typedef struct Box {
+    Ints start, sizes, strides;
+} Box;
+
+/* Loop i walks axis i of the box, which has to lie within the tensor. */
+bool access_box(Machine *machine, Tensor *tensor, const Box *box, Access *access);
+
 /* to = from at each point. */
 bool loops_copy(Machine *machine, const Ints *loops, const Access *to, const Access *from);
 /* Copies all of `from` into `to`, with its first element at `corner`. It must fit. */

@@ -249,14 +249,31 @@ static bool is_definition(const Op *op)
     return op->result_count == 0 && op->operand_count == 0 && op_scope(op)->function == NULL;
 }
 
+/* A large model fits in memory only if what no later op reads is let go. */
+static void release_spent_operands(Machine *machine, const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Value *value = op_operand(op, i);
+        MapEntry *entry = map_find(&machine->values, POINTER_KEY(value));
+        if (entry && value->op && value->op->block == op->block && !value->uses->next) {
+            tensor_release(entry->pointer);
+            entry->pointer = NULL;
+        }
+    }
+}
+
 bool machine_run_block(Machine *machine, const Block *block, Tensors *returned)
 {
     if (block->next)
         return probe_stop(machine->probe, STOP_UNSUPPORTED, "it branches between blocks");
     const Op *terminator = block_terminator(block);
-    FOR_EACH_OP (op, block)
-        if (op != terminator && !is_definition(op) && !machine_run_op(machine, op))
+    FOR_EACH_OP (op, block) {
+        if (op == terminator || is_definition(op))
+            continue;
+        if (!machine_run_op(machine, op))
             return false;
+        release_spent_operands(machine, op);
+    }
     for (size_t i = 0; terminator && i < terminator->operand_count; i++) {
         Tensor *tensor = machine_value(machine, op_operand(terminator, i));
         if (!tensor)

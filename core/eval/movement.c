@@ -1,5 +1,6 @@
 /* Ops that rearrange or repeat all of their operands' elements. */
 #include "core/eval/semantics.h"
+#include "core/text/lexer.h"
 
 bool run_identity(Machine *machine, const Op *op)
 {
@@ -145,11 +146,20 @@ bool run_broadcast(Machine *machine, const Op *op)
     return machine_result(machine, op, loops_gather(machine, &loops, &from));
 }
 
+/* tensor.concat has `dim(1)`. */
+static bool concat_axis(const Op *op, int64_t *axis)
+{
+    Span rest = op_text_after_name(op), word, number;
+    return op_int(op, FIELD_AXIS, axis) ||
+           (op->result_count == 1 && next_token(&rest, &word) && span_is(word, "dim") &&
+            next_token(&rest, &number) && span_to_int(group_contents(number), axis));
+}
+
 bool run_concat(Machine *machine, const Op *op)
 {
     int64_t axis;
     const Tensor *first = machine_operand(machine, op, 0);
-    if (!op_int(op, FIELD_AXIS, &axis) || axis < 0 || axis >= first->shape.count)
+    if (!concat_axis(op, &axis) || axis < 0 || axis >= first->shape.count)
         return machine_decline(machine);
     Ints shape = first->shape;
     for (size_t i = 1; i < op->operand_count; i++) {

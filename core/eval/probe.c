@@ -8,7 +8,7 @@
 /* Every element of the inputs has a code of its own. A narrow format shows a few of its bits in
  * each probe. One probe instead has small positive numbers, which logarithms, roots, shifts and
  * divisions need. */
-enum { CODE_BITS = 24, POSITIVE_PROBE = 1, PROBES_FOR_INDICES = 8 };
+enum { CODE_BITS = 24, POSITIVE_PROBE = 1 };
 enum { MAX_ELEMENTS_ALIVE = 1 << 26, UNRANKED_RANK = 2 };
 
 void probe_free(Probe *probe)
@@ -184,7 +184,8 @@ static void fill(Probe *probe, Tensor *tensor)
     const int digits = (CODE_BITS + bits - 1) / bits;
     const int digit = (probe->number - (probe->number > POSITIVE_PROBE)) % digits;
     /* A lone integer is as a rule an index, a bound or a condition. */
-    const bool is_index = tensor->count == 1 && !format->floats && !format->is_abstract;
+    const bool is_index =
+        tensor->count == 1 && !format->floats && (!format->is_abstract || tensor->shape.count == 0);
     const int wanted = is_index ? PROBES_FOR_INDICES : digits + 1;
     probe->probes_wanted = wanted > probe->probes_wanted ? wanted : probe->probes_wanted;
     const double scale = positive_scale(tensor);

@@ -70,4 +70,4 @@ Tensor *probe_input(Probe *probe, uint64_t key, const Value *value);
 /* An element such as inputs have, chosen by `seed`. */
 Element probe_element(uint64_t seed, const Format *format);
 
-enum { VSCALE = 2, WORK_OF_AN_OP = 200 };
+enum { VSCALE = 2, PROBES_FOR_INDICES = 8, WORK_OF_AN_OP = 1500 };

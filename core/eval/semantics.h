@@ -17,6 +17,7 @@ Span op_table_name(const Op *op);
 bool run_constant(Machine *machine, const Op *op);
 bool run_iota(Machine *machine, const Op *op);
 bool run_empty(Machine *machine, const Op *op);
+bool run_poison(Machine *machine, const Op *op);
 bool run_fill(Machine *machine, const Op *op);
 bool run_mask(Machine *machine, const Op *op);
 bool run_from_elements(Machine *machine, const Op *op);
@@ -39,6 +40,13 @@ bool run_slice(Machine *machine, const Op *op);
 bool run_dynamic_slice(Machine *machine, const Op *op);
 bool run_dynamic_update_slice(Machine *machine, const Op *op);
 bool run_pad(Machine *machine, const Op *op);
+
+/* pieces.c */
+bool run_extract(Machine *machine, const Op *op);
+bool run_insert(Machine *machine, const Op *op);
+bool run_shuffle(Machine *machine, const Op *op);
+bool run_to_elements(Machine *machine, const Op *op);
+bool run_tensor_pad(Machine *machine, const Op *op);
 
 /* transfer.c */
 bool run_transfer(Machine *machine, const Op *op);

@@ -1,25 +1,11 @@
 /* Ops that take, replace or surround a box of elements. */
 #include "core/eval/semantics.h"
 
-typedef struct Box {
-    Ints start, sizes, strides;
-} Box;
-
 static Tensor *take_box(Machine *machine, Tensor *source, const Box *box)
 {
-    Access from = access_in_order(source);
-    for (int axis = 0; axis < source->shape.count; axis++) {
-        const int64_t start = box->start.at[axis], size = box->sizes.at[axis];
-        const int64_t stride = size > 1 && box->strides.count ? box->strides.at[axis] : 1;
-        const double last = (double)start + (double)(size - 1) * (double)stride;
-        if (start < 0 || size < 0 || last >= (double)source->shape.at[axis]) {
-            machine_misfit(machine);
-            return NULL;
-        }
-        from.offset += start * from.strides[axis];
-        from.strides[axis] *= stride;
-    }
-    return loops_gather(machine, &box->sizes, &from);
+    Access from;
+    return access_box(machine, source, box, &from) ? loops_gather(machine, &box->sizes, &from)
+                                                   : NULL;
 }
 
 /* On a shrunk axis, some box that depends on nothing but the numbers of that axis. */

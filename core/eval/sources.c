@@ -81,10 +81,21 @@ bool run_iota(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
-/* Its contents are unspecified, so zeros will do. */
+/* Its contents are unspecified. They are not zeros, or a missing fill would go unseen. */
 bool run_empty(Machine *machine, const Op *op)
 {
-    return machine_result(machine, op, blank_result(machine, op));
+    Tensor *result = blank_result(machine, op);
+    for (size_t i = 0; result && i < result->count; i++)
+        result->data[i] = probe_element(0, &result->format);
+    return machine_result(machine, op, result);
+}
+
+/* A compiler may put anything in the place of poison, so no difference can be held against it. */
+bool run_poison(Machine *machine, const Op *op)
+{
+    if (machine->side == SIDE_BEFORE)
+        machine->probe->stand_in = op;
+    return run_empty(machine, op);
 }
 
 bool run_fill(Machine *machine, const Op *op)

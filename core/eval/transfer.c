@@ -63,8 +63,7 @@ static bool describe(Machine *machine, const Op *op, size_t first_index, Transfe
     transfer->start.count = map.dimension_count;
     for (int axis = 0; axis < map.dimension_count; axis++)
         transfer->start.at[axis] = machine_index(machine, op, first_index + axis);
-    /* One step has to keep its promises as they are; a whole compiler may weaken them. */
-    if (!machine->probe->is_local || !op_ints(op, FIELD_IN_BOUNDS, &transfer->in_bounds))
+    if (!op_ints(op, FIELD_IN_BOUNDS, &transfer->in_bounds))
         transfer->in_bounds = (Ints){0};
     if (op->operand_count == (size_t)map.dimension_count + 3)
         transfer->mask.tensor = machine_operand(machine, op, op->operand_count - 1);
@@ -77,6 +76,13 @@ static bool describe(Machine *machine, const Op *op, size_t first_index, Transfe
 static Element poison(const Tensor *tensor)
 {
     return probe_element(1, &tensor->format);
+}
+
+/* One step has to keep its promises as they are. A whole compiler may do anything with a program
+ * that breaks one, so such a run shows nothing. */
+static bool tolerates_broken_promise(Machine *machine)
+{
+    return machine->probe->is_local || machine->side == SIDE_AFTER || machine_misfit(machine);
 }
 
 static bool run_read(Machine *machine, const Op *op)
@@ -95,6 +101,8 @@ static bool run_read(Machine *machine, const Op *op)
     Ints index = {.count = shape.count};
     for (size_t i = 0; i < vector->count; i++, index_advance(&index, &shape)) {
         const int64_t offset = locate(&transfer, &index);
+        if (offset == BROKEN_PROMISE && !tolerates_broken_promise(machine))
+            return false;
         vector->data[i] = offset >= 0                ? transfer.memory->data[offset]
                           : offset == BROKEN_PROMISE ? poison(vector)
                                                      : padding->data[0];
@@ -119,6 +127,8 @@ static bool run_write(Machine *machine, const Op *op)
         if (offset >= 0)
             memory->data[offset] = vector->data[i];
     }
+    if (promise_broken && !tolerates_broken_promise(machine))
+        return false;
     if (promise_broken && memory->count)
         memory->data[0] = poison(memory);
     return op->result_count == 0 || machine_result(machine, op, memory);

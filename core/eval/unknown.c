@@ -4,6 +4,8 @@
 #include "core/eval/op_identity.h"
 #include "core/eval/semantics.h"
 
+enum { WORK_OF_AN_UNKNOWN_OP = 10 * WORK_OF_AN_OP };
+
 /* An op with its regions, and the values that it reads from outside. */
 typedef struct Closure {
     uint64_t signature;
@@ -110,6 +112,8 @@ bool run_unknown(Machine *machine, const Op *op)
 {
     if (machine->lanes)
         return run_made_up_elementwise(machine, op);
+    if (!probe_spend(machine->probe, WORK_OF_AN_UNKNOWN_OP))
+        return false;
     Closure closure = {0};
     number_definitions(&closure, op);
     sign(&closure, op);

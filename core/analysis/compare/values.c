@@ -83,6 +83,8 @@ CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *pro
         return result;
     Pair bodies = *pair;
     Experiment experiment = {run_body, &bodies, .effort = effort, .progress = progress};
+    for (size_t i = 0; i < pair->bodies[SIDE_BEFORE]->argument_count; i++)
+        experiment_note_type(&experiment, pair->bodies[SIDE_BEFORE]->arguments[i]->type);
     FOR_EACH_OP (op, pair->bodies[SIDE_BEFORE])
         if (op->result_count)
             experiment_note_type(&experiment, op->results->type);

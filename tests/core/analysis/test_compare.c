@@ -140,6 +140,23 @@ TEST(the_outputs_of_fragments_pair_up_by_name)
              UNARY("%c", "tosa.abs", "%y") TURN("%b", "%x", "2, 1, 0"), CHECK_EQUAL);
 }
 
+TEST(a_missing_fill_with_zeros_is_different)
+{
+#define EMPTY(name) name " = tensor.empty() : " T "\n"
+    compared(
+        F(EMPTY("%e") "%z = arith.constant 0.0 : f32\n%r = linalg.fill ins(%z : f32) outs(%e : " T
+                      ") -> " T "\n"),
+        F(EMPTY("%r")), CHECK_DIFFERENT);
+}
+
+TEST(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing)
+{
+#define READ(body) "%i = arith.constant 1 : index\n%p = arith.constant 0.0 : f32\n%r = " body "\n"
+    compared(
+        READ("vector.transfer_read %x[%i], %p {in_bounds = [true]} : tensor<2xf32>, vector<2xf32>"),
+        READ("vector.transfer_read %x[%i], %p : tensor<2xf32>, vector<2xf32>"), CHECK_NOT_CHECKED);
+}
+
 TEST(results_that_hold_only_nans_show_nothing)
 {
 #define NANS "%n = arith.constant dense<0x7FC00000> : " T "\n"
@@ -176,6 +193,8 @@ int main(void)
         cmocka_unit_test(a_write_to_a_buffer_is_a_result),
         cmocka_unit_test(the_data_of_a_resource_counts),
         cmocka_unit_test(the_outputs_of_fragments_pair_up_by_name),
+        cmocka_unit_test(a_missing_fill_with_zeros_is_different),
+        cmocka_unit_test(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing),
         cmocka_unit_test(results_that_hold_only_nans_show_nothing),
         cmocka_unit_test(random_modules_equal_what_each_set_makes_of_them_by_steps_that_are_found),
     };

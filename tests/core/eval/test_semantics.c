@@ -78,6 +78,21 @@ static const struct {
                        "%p = arith.muli %a, %b : i32\n%q = arith.addi %p, %c : i32\nlinalg.yield "
                        "%q : i32\n} -> " I("2"),
      I("2"), "[21, 32]"},
+    {"%r = tensor.extract_slice %m[%i1, 0] [1, 2] [1, 2] : " I("2x3") " to " I("2"), I("2"),
+     "[4, 6]"},
+    {"%r = tensor.insert_slice %row into %m[1, 0] [1, 3] [1, 1] : " I("3") " into " I("2x3"),
+     I("2x3"), "[[1, 2, 3], [1, 2, 3]]"},
+    {"%r = tensor.concat dim(0) %row, %row : (" I("3") ", " I("3") ") -> " I("6"), I("6"),
+     "[1, 2, 3, 1, 2, 3]"},
+    {"%r = tensor.pad %row low[1] high[0] {\n^bb0(%i: index):\ntensor.yield %pad : i32\n} : " I(
+         "3") " to " I("4"),
+     I("4"), "[7, 1, 2, 3]"},
+    {"%e = vector.extract %v[1] : " V("3") " from " V(
+         "2x3") "\n%f = vector.insert %pad, %e [0] : i32 into " V("3") "\n"
+                                                                       "%r = vector.shuffle %e, %f "
+                                                                       "[3, 2] : " V("3") ", " V(
+                                                                           "3"),
+     V("2"), "[7, 6]"},
     {"%r = scf.for %i = %i0 to %i3 step %i1 iter_args(%x = %row) -> (" I(
          "3") ") {\n"
               "%y = arith.addi %x, %x : " I("3") "\nscf.yield %y : " I("3") "\n}",
