@@ -68,8 +68,10 @@ static bool parse_line(Parser *parser, Span line, size_t number)
     if (line.data[0] == '|')
         return parse_attachment(parser, line, number);
     finish_command(parser);
-    if (span_is_any(line, "begin|end")) {
-        const bool begins = span_is(line, "begin");
+    const char *comment = span_find(line, "#");
+    const Span bare = comment ? span_trim(span_between(line.data, comment)) : line;
+    if (span_is_any(bare, "begin|end")) {
+        const bool begins = span_is(bare, "begin");
         const bool fits = !begins || require_end(parser);
         parser->begun = begins ? number : 0;
         return fits;

@@ -136,6 +136,7 @@ TEST(an_export_that_is_cut_short_anywhere_does_not_pass)
         assert_int_equal(workbench_script(&bench, part), STATUS_BAD_INPUT);
         assert_contains(buffer_text(&bench.err), "cut short");
     }
+    assert_script_gives_session(replace_all(&bench, script, "\nend\n", "\n\tend # done"), &bench);
     workbench_close(&bench);
 }
 
