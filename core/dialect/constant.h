@@ -15,9 +15,9 @@ typedef enum LiteralForm {
 typedef struct Literal {
     LiteralForm form;
     const char *why_unreadable; /* completes "its data ...", such as "is elided" */
-    Span text;        /* the attribute without its type: "dense<[1, 2]>" */
-    Span payload;     /* within the angle brackets, or a resource's blob */
-    const Type *type; /* the attribute's own; a quantized result's has the storage type */
+    Span text;                  /* the attribute without its type: "dense<[1, 2]>" */
+    Span payload;               /* within the angle brackets, or a resource's blob */
+    const Type *type;           /* the attribute's own; a quantized result's has the storage type */
 } Literal;
 
 /* Row-major elements as little-endian bytes. Each takes whole bytes, so i1 and i4 take one. */

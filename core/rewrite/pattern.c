@@ -13,7 +13,8 @@ bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
     return def->kind != OP_RETURN && op_def_fits(def, pattern->dialect, def->kind);
 }
 
-/* Rules look two producers deep. Up there, every use must be certain and nothing may be circular. */
+/* Rules look two producers deep. Up there, every use must be certain and nothing may be circular.
+ */
 static Verdict require_regular_uses(Match *match, const Op *op, int depth)
 {
     for (size_t i = 0; i < op->result_count + op->operand_count; i++) {
@@ -87,8 +88,8 @@ static bool point_to(const Match *asked, Op *neighbour)
 static void explain_wrong_root(const Match *match)
 {
     enum { MOST_NEIGHBOURS = 16 };
-    static const char *const dialects[] = {"", " of StableHLO", " of TOSA", " of the vector dialect",
-                                           " of linalg"};
+    static const char *const dialects[] = {"", " of StableHLO", " of TOSA",
+                                           " of the vector dialect", " of linalg"};
     const Op *op = match->root;
     const Pattern *pattern = match->pattern;
     const OpKind wanted = pattern->root != OP_OPAQUE ? pattern->root : pattern->through;

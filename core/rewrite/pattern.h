@@ -15,7 +15,7 @@ typedef enum PatternSet {
 } PatternSet;
 
 typedef enum PatternTrait {
-    TRAIT_FOLD = 1 << 0, /* tried before all patterns, whatever its benefit */
+    TRAIT_FOLD = 1 << 0,        /* tried before all patterns, whatever its benefit */
     TRAIT_ERASES_DEAD = 1 << 1, /* tried before folds */
     TRAIT_CHANGES_ROUNDING = 1 << 2,
     TRAIT_DUPLICATES_CONSTANT = 1 << 3,

@@ -9,7 +9,7 @@
 
 typedef struct StateRecord {
     uint64_t sum;
-    uint64_t hash; /* 0 if it was not taken */
+    uint64_t hash;           /* 0 if it was not taken */
     int32_t ops, fewest_ops; /* relative to the start; the fewest is over the run so far */
     uint32_t cycle_length;
 } StateRecord;

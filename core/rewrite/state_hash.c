@@ -1,5 +1,6 @@
 /* Each op is hashed from its operands forwards, then from its users backwards. The sum over all
- * ops does not depend on their order, and the second pass tells equal ops apart by who uses them. */
+ * ops does not depend on their order, and the second pass tells equal ops apart by who uses them.
+ */
 #include "core/rewrite/state_hash.h"
 
 #include "core/base/hash.h"
@@ -13,10 +14,10 @@ enum { MAX_ALIAS_DEPTH = 4 };
 
 static const char *skip_one(const char *at, const char *end)
 {
-    const char *after = *at == '"'               ? skip_string(at, end)
-                        : continues_word(*at)    ? skip_word(at, end)
+    const char *after = *at == '"'                   ? skip_string(at, end)
+                        : continues_word(*at)        ? skip_word(at, end)
                         : *at && strchr("%^#!", *at) ? skip_sigil_name(at, end)
-                                                 : NULL;
+                                                     : NULL;
     return after ? after : at + 1;
 }
 
@@ -43,8 +44,8 @@ static uint64_t hash_text(uint64_t hash, const Scope *scope, Span text, int dept
 /* Transposes come in many spellings, and rewrites make them anew all the time. */
 static uint64_t hash_transpose(const Op *op, const Perm *perm)
 {
-    uint64_t hash = hash_span((Span){(const char *)perm->axis, (size_t)perm->rank},
-                              hash_span(op_name(op), 0));
+    uint64_t hash =
+        hash_span((Span){(const char *)perm->axis, (size_t)perm->rank}, hash_span(op_name(op), 0));
     hash = hash_span(op->results[0].type->canonical->spelling, hash);
     Span token;
     for (Span rest = op_text_after_name(op); next_token(&rest, &token);) {

@@ -8,10 +8,11 @@ static Verdict match_identity(Match *match)
     const Type *operand = op_operand_type(root, 0);
     const bool same_type = type_equal(operand, root->results[0].type);
     if (perm_is_identity(&match->perm))
-        return same_type ? VERDICT_MATCHED
-                         : DECLINE(match, "the types differ: %s is %.*s and %s is %.*s",
-                                   value_text(op_operand(root, 0)).text, SPAN_ARG(operand->spelling),
-                                   op_text(root).text, SPAN_ARG(root->results[0].type->spelling));
+        return same_type
+                   ? VERDICT_MATCHED
+                   : DECLINE(match, "the types differ: %s is %.*s and %s is %.*s",
+                             value_text(op_operand(root, 0)).text, SPAN_ARG(operand->spelling),
+                             op_text(root).text, SPAN_ARG(root->results[0].type->spelling));
     /* Upstream's vector folder also takes a transpose that only swaps unit axes. */
     if (match->pattern->dialect == DIALECT_VECTOR && same_type &&
         require_order_kept(&(Match){0}, operand, &match->perm) == VERDICT_MATCHED)

@@ -51,7 +51,8 @@ static Verdict match_contract_result(Match *match)
     REQUIRE(require_only_user(match));
     Perm perm;
     if (!match_transpose_of(match, accumulator, &perm))
-        return DECLINE(match, "the accumulator %s is not a transpose", value_text(accumulator).text);
+        return DECLINE(match, "the accumulator %s is not a transpose",
+                       value_text(accumulator).text);
     const Perm inverse = perm_inverse(&perm);
     if (!perm_equal(&inverse, &match->perm))
         return DECLINE(match, "%s is not the inverse of the accumulator's %s",

@@ -48,8 +48,8 @@ static Verdict require_simple_body(Match *match, const Scope *callee)
 static bool signature_fits(const Op *call, const Block *body)
 {
     const Op *end = block_last(body);
-    bool fits = call->operand_count == body->argument_count &&
-                call->result_count == end->operand_count;
+    bool fits =
+        call->operand_count == body->argument_count && call->result_count == end->operand_count;
     for (size_t i = 0; fits && i < call->operand_count; i++)
         fits = type_equal(op_operand_type(call, i), body->arguments[i]->type);
     for (size_t i = 0; fits && i < call->result_count; i++)
@@ -62,7 +62,8 @@ static Verdict match_inline(Match *match)
     const Op *call = match->root;
     const Scope *callee = call_target(call);
     if (!callee || !callee->body)
-        return UNRELATED(match, "the function that %s calls is not in the file", op_text(call).text);
+        return UNRELATED(match, "the function that %s calls is not in the file",
+                         op_text(call).text);
     if (!touches_transpose(call, callee->body->first))
         return UNRELATED(match, "no transpose is next to %s or inside it", op_text(call).text);
     REQUIRE(require_simple_body(match, callee));

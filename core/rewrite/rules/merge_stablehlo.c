@@ -134,7 +134,9 @@ static void rewrite_reshape_to_broadcast(Rewriter *rewriter, const Match *match)
     adds_unit_axes(op_operand_type(root, 0), root->results[0].type, &places);
     const Perm inverse = perm_inverse(&match->perm);
     ints_permute(&places, &inverse);
-    Recipe recipe = {root, "broadcast_in_dim", {op_operand(match->other, 0)},
+    Recipe recipe = {root,
+                     "broadcast_in_dim",
+                     {op_operand(match->other, 0)},
                      .attributes = spell_attributes(rewriter, root, ""),
                      .result = root->results[0].type};
     const Span list = spell_list(rewriter, &places);
@@ -145,9 +147,10 @@ static void rewrite_reshape_to_broadcast(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule reshape_to_broadcast_rule = {
-    "reshape(T(x, p)) -> broadcast(x), when the reshape only adds unit axes; the elements still move",
-    "the reshape does more", match_reshape_to_broadcast, rewrite_reshape_to_broadcast, 0};
+const Rule reshape_to_broadcast_rule = {"reshape(T(x, p)) -> broadcast(x), when the reshape only "
+                                        "adds unit axes; the elements still move",
+                                        "the reshape does more", match_reshape_to_broadcast,
+                                        rewrite_reshape_to_broadcast, 0};
 
 static Verdict match_broadcast_to_transpose(Match *match)
 {
@@ -168,6 +171,5 @@ static void rewrite_broadcast_to_transpose(Rewriter *rewriter, const Match *matc
 }
 
 const Rule broadcast_to_transpose_rule = {
-    "broadcast(x, dims) -> T(x, inv(dims)), when it only reorders axes",
-    NULL, match_broadcast_to_transpose,
-    rewrite_broadcast_to_transpose, 0};
+    "broadcast(x, dims) -> T(x, inv(dims)), when it only reorders axes", NULL,
+    match_broadcast_to_transpose, rewrite_broadcast_to_transpose, 0};

@@ -31,9 +31,9 @@ static void rewrite_retyped_producer(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule merge_vector_broadcast_rule = {
-    "T(broadcast(x), p) -> broadcast(x)", "p moves or crosses a non-unit axis of x",
-    match_merge_broadcast, rewrite_retyped_producer, 0};
+const Rule merge_vector_broadcast_rule = {"T(broadcast(x), p) -> broadcast(x)",
+                                          "p moves or crosses a non-unit axis of x",
+                                          match_merge_broadcast, rewrite_retyped_producer, 0};
 
 static Verdict match_merge_shape_cast(Match *match)
 {

@@ -88,7 +88,8 @@ static Verdict match_sink(Match *match)
     REQUIRE(weigh_operands(match, &balance));
     if (pays(match, &balance))
         return VERDICT_MATCHED;
-    return DECLINE(match, "%s is not a transpose, so it would need one of its own; force-sink adds it",
+    return DECLINE(match,
+                   "%s is not a transpose, so it would need one of its own; force-sink adds it",
                    value_text(balance.needs_transpose).text);
 }
 
