@@ -177,12 +177,23 @@ static void show_rows(const TerminalState *state, const Canvas *rows, int top)
         }
 }
 
+/* ncurses ignores Ctrl-Z while it draws. Blocked, the signal waits for it instead. */
+static void flush_frame(void)
+{
+    sigset_t suspend, former;
+    sigemptyset(&suspend);
+    sigaddset(&suspend, SIGTSTP);
+    sigprocmask(SIG_BLOCK, &suspend, &former);
+    refresh();
+    sigprocmask(SIG_SETMASK, &former, NULL);
+}
+
 void terminal_show(Terminal *terminal, Canvas *frame, bool caret)
 {
     show_rows(terminal->state, frame, 0);
     curs_set(caret);
     move(caret ? frame->y : 0, caret ? frame->x : 0);
-    refresh();
+    flush_frame();
     canvas_free(frame);
 }
 
@@ -190,7 +201,7 @@ void terminal_show_last_row(Terminal *terminal, Canvas *row)
 {
     show_rows(terminal->state, row, LINES - 1);
     move(0, 0);
-    refresh();
+    flush_frame();
     canvas_free(row);
 }
 
