@@ -25,7 +25,8 @@ static bool read_roles(Span list, Ints *roles)
         if (roles->count == MAX_RANK)
             return false;
         int64_t *role = &roles->at[roles->count];
-        const char *letter = item.length == 1 ? memchr(role_letters, item.data[0], 4) : NULL;
+        const char *letter =
+            item.length == 1 && item.data[0] ? strchr(role_letters, item.data[0]) : NULL;
         if (letter)
             *role = ROLE_BATCH - (letter - role_letters);
         else if (!span_to_int(item, role) || *role < 0)

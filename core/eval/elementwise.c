@@ -244,12 +244,13 @@ bool run_elementwise(Machine *machine, const Op *op)
     if (!find_function(machine, op, &function))
         return run_made_up_elementwise(machine, op);
     const Tensor *operands[MAX_ARITY];
-    Tensor *result = line_up(machine, op, function.operand_count, operands);
+    const size_t count = function.operand_count;
+    Tensor *result = line_up(machine, op, count, operands);
     if (!result)
         return false;
     for (size_t i = 0; i < result->count; i++) {
         Element arguments[MAX_ARITY] = {0};
-        for (size_t k = 0; k < function.operand_count; k++)
+        for (size_t k = 0; k < count; k++)
             arguments[k] = element_at(operands[k], i);
         result->data[i] = apply(&function, arguments);
     }

@@ -80,8 +80,10 @@ static bool rows_start(Machine *machine, Rows *rows, const Ints *loops)
     rows->outer.at[longest] = 1;
     for (size_t i = 0; i < rows->count; i++) {
         const Access *access = rows->accesses[i];
-        if (!stays_inside(access, loops))
-            return machine_misfit(machine);
+        if (!stays_inside(access, loops)) {
+            machine_misfit(machine);
+            return false;
+        }
         rows->at[i] = access->tensor->data + access->offset;
         rows->step[i] = access->strides[longest];
     }

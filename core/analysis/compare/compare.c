@@ -40,11 +40,11 @@ static Pairs pair_functions(const Module *before, const Module *after)
                 continue;
             MapEntry *place =
                 map_entry(&places, hash_span(scope->symbol, 2 * scope->ordinal + !scope->function));
-            if (!place->number) {
+            const size_t index = place->number ? place->number - 1 : pairs.count;
+            if (index >= pairs.count)
                 VEC_PUSH(pairs, (Pair){0});
-                place->number = pairs.count;
-            }
-            pairs.at[place->number - 1].bodies[side] = body;
+            place->number = index + 1;
+            pairs.at[index].bodies[side] = body;
         }
     }
     map_free(&places);

@@ -182,7 +182,7 @@ static Plan plan_in_body(const Search *search)
 {
     Plan plan = trial_plan(&search->trial, 0);
     size_t kept = 0;
-    for (size_t i = 0; i < plan.count; i++)
+    for (size_t i = 0; i < search->trial.steps.count; i++)
         if (op_scope(search->trial.steps.at[i].made.root) == search->body->region->scope)
             plan.at[kept++] = plan.at[i];
         else

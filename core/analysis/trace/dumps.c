@@ -20,7 +20,7 @@ static Span up_to(Span text, const char *mark)
 static Span from_after(Span text, const char *mark)
 {
     const char *found = span_find(text, mark);
-    return found ? span_between(found + strlen(mark), span_end(text)) : (Span){0};
+    return found ? span_between(found + strlen(mark), span_end(text)) : SPAN("");
 }
 
 /* `// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //`, in which later

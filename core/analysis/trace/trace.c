@@ -66,7 +66,7 @@ static Stages group_by_pass(const Dump *first, const Dump *end)
         const uint64_t unit = hash_span(dump->symbol, 0);
         const size_t from = map_entry(&cursors, unit)->number;
         size_t place = find_stage(&stages, from, dump);
-        if (place == stages.count)
+        if (place >= stages.count)
             place = insert_stage(&stages, &cursors, from, dump, end);
         VEC_PUSH(stages.at[place].dumps, *dump);
         map_entry(&cursors, unit)->number = place + 1;
