@@ -10,7 +10,8 @@ CheckResult compare_values(const Module *before, const Module *after, CheckEffor
  * those changes, and then the totals. `before` is rewritten on the way and ends as it began. */
 CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
                            const Progress *progress);
-/* Whether they have the same functions, with the same ops but for names and order. */
+/* Whether they have the same functions, with the same ops but for names, order, and dead or
+ * repeated pure ops. */
 bool modules_have_same_ops(const Module *a, const Module *b);
 /* Whichever of two answers says more against equality. */
 CheckAnswer worse_answer(CheckAnswer a, CheckAnswer b);

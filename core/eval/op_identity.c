@@ -72,7 +72,7 @@ static void digest_text(Digest *digest, Span text, int depth)
         } else if (meaning.data != token.data) {
             digest_text(digest, meaning, depth + 1);
         } else {
-            const bool counts = token.data[0] != '(';
+            const bool counts = token.data[0] != '(' || depth > 0;
             digest->in_order = counts ? hash_mix(digest->in_order, '[') : digest->in_order;
             digest_text(digest, group_contents(token), depth + 1);
             digest->in_order = counts ? hash_mix(digest->in_order, ']') : digest->in_order;

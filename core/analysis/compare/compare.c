@@ -74,8 +74,13 @@ static uint64_t body_hash(const Block *body)
 
 static bool has_same_ops(const Pair *pair)
 {
-    return is_whole(pair) &&
-           body_hash(pair->bodies[SIDE_BEFORE]) == body_hash(pair->bodies[SIDE_AFTER]);
+    if (!is_whole(pair))
+        return false;
+    const Block *before = pair->bodies[SIDE_BEFORE], *after = pair->bodies[SIDE_AFTER];
+    if (body_hash(before) == body_hash(after))
+        return true;
+    const uint64_t computation = computation_hash(before);
+    return computation && computation == computation_hash(after);
 }
 
 static bool all_have_same_ops(const Pairs *pairs)

@@ -75,6 +75,27 @@ Lineup lineup_of(const Block *body)
     return lineup;
 }
 
+uint64_t computation_hash(const Block *body)
+{
+    Lineup lineup = lineup_of(body);
+    bool is_regular = !body->region->scope->module->has_irregular_uses;
+    uint64_t hash = 1;
+    for (size_t i = 0; i < body->argument_count; i++) {
+        const Type *type = body->arguments[i]->type;
+        hash = hash_span(type ? type->canonical->spelling : SPAN(""), hash);
+    }
+    for (size_t i = 0; i < lineup.ops.count; i++) {
+        Likeness *likeness = &lineup.ops.at[i];
+        likeness->deep = lineup_deep_hash(&lineup, likeness->op);
+        /* These two kinds are more than their text and operands, so their order counts. */
+        if (likeness->op->region_count || !op_is_pure(likeness->op))
+            hash = likeness->deep = hash_mix(hash, likeness->deep);
+        is_regular &= !likeness->op->block->next;
+    }
+    lineup_free(&lineup);
+    return is_regular ? hash : 0;
+}
+
 void lineup_free(Lineup *lineup)
 {
     VEC_FREE(lineup->ops);

@@ -47,6 +47,9 @@ Likeness *lineup_find(const Lineup *lineup, const Op *op);
 /* What Likeness.deep of the op is, given that of the ops before it. */
 uint64_t lineup_deep_hash(const Lineup *lineup, const Op *op);
 uint64_t lineup_value_hash(const Lineup *lineup, const Value *value);
+/* Of what a body gives and does: dead and repeated pure ops play no part. 0 if that cannot be told,
+ * as with several blocks. */
+uint64_t computation_hash(const Block *body);
 void lineup_free(Lineup *lineup);
 
 /* route.c */

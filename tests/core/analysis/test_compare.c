@@ -157,6 +157,15 @@ TEST(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing)
         READ("vector.transfer_read %x[%i], %p : tensor<2xf32>, vector<2xf32>"), CHECK_NOT_CHECKED);
 }
 
+TEST(merging_equal_ops_needs_no_run_however_large_they_are)
+{
+#define VAST "tensor<99999x99999xf32>"
+#define NEGATED(name) name " = stablehlo.negate %x : " VAST "\n"
+    assert_contains(compared(NEGATED("%a") NEGATED("%b") "%r = stablehlo.add %a, %b : " VAST "\n",
+                             NEGATED("%a") "%r = stablehlo.add %a, %a : " VAST "\n", CHECK_EQUAL),
+                    "equal: the same ops\n");
+}
+
 TEST(results_that_hold_only_nans_show_nothing)
 {
 #define NANS "%n = arith.constant dense<0x7FC00000> : " T "\n"
@@ -195,6 +204,7 @@ int main(void)
         cmocka_unit_test(the_outputs_of_fragments_pair_up_by_name),
         cmocka_unit_test(a_missing_fill_with_zeros_is_different),
         cmocka_unit_test(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing),
+        cmocka_unit_test(merging_equal_ops_needs_no_run_however_large_they_are),
         cmocka_unit_test(results_that_hold_only_nans_show_nothing),
         cmocka_unit_test(random_modules_equal_what_each_set_makes_of_them_by_steps_that_are_found),
     };
