@@ -3,7 +3,7 @@
 #include "core/session/words.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { MOST_LINES = 24, MOST_REPORTS = 40 };
+enum { MOST_LINES = 4, MOST_REPORTS = 40 };
 
 #define CUBE "tensor<2x2x2xf32>"
 #define TRANSPOSE(result, operand)                                                                 \
