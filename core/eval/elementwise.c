@@ -277,7 +277,7 @@ static uint64_t mix_element(uint64_t hash, Element element)
     return hash_mix(hash_mix(hash, bits[0]), bits[1]);
 }
 
-/* In a scalar body, an op such as tensor.extract reads a whole tensor at every point. */
+/* In a scalar body, an op such as memref.load reads a whole tensor at every point. */
 static bool reads_only_elements(const Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++)

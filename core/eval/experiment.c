@@ -7,7 +7,7 @@
 #include "core/eval/unknown.h"
 #include "core/ir/names.h"
 
-enum { USUAL_DYNAMIC = 3, MAX_DYNAMIC_CHOICES = 6, LEAST_PROBES = 2, BUDGETS_FOR_PROBES = 2 };
+enum { USUAL_DYNAMIC = 3, MAX_DYNAMIC_CHOICES = 6, LEAST_PROBES = 2 };
 
 static const double budgets[] = {[CHECK_QUICK] = 2e7, [CHECK_THOROUGH] = 3e9};
 /* A step that takes more than this is checked on shrunk extents, if its ops allow. */
@@ -194,13 +194,15 @@ static Series run_series(Experiment *experiment, Sizes sizes, double budget)
                       .is_local = experiment->is_local,
                       .progress = experiment->progress},
                      .wanted = LEAST_PROBES};
+    /* A whole function takes seconds at its budget, and one probe of it shows nearly all. */
+    const double enough = experiment->is_local ? 2 * budget : budget / 4;
     for (int *number = &series.settings.number; *number < series.wanted; ++*number) {
         run_probe(experiment, &series);
         if (series.decided)
             return series;
         /* Sizes that do not fit at first never will, unless the inputs include indices. */
         const bool may_fit = series.stop == STOP_MISFIT && series.wanted >= PROBES_FOR_INDICES;
-        if ((series.stop && *number == 0 && !may_fit) || series.work > BUDGETS_FOR_PROBES * budget)
+        if ((series.stop && *number == 0 && !may_fit) || series.work > enough)
             break;
     }
     series.decided = series.probes > 0;

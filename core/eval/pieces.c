@@ -78,6 +78,28 @@ bool run_extract(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
+/* In a scalar body each index has an element for every lane, or one for all. */
+bool run_extract_element(Machine *machine, const Op *op)
+{
+    const Tensor *source = machine_operand(machine, op, 0);
+    if (op->result_count != 1 || op->operand_count != 1 + (size_t)source->shape.count)
+        return machine_decline(machine);
+    Tensor *result = machine_tensor(machine, machine->lanes ? &machine->lanes->extents : &(Ints){0},
+                                    source->format);
+    for (size_t i = 0; result && i < result->count; i++) {
+        int64_t offset = 0;
+        for (int axis = 0; axis < source->shape.count; axis++) {
+            const Tensor *index = machine_operand(machine, op, 1 + axis);
+            const int64_t at = index->count ? index->data[i % index->count].integer : -1;
+            if (at < 0 || at >= source->shape.at[axis])
+                return machine_misfit(machine);
+            offset = offset * source->shape.at[axis] + at;
+        }
+        result->data[i] = source->data[offset];
+    }
+    return machine_result(machine, op, result);
+}
+
 bool run_insert(Machine *machine, const Op *op)
 {
     const Tensor *whole = machine_operand(machine, op, 1);

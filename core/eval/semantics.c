@@ -45,11 +45,13 @@ static const struct {
     Semantics semantics;
 } by_name[] = {
     {"tensor.cast|tosa.identity|stablehlo.optimization_barrier", 1, 0, run_identity},
-    {"tensor.from_elements|vector.from_elements", 1, 0, run_from_elements},
+    {"tensor.splat|tensor.from_elements|vector.from_elements", 1, 0, run_from_elements},
     {"tensor.dim|memref.dim", 2, 0, run_dim},
     {"stablehlo.dot|mhlo.dot|tosa.matmul|linalg.matmul|linalg.batch_matmul", 2, 0, run_matmul},
     {"tensor.extract_slice|vector.extract", 1, 0, run_extract},
     {"tensor.insert_slice|vector.insert", 2, 0, run_insert},
+    {"tensor.extract", 1, 0, run_extract_element},
+    {"linalg.reduce", 2, 1, run_linalg_reduce},
     {"tensor.concat", 1, 0, run_concat},
     {"tensor.pad", 1, 1, run_tensor_pad},
     {"vector.shuffle", 2, 0, run_shuffle},
@@ -85,7 +87,8 @@ Semantics semantics_of(const Op *op)
 
 bool semantics_suit_lanes(Semantics semantics)
 {
-    return semantics == run_elementwise || semantics == run_constant || semantics == run_loop_index;
+    return semantics == run_elementwise || semantics == run_constant ||
+           semantics == run_loop_index || semantics == run_extract_element;
 }
 
 Span op_table_name(const Op *op)

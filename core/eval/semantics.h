@@ -43,6 +43,7 @@ bool run_pad(Machine *machine, const Op *op);
 
 /* pieces.c */
 bool run_extract(Machine *machine, const Op *op);
+bool run_extract_element(Machine *machine, const Op *op);
 bool run_insert(Machine *machine, const Op *op);
 bool run_shuffle(Machine *machine, const Op *op);
 bool run_to_elements(Machine *machine, const Op *op);
@@ -62,6 +63,7 @@ bool combining_kind(const Op *op, Arithmetic *combine);
 /* reductions.c */
 bool run_reduce(Machine *machine, const Op *op);
 bool run_reduce_window(Machine *machine, const Op *op);
+bool run_linalg_reduce(Machine *machine, const Op *op);
 bool run_multi_reduction(Machine *machine, const Op *op);
 
 /* batch_norm.c */

@@ -151,10 +151,11 @@ bool run_from_elements(Machine *machine, const Op *op)
     Tensor *result = blank_result(machine, op);
     if (!result)
         return false;
-    if (result->count != op->operand_count)
+    const bool is_splat = span_is(op_name(op), "tensor.splat");
+    if (!is_splat && result->count != op->operand_count)
         return machine_decline(machine);
     for (size_t i = 0; i < result->count; i++) {
-        const Tensor *element = machine_operand(machine, op, i);
+        const Tensor *element = machine_operand(machine, op, is_splat ? 0 : i);
         if (element->count != 1 || element->format.domain != result->format.domain)
             return machine_decline(machine);
         result->data[i] = element->data[0];

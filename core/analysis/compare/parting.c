@@ -172,6 +172,33 @@ static void print_event(Buffer *out, const Event *event, const Scope *home)
                   SPAN_ARG(op ? op_name(op) : SPAN("an input")));
 }
 
+static bool transpose_one_value(const Event *const events[SIDES])
+{
+    for (Side side = 0; side < SIDES; side++)
+        if (op_kind(events[side]->value->op) != OP_TRANSPOSE || !events[side]->operands.count)
+            return false;
+    return tensors_agree(events[SIDE_BEFORE]->operands.at[0], events[SIDE_AFTER]->operands.at[0]);
+}
+
+/* Ops that are not alike may have been rewritten for good reason. If an operand leads back to one
+ * value transposed in two ways, the runs part there already. */
+static void look_past_rewritten_ops(const Event *events[SIDES], const Recording recordings[SIDES])
+{
+    const Tensors *before = &events[SIDE_BEFORE]->operands, *after = &events[SIDE_AFTER]->operands;
+    for (size_t i = 0; i < before->count && i < after->count; i++) {
+        const Event *earlier[SIDES] = {event_of(&recordings[SIDE_BEFORE], before->at[i]),
+                                       event_of(&recordings[SIDE_AFTER], after->at[i])};
+        if (tensors_agree(before->at[i], after->at[i]))
+            continue;
+        while (step_back_together(earlier, recordings))
+            ;
+        if (transpose_one_value(earlier)) {
+            memcpy((void *)events, (const void *)earlier, sizeof earlier);
+            return;
+        }
+    }
+}
+
 static void print_parting(Buffer *out, Probe *probe, const Pair *pair,
                           const Recording recordings[SIDES], const Event *const results[SIDES])
 {
@@ -181,6 +208,7 @@ static void print_parting(Buffer *out, Probe *probe, const Pair *pair,
             first_without_counterpart(results[side], &recordings[side], &recordings[!side]);
     while (step_back_together(events, recordings))
         ;
+    look_past_rewritten_ops(events, recordings);
     for (Side side = 0; side < SIDES; side++) {
         buffer_add_text(out, side == SIDE_BEFORE ? "they part at " : " before and ");
         print_event(out, events[side], pair->bodies[side]->region->scope);

@@ -166,6 +166,14 @@ TEST(merging_equal_ops_needs_no_run_however_large_they_are)
                     "equal: the same ops\n");
 }
 
+TEST(a_wrong_transpose_ahead_of_a_changed_op_is_named)
+{
+    assert_contains(compared(F(TURN("%a", "%x", "1, 2, 0") BINARY("%r", "tosa.sub", "%a, %y")),
+                             F(TURN("%t", "%x", "2, 0, 1") BINARY("%r", "tosa.add", "%t, %y")),
+                             CHECK_DIFFERENT),
+                    "they part at %a (tosa.transpose) before and %t (tosa.transpose) after");
+}
+
 TEST(results_that_hold_only_nans_show_nothing)
 {
 #define NANS "%n = arith.constant dense<0x7FC00000> : " T "\n"
@@ -205,6 +213,7 @@ int main(void)
         cmocka_unit_test(a_missing_fill_with_zeros_is_different),
         cmocka_unit_test(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing),
         cmocka_unit_test(merging_equal_ops_needs_no_run_however_large_they_are),
+        cmocka_unit_test(a_wrong_transpose_ahead_of_a_changed_op_is_named),
         cmocka_unit_test(results_that_hold_only_nans_show_nothing),
         cmocka_unit_test(random_modules_equal_what_each_set_makes_of_them_by_steps_that_are_found),
     };

@@ -93,6 +93,13 @@ static const struct {
                                                                        "[3, 2] : " V("3") ", " V(
                                                                            "3"),
      V("2"), "[7, 6]"},
+    {"%e = tensor.extract %m[%i1, %i0] : " I("2x3") "\n%s = tensor.splat %e : " I(
+         "2") "\n"
+              "%r = linalg.reduce ins(%m : " I("2x3") ") outs(%s : " I(
+                  "2") ") dimensions = [1]\n"
+                       "(%a: i32, %b: i32) {\n%c = arith.subi %b, %a : i32\nlinalg.yield %c : "
+                       "i32\n}",
+     I("2"), "[-2, -11]"},
     {"%r = scf.for %i = %i0 to %i3 step %i1 iter_args(%x = %row) -> (" I(
          "3") ") {\n"
               "%y = arith.addi %x, %x : " I("3") "\nscf.yield %y : " I("3") "\n}",
