@@ -87,8 +87,10 @@ uint64_t computation_hash(const Block *body)
     for (size_t i = 0; i < lineup.ops.count; i++) {
         Likeness *likeness = &lineup.ops.at[i];
         likeness->deep = lineup_deep_hash(&lineup, likeness->op);
-        /* These two kinds are more than their text and operands, so their order counts. */
-        if (likeness->op->region_count || !op_is_pure(likeness->op))
+        /* A region may yield a result without naming it, as that of vector.mask does. */
+        const bool may_be_yielded = likeness->op->block != body && op_is_unused(likeness->op);
+        /* These are more than their text and operands, so their order counts. */
+        if (may_be_yielded || likeness->op->region_count || !op_is_pure(likeness->op))
             hash = likeness->deep = hash_mix(hash, likeness->deep);
         is_regular &= !likeness->op->block->next;
     }

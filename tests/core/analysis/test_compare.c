@@ -174,6 +174,17 @@ TEST(a_wrong_transpose_ahead_of_a_changed_op_is_named)
                     "they part at %a (tosa.transpose) before and %t (tosa.transpose) after");
 }
 
+TEST(the_op_under_a_mask_counts_though_nothing_names_its_result)
+{
+#define MASKED(axis)                                                                               \
+    "%r = vector.mask %on { vector.multi_reduction <add>, %v, %s [" axis                           \
+    "] : vector<2x2xi32> to vector<2xi32> } : vector<2x2xi1> -> vector<2xi32>\n"
+#define G(body)                                                                                    \
+    "func.func @g(%on: vector<2x2xi1>, %v: vector<2x2xi32>, %s: vector<2xi32>) -> vector<2xi32> "  \
+    "{\n" body "return %r : vector<2xi32>\n}\n"
+    compared(G(MASKED("0")), G(MASKED("1")), CHECK_DIFFERENT);
+}
+
 TEST(results_that_hold_only_nans_show_nothing)
 {
 #define NANS "%n = arith.constant dense<0x7FC00000> : " T "\n"
@@ -214,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_program_that_reads_out_of_bounds_against_its_promise_shows_nothing),
         cmocka_unit_test(merging_equal_ops_needs_no_run_however_large_they_are),
         cmocka_unit_test(a_wrong_transpose_ahead_of_a_changed_op_is_named),
+        cmocka_unit_test(the_op_under_a_mask_counts_though_nothing_names_its_result),
         cmocka_unit_test(results_that_hold_only_nans_show_nothing),
         cmocka_unit_test(random_modules_equal_what_each_set_makes_of_them_by_steps_that_are_found),
     };
