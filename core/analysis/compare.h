@@ -2,14 +2,15 @@
 #pragma once
 
 #include "core/eval/check.h"
+#include "core/rewrite/pattern.h"
 
 /* The worst answer of any function: different, then not checked, then equal. */
 CheckResult compare_values(const Module *before, const Module *after, CheckEffort effort,
                            const Progress *progress);
-/* Writes, for each function, the answer, the ops that differ and the catalogue steps that make
+/* Writes, for each function, the answer, the ops that differ and the `steps` that make
  * those changes, and then the totals. `before` is rewritten on the way and ends as it began. */
 CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
-                           const Progress *progress);
+                           const RewriteOptions *steps, const Progress *progress);
 /* Whether they have the same functions, with the same ops but for names, order, and dead or
  * repeated pure ops. */
 bool modules_have_same_ops(const Module *a, const Module *b);

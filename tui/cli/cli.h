@@ -31,6 +31,7 @@ typedef struct Arguments {
     size_t count;
     RewriteOptions rewrite;
     Buffer choices; /* the options given, as commands that override stored settings */
+    bool chose_patterns, chose_fold_limit;
     bool split, check, allow_exec, watch, markdown;
     const char *output, *database, *session, *input, *to;
     VEC(BatchItem) items;

@@ -22,6 +22,17 @@ static Module *open_file(const char *path, bool split)
     return all_read ? module : NULL;
 }
 
+/* Another compiler may have any pattern and no limit, unless the user says otherwise. */
+static RewriteOptions steps_to_try(const Arguments *arguments)
+{
+    RewriteOptions steps = arguments->rewrite;
+    for (size_t i = 0; i < pattern_count(); i++)
+        steps.enabled[i] |= !arguments->chose_patterns;
+    if (!arguments->chose_fold_limit)
+        steps.fold_limit = INT32_MAX;
+    return steps;
+}
+
 static Status run_compare(const Arguments *arguments)
 {
     char *const *paths = arguments->operands;
@@ -32,7 +43,8 @@ static Status run_compare(const Arguments *arguments)
     Status status = STATUS_BAD_INPUT;
     if (before && after) {
         Buffer out = {0};
-        status = status_of_answer(compare_report(&out, before, after, console_progress()));
+        const RewriteOptions steps = steps_to_try(arguments);
+        status = status_of_answer(compare_report(&out, before, after, &steps, console_progress()));
         console_finish(&out, STATUS_OK);
     }
     if (before)
@@ -48,6 +60,6 @@ const Subcommand compare_subcommand = {
     .help = "show what changed between two modules, and whether their values did",
     .least = 2,
     .most = 2,
-    .options = OPTIONS_SPLIT,
+    .options = OPTIONS_REWRITE | OPTIONS_SPLIT,
     .run = run_compare,
 };

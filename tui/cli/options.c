@@ -69,6 +69,8 @@ static Status set_rewrite_option(Arguments *arguments, OptionId id, Span value)
     if (id == ORDER && !span_is_any(value, "top-down|bottom-up"))
         return console_fail(STATUS_BAD_INPUT, "--order is top-down or bottom-up, not %s",
                             value.data);
+    arguments->chose_patterns |= id == PATTERNS;
+    arguments->chose_fold_limit |= id == FOLD_LIMIT;
     if (id == ORDER)
         rewrite->order = span_is(value, "top-down") ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
     buffer_printf(&arguments->choices, id == PATTERNS ? "use " : "set %s ", options[id].name);

@@ -11,6 +11,8 @@ static Status run_patterns(const Arguments *arguments)
     Buffer text = {0};
     if (arguments->markdown)
         describe_patterns_markdown(&text);
+    else if (arguments->chose_patterns && !arguments->count)
+        describe_patterns(&text, arguments->rewrite.enabled);
     else if (pattern)
         describe_pattern(&text, pattern);
     else if (patterns_choose(asked, chosen, &text))
@@ -25,6 +27,6 @@ const Subcommand patterns_subcommand = {
     .usage = "[NAME]",
     .help = "list the patterns, or those of a set, or explain one with an example",
     .most = 1,
-    .options = OPTIONS_MARKDOWN,
+    .options = OPTIONS_REWRITE | OPTIONS_MARKDOWN,
     .run = run_patterns,
 };

@@ -178,6 +178,6 @@ const Subcommand sessions_subcommand = {
     .usage = "[list | show [SESSION] | export [SESSION] | rename SESSION NAME | rm SESSION...]",
     .help = "manage stored sessions; SESSION is a number or a name",
     .most = SIZE_MAX,
-    .options = OPTIONS_DATABASE | OPTIONS_OUTPUT | OPTIONS_TO | OPTIONS_MARKDOWN,
+    .options = OPTIONS_REWRITE | OPTIONS_DATABASE | OPTIONS_OUTPUT | OPTIONS_TO | OPTIONS_MARKDOWN,
     .run = run_sessions,
 };

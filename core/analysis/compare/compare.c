@@ -122,13 +122,14 @@ typedef struct Comparer {
     bool all_same;
     CheckEffort effort;
     const Progress *progress;
+    const RewriteOptions *steps; /* for a report: what may explain a change */
 } Comparer;
 
 static Comparer comparer_create(const Module *before, const Module *after, CheckEffort effort,
                                 const Progress *progress)
 {
     const Pairs pairs = pair_functions(before, after);
-    return (Comparer){pairs, all_have_same_ops(&pairs), effort, progress};
+    return (Comparer){pairs, all_have_same_ops(&pairs), effort, progress, NULL};
 }
 
 /* A private function that comes or goes is judged through its callers. */
@@ -189,12 +190,12 @@ static void print_costs(Buffer *out, Cost before, Cost after)
     buffer_add_char(out, '\n');
 }
 
-static void print_route(Buffer *out, const Pair *pair, int64_t *left, const Progress *progress)
+static void print_route(Buffer *out, const Comparer *comparer, const Pair *pair, int64_t *left)
 {
     int64_t budget = *left < ROUTE_BUDGET ? *left : ROUTE_BUDGET;
     *left -= budget;
     Plan plan;
-    const RouteEnd end = pair_find_route(pair, &budget, progress, &plan);
+    const RouteEnd end = pair_find_route(pair, comparer->steps, &budget, comparer->progress, &plan);
     *left += budget;
     if (end == ROUTE_NOT_FOUND)
         buffer_printf(out, "  no catalogue steps that do this were found%s\n",
@@ -229,7 +230,7 @@ static CheckAnswer report_pair(Buffer *out, const Comparer *comparer, const Pair
         print_costs(out, cost_under(body_owner(pair->bodies[SIDE_BEFORE])),
                     cost_under(body_owner(pair->bodies[SIDE_AFTER])));
         if (result.answer != CHECK_DIFFERENT)
-            print_route(out, pair, route_budget, comparer->progress);
+            print_route(out, comparer, pair, route_budget);
         buffer_add(out, buffer_span(&diff));
     }
     buffer_free(&parting);
@@ -238,9 +239,10 @@ static CheckAnswer report_pair(Buffer *out, const Comparer *comparer, const Pair
 }
 
 CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
-                           const Progress *progress)
+                           const RewriteOptions *steps, const Progress *progress)
 {
     Comparer comparer = comparer_create(before, after, CHECK_THOROUGH, progress);
+    comparer.steps = steps;
     CheckAnswer answer = CHECK_EQUAL;
     int64_t route_budget = ALL_ROUTES_BUDGET;
     size_t whole = 0;

@@ -55,6 +55,7 @@ void lineup_free(Lineup *lineup);
 /* route.c */
 typedef enum RouteEnd { ROUTE_SAME, ROUTE_FOUND, ROUTE_NOT_FOUND } RouteEnd;
 
-/* Looks for catalogue steps that lead from one side to the other. It takes from `*budget`, which
- * counts ops looked at. The caller frees the plan. */
-RouteEnd pair_find_route(const Pair *pair, int64_t *budget, const Progress *progress, Plan *plan);
+/* Looks for steps of the enabled patterns that lead from one side to the other. It takes from
+ * `*budget`, which counts ops looked at. The caller frees the plan. */
+RouteEnd pair_find_route(const Pair *pair, const RewriteOptions *options, int64_t *budget,
+                         const Progress *progress, Plan *plan);

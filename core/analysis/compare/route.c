@@ -97,7 +97,7 @@ static Candidates find_candidates(Search *search)
         const bool is_settled = map_find(&search->wanted, hash_mix(lineup.ops.at[i].near, 1));
         for (size_t k = 0; k < pattern_count(); k++) {
             const Pattern *pattern = pattern_at(k);
-            if (!(pattern->rule->traits & TRAIT_FORCES) &&
+            if (search->options.enabled[k] && !(pattern->rule->traits & TRAIT_FORCES) &&
                 (!is_settled || pattern->dialect == DIALECT_COMMON) &&
                 pattern_match(pattern, root, &search->options, NULL) == VERDICT_MATCHED)
                 VEC_PUSH(candidates, (Candidate){pattern, root});
@@ -159,6 +159,10 @@ static bool follow_driver(Search *search, const char *set, Order order)
     Buffer error = {0};
     patterns_choose(span_of(set), options.enabled, &error);
     buffer_free(&error);
+    for (size_t i = 0; i < pattern_count(); i++)
+        options.enabled[i] &= search->options.enabled[i];
+    if (search->options.fold_limit < options.fold_limit)
+        options.fold_limit = search->options.fold_limit;
     options.order = order;
     trial_run(&search->trial, &options, &(RunHooks){.progress = search->progress});
     *search->budget -= search->trial.module->op_ids / 4 + (int64_t)search->trial.steps.count;
@@ -191,13 +195,13 @@ static Plan plan_in_body(const Search *search)
     return plan;
 }
 
-RouteEnd pair_find_route(const Pair *pair, int64_t *budget, const Progress *progress, Plan *plan)
+RouteEnd pair_find_route(const Pair *pair, const RewriteOptions *options, int64_t *budget,
+                         const Progress *progress, Plan *plan)
 {
     const Block *body = pair->bodies[SIDE_BEFORE];
-    Search search = {body, .trial.module = body->region->scope->module,
-                     .options = rewrite_options_default(), .progress = progress};
+    Search search = {body, .trial.module = body->region->scope->module, .options = *options,
+                     .progress = progress};
     search.budget = budget;
-    search.options.fold_limit = INT32_MAX;
     Lineup target = lineup_of(pair->bodies[SIDE_AFTER]);
     search.wanted_count = tally(&target, &search.wanted, &search.wanted_state);
     lineup_free(&target);

@@ -18,7 +18,8 @@ static const char *compared(const char *before_text, const char *after_text, Che
     static Buffer out;
     buffer_truncate(&out, 0);
     Module *before = open_cleanly(before_text), *after = open_cleanly(after_text);
-    if (compare_report(&out, before, after, NULL) != answer)
+    const RewriteOptions steps = options_with("all");
+    if (compare_report(&out, before, after, &steps, NULL) != answer)
         fail_msg("expected %s:\n%s", check_answer_name(answer), buffer_text(&out));
     assert_prints(before, before_text);
     module_free(before);

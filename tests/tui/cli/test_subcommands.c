@@ -78,6 +78,14 @@ static void opt_follows_the_order(void **state)
         RUN("opt", order, patterns, "--order=bottom-up").out);
 }
 
+static void compare_explains_a_change_by_the_chosen_patterns(void **state)
+{
+    assert_int_equal(RUN("opt", order, "-o", "after.mlir").status, 0);
+    assert_contains(RUN("compare", order, "after.mlir").out, "this pass did tosa.compose at %b");
+    assert_contains(RUN("compare", order, "after.mlir", "--patterns", "vector.*").out,
+                    "no catalogue steps that do this were found");
+}
+
 static void a_failed_opt_leaves_its_output_file_alone(void **state)
 {
     folder_write(*state, "out.mlir", "precious");
@@ -176,6 +184,7 @@ static void patterns_lists_and_explains(void **state)
     const char *listed = RUN("patterns", "tosa.*").out;
     assert_contains(listed, "tosa.to-reshape-eager");
     assert_lacks(listed, "vector.");
+    assert_lacks(RUN("patterns", "--patterns", "contract").out, "tosa.");
     const char *explained = RUN("patterns", "tosa.compose").out;
     assert_contains(explained, "c[i] = a[b[i]]");
     assert_contains(explained, "declines when: ");
@@ -201,6 +210,7 @@ int main(void)
         folder_test(bad_usage_is_status_2_with_the_cause),
         folder_test(opt_is_a_filter),
         folder_test(opt_follows_the_order),
+        folder_test(compare_explains_a_change_by_the_chosen_patterns),
         folder_test(a_failed_opt_leaves_its_output_file_alone),
         folder_test(a_full_standard_output_is_an_error),
         folder_test(batch_keeps_reports_off_standard_output_and_stops_at_a_failure),
