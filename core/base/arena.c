@@ -4,7 +4,7 @@ enum { FIRST_CHUNK_BYTES = 32 << 10, LARGEST_CHUNK_BYTES = 32 << 20, CHUNK_GROWT
 
 typedef struct ArenaChunk {
     struct ArenaChunk *previous;
-    size_t size;
+    size_t size; /* with this header */
 } ArenaChunk;
 
 static void add_chunk(Arena *arena, size_t needed)
@@ -12,12 +12,11 @@ static void add_chunk(Arena *arena, size_t needed)
     size_t size = arena->chunk ? arena->chunk->size * CHUNK_GROWTH : FIRST_CHUNK_BYTES;
     if (size > LARGEST_CHUNK_BYTES)
         size = LARGEST_CHUNK_BYTES;
-    if (size < needed)
-        size = needed;
-    ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + size, 1);
-    memory_expect_dense_use(chunk, size);
+    if (size < sizeof(ArenaChunk) + needed)
+        size = sizeof(ArenaChunk) + needed;
+    ArenaChunk *chunk = memory_dense(size);
     *chunk = (ArenaChunk){arena->chunk, size};
-    *arena = (Arena){chunk, (char *)(chunk + 1), (char *)(chunk + 1) + size};
+    *arena = (Arena){chunk, (char *)(chunk + 1), (char *)chunk + size};
 }
 
 void *arena_take(Arena *arena, size_t size)

@@ -10,7 +10,8 @@ void buffer_grow(Buffer *buffer, size_t extra)
         return;
     const size_t doubled = buffer->capacity ? buffer->capacity * 2 : 128;
     buffer->capacity = needed > doubled ? needed : doubled;
-    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+    buffer->data = buffer->data ? memory_resize(buffer->data, buffer->capacity, 1)
+                                : memory_dense(buffer->capacity);
     memory_expect_dense_use(buffer->data, buffer->capacity);
     buffer->data[buffer->length] = '\0';
 }

@@ -43,6 +43,16 @@ void memory_expect_dense_use(void *block, size_t size)
 #endif
 }
 
+void *memory_dense(size_t size)
+{
+    if (size < HUGE_PAGE_BYTES)
+        return memory_resize(NULL, size, 1);
+    const size_t pages = (size - 1) / HUGE_PAGE_BYTES + 1;
+    void *block = or_abort(aligned_alloc(HUGE_PAGE_BYTES, pages * HUGE_PAGE_BYTES));
+    memory_expect_dense_use(block, size);
+    return block;
+}
+
 void *vec_grow(void *items, size_t *capacity, size_t item_size)
 {
     *capacity = *capacity ? *capacity * 2 : 8;

@@ -38,6 +38,7 @@ static bool describe_ops(Module *module)
     VEC(Op *) deferred = {0};
     bool faulty = false;
     FOR_EACH_OP_UNDER (op, module->root) {
+        op_prefetch_text_ahead(op);
         order_reduce_operands(op);
         op_describe(op);
         if (op_is_literal(op))

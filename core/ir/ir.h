@@ -178,14 +178,17 @@ static inline Scope *op_scope(const Op *op)
     return op->block->region->scope;
 }
 
-/* Ops lie in memory in the order that they were made, and walks wait on memory more than on
- * anything else. This starts loading the one that comes some ops after `op`. */
+/* Ops, their texts and their names each lie in memory in the order that they were made, and walks
+ * wait on memory more than on anything else. These start loading what comes some ops later. */
 static inline void op_prefetch_ahead(const Op *op)
 {
-    enum { DISTANCE = 2048, LINE = 64, LINES = 4 };
-    for (uintptr_t line = 0; line < LINES; line++)
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the allocation */
-        __builtin_prefetch((const void *)((uintptr_t)op + DISTANCE + line * LINE));
+    memory_prefetch(op, 3072, 4);
+}
+
+static inline void op_prefetch_text_ahead(const Op *op)
+{
+    memory_prefetch(op->text, 1536, 2);
+    memory_prefetch(op->result_count ? op->results[0].name : NULL, 640, 1);
 }
 
 /* These skip notes and give NULL at the end. */

@@ -20,10 +20,14 @@ static size_t bucket_of(const NameTable *table, const Scope *scope, Span text)
     return (letters + number + (number >> 12) * 61) & (table->capacity - 1);
 }
 
-static void grow(NameTable *table)
+/* Growing visits every name, so the first size is a guess from that of the file. */
+static void grow(NameTable *table, size_t source_bytes)
 {
+    enum { BYTES_PER_NAME = 96 };
     const NameTable old = *table;
     table->capacity = old.capacity ? old.capacity * 4 : 64;
+    while (table->capacity < source_bytes / BYTES_PER_NAME)
+        table->capacity *= 2;
     table->buckets = memory_zeroed(table->capacity, sizeof(Name *));
     for (size_t i = 0; i < old.capacity; i++)
         for (Name *name = old.buckets[i], *next; name; name = next) {
@@ -54,7 +58,7 @@ Name *name_intern(const Scope *scope, Span text)
 {
     NameTable *table = &scope->module->names;
     if (table->count >= table->capacity)
-        grow(table);
+        grow(table, scope->module->source.length);
     Name **bucket = &table->buckets[bucket_of(table, scope, text)];
     Name *name = find_in_bucket(*bucket, scope, text);
     if (!name) {

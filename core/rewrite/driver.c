@@ -112,6 +112,7 @@ void driver_keep_no_history(Driver *driver)
 static bool find_match(Driver *driver, Op *op)
 {
     op_prefetch_ahead(op);
+    op_prefetch_text_ahead(op);
     Match *match = &driver->found;
     match->options = &driver->options;
     match->root = op;

@@ -61,6 +61,8 @@ static void print_block(Buffer *out, const Block *block, size_t *offsets)
 {
     buffer_add(out, block->label);
     for (const Op *op = block->first; op; op = op->next) {
+        op_prefetch_ahead(op);
+        op_prefetch_text_ahead(op);
         /* The line end before it went with an erased op that shared a line with another. */
         if (op->starts_line && !is_at_line_start(out))
             buffer_add_text(out, block->region->scope->module->line_end);
