@@ -3,7 +3,7 @@
 #include "core/ir/names.h"
 #include "core/text/lexer.h"
 
-enum { SHOWN_LITERAL_BYTES = 96, SHOWN_LITERAL_START = 40 };
+enum { SHOWN_LITERAL_BYTES = 96, SHOWN_LITERAL_START = 40, STREAMED_BYTES = 128 << 10 };
 
 /* A custom stablehlo.reduce spells each input beside its initial value. */
 static const Use *use_in_text_order(const Op *op, size_t index)
@@ -49,7 +49,13 @@ void print_op_piece(Buffer *out, const Op *op, size_t piece)
                 piece < op->region_count ? op->regions[piece].at : op->length);
 }
 
-static void print_mapped(Buffer *out, const Op *op, size_t *offsets);
+typedef struct Printer {
+    Buffer *out;
+    size_t *offsets;           /* may be NULL */
+    void (*write)(Span lines); /* if set, `out` is handed to it and emptied as it fills */
+} Printer;
+
+static void print_whole(const Printer *printer, const Op *op);
 
 static bool is_at_line_start(const Buffer *out)
 {
@@ -57,40 +63,75 @@ static bool is_at_line_start(const Buffer *out)
     return !text.length || span_ends_with(text, "\n") || span_ends_with(text, "\xEF\xBB\xBF");
 }
 
-static void print_block(Buffer *out, const Block *block, size_t *offsets)
+static void hand_over(const Printer *printer)
 {
-    buffer_add(out, block->label);
+    printer->write(buffer_span(printer->out));
+    buffer_truncate(printer->out, 0);
+}
+
+/* A large constant goes out from where it lies. */
+static void stream_op(const Printer *printer, const Op *op)
+{
+    const Span text = {op->text, op->length};
+    if (text.length > STREAMED_BYTES && !op->operand_count && !op->region_count &&
+        span_ends_with(text, "\n")) {
+        hand_over(printer);
+        printer->write(text);
+        return;
+    }
+    print_whole(printer, op);
+    if (printer->out->length > STREAMED_BYTES && span_ends_with(buffer_span(printer->out), "\n"))
+        hand_over(printer);
+}
+
+static void print_block(const Printer *printer, const Block *block)
+{
+    buffer_add(printer->out, block->label);
     for (const Op *op = block->first; op; op = op->next) {
         op_prefetch_ahead(op);
         op_prefetch_text_ahead(op);
         /* The line end before it went with an erased op that shared a line with another. */
-        if (op->starts_line && !is_at_line_start(out))
-            buffer_add_text(out, block->region->scope->module->line_end);
-        print_mapped(out, op, offsets);
+        if (op->starts_line && !is_at_line_start(printer->out))
+            buffer_add_text(printer->out, block->region->scope->module->line_end);
+        if (printer->write)
+            stream_op(printer, op);
+        else
+            print_whole(printer, op);
     }
 }
 
-static void print_mapped(Buffer *out, const Op *op, size_t *offsets)
+static void print_whole(const Printer *printer, const Op *op)
 {
-    if (offsets)
-        offsets[op->id] = out->length;
+    if (printer->offsets)
+        printer->offsets[op->id] = printer->out->length;
     for (size_t i = 0; i < op->region_count; i++) {
-        print_op_piece(out, op, i);
+        print_op_piece(printer->out, op, i);
         for (const Block *block = op_entry(op, i); block; block = block->next)
-            print_block(out, block, offsets);
+            print_block(printer, block);
     }
-    print_op_piece(out, op, op->region_count);
+    print_op_piece(printer->out, op, op->region_count);
 }
 
 void print_op(Buffer *out, const Op *op)
 {
-    print_mapped(out, op, NULL);
+    print_whole(&(Printer){.out = out}, op);
 }
 
 void print_module_mapped(Buffer *out, const Module *module, size_t *offsets)
 {
     buffer_grow(out, module->source.length);
-    print_mapped(out, module->root, offsets);
+    Printer printer = {.out = out};
+    printer.offsets = offsets;
+    print_whole(&printer, module->root);
+}
+
+void print_module_streamed(const Module *module, void (*write)(Span lines))
+{
+    Buffer out = {0};
+    const Printer printer = {&out, .write = write};
+    print_whole(&printer, module->root);
+    hand_over(&printer);
+    buffer_free(&out);
 }
 
 void print_module(Buffer *out, const Module *module)

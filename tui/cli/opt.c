@@ -56,8 +56,17 @@ static Status rewrite(Module *module, const Arguments *arguments, Buffer *messag
     return checker.answers[CHECK_NOT_CHECKED] ? STATUS_NOT_CHECKED : STATUS_OK;
 }
 
+static void write_lines(Span lines)
+{
+    console_write_file(NULL, lines);
+}
+
 static Status write_module(const Module *module, const char *path)
 {
+    if (!path || file_is_standard_output(path)) {
+        print_module_streamed(module, write_lines);
+        return STATUS_OK;
+    }
     Buffer text = {0};
     print_module(&text, module);
     const Status status = console_write_file(path, buffer_span(&text));

@@ -68,6 +68,19 @@ static void opt_is_a_filter(void **state)
     assert_string_equal(folder_read(*state, "in.mlir"), result.out);
 }
 
+static void opt_streams_a_large_module_unchanged(void **state)
+{
+    Buffer text = {0};
+    for (int i = 0; i < 30000; i++) {
+        buffer_printf(&text, "%%%d = x.make%s", i, i % 3 ? "\r\n" : " ");
+        if (i % 10000 == 0)
+            buffer_printf(&text, "x.data {a = \"%0300000d\"}\n", i);
+    }
+    folder_write(*state, "in.mlir", buffer_text(&text));
+    assert_true(strcmp(RUN("opt", "in.mlir").out, buffer_text(&text)) == 0);
+    buffer_free(&text);
+}
+
 static void opt_follows_the_order(void **state)
 {
     const char *const patterns = "--patterns=tosa.compose,tosa.to-reshape-eager";
@@ -210,6 +223,7 @@ int main(void)
         folder_test(bad_usage_is_status_2_with_the_cause),
         folder_test(opt_is_a_filter),
         folder_test(opt_follows_the_order),
+        folder_test(opt_streams_a_large_module_unchanged),
         folder_test(compare_explains_a_change_by_the_chosen_patterns),
         folder_test(a_failed_opt_leaves_its_output_file_alone),
         folder_test(a_full_standard_output_is_an_error),
