@@ -113,6 +113,8 @@ static bool find_match(Driver *driver, Op *op)
 {
     op_prefetch_ahead(op);
     op_prefetch_text_ahead(op);
+    if (op->erased)
+        return false;
     Match *match = &driver->found;
     match->options = &driver->options;
     match->root = op;
@@ -133,7 +135,7 @@ bool driver_next(Driver *driver, Candidate *next)
             return false;
         if (!op) {
             seed(driver);
-        } else if (op->erased || !find_match(driver, op)) {
+        } else if (!find_match(driver, op)) {
             worklist_pop(&driver->worklist);
         } else {
             *next = (Candidate){driver->found.pattern, op};
