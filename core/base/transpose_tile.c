@@ -4,13 +4,14 @@
 
 #include "core/base/processor.h"
 
-enum { LINE_BYTES = 64 };
+enum { LINE_BYTES = 64, FOR_READING = 0, INTO_SECOND_LEVEL = 2 };
 
+/* The first-level cache cannot hold the next tile beside this one. */
 static ALWAYS_INLINE void fetch_run(const uint8_t *start, size_t bytes)
 {
     for (size_t at = 0; at < bytes; at += LINE_BYTES)
-        __builtin_prefetch(start + at);
-    __builtin_prefetch(start + bytes - 1);
+        __builtin_prefetch(start + at, FOR_READING, INTO_SECOND_LEVEL);
+    __builtin_prefetch(start + bytes - 1, FOR_READING, INTO_SECOND_LEVEL);
 }
 
 /* Fetches `share` rows and columns from `first` on, so that waiting is spread over the work. */
