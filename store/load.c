@@ -1,6 +1,6 @@
 #include "store/load.h"
 
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/session/command.h"
 #include "store/database.h"
 

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "core/session/export.h"
+#include "core/session/export/export.h"
 #include "store/database.h"
 #include "store/load.h"
 

@@ -1,7 +1,7 @@
 /* Compares two modules that some other tool may have made of each other, function by function. */
 #pragma once
 
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/rewrite/pattern.h"
 
 /* The worst answer of any function: different, then not checked, then equal. */

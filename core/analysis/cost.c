@@ -1,6 +1,6 @@
 #include "core/analysis/cost.h"
 
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
 
 Cost cost_of_op(const Op *op)
 {

@@ -1,6 +1,6 @@
 #include "core/analysis/op_set.h"
 
-#include "core/dialect/op_table.h"
+#include "core/ops/op_table.h"
 
 /* No pattern looks further from its root than a producer's producer. A value's further users are
  * passed over, so that a constant shared by a whole model costs no more than any other value. */

@@ -1,8 +1,8 @@
 /* What rules match with. Matching is read-only, and every "no" comes with its reason. */
 #pragma once
 
-#include "core/dialect/dimensions.h"
 #include "core/ir/names.h"
+#include "core/ops/dimensions.h"
 #include "core/rewrite/pattern.h"
 
 struct Match {

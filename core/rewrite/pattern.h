@@ -1,8 +1,8 @@
 /* The pattern catalogue: what can be matched, why it does not match, and applying one match. */
 #pragma once
 
-#include "core/dialect/op_table.h"
 #include "core/ir/journal.h"
+#include "core/ops/op_table.h"
 
 enum { MAX_PATTERNS = 160, DEFAULT_FOLD_LIMIT = 65536 };
 

@@ -4,8 +4,8 @@
 #include "core/rewrite/state_hash.h"
 
 #include "core/base/hash.h"
-#include "core/dialect/fields.h"
 #include "core/ir/names.h"
+#include "core/ops/fields.h"
 #include "core/rewrite/workspace.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"

@@ -1,7 +1,7 @@
 /* The value check of a step in a history, whichever kind it is. */
 #pragma once
 
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/session/session.h"
 
 /* Of the current step, which must not be step 0. */

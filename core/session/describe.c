@@ -1,7 +1,7 @@
 #include "core/session/describe.h"
 
-#include "core/dialect/open.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "core/rewrite/example.h"
 #include "core/text/printer.h"
 

@@ -1,7 +1,7 @@
 #include "core/session/script.h"
 
 #include "core/base/file.h"
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/session/words.h"
 
 enum { SHOWN_COMMAND_BYTES = 200 };

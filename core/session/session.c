@@ -1,8 +1,8 @@
 #include "core/session/session.h"
 
 #include "core/base/file.h"
-#include "core/dialect/open.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "core/session/check_step.h"
 #include "core/session/record.h"
 

@@ -1,5 +1,5 @@
 /* Reads any MLIR text into ops, regions and uses, and keeps every byte. It knows no op's meaning:
- * module_open (core/dialect/open.h) adds that, and is what other code calls. */
+ * module_open (core/ops/open.h) adds that, and is what other code calls. */
 #pragma once
 
 #include "core/ir/ir.h"

@@ -1,9 +1,9 @@
 #include "core/view/axes_draw.h"
 
-#include "core/dialect/axes.h"
-#include "core/dialect/constant.h"
-#include "core/dialect/dimensions.h"
+#include "core/attr/constant.h"
 #include "core/ir/names.h"
+#include "core/ops/axes.h"
+#include "core/ops/dimensions.h"
 #include "core/text/lexer.h"
 #include "core/view/wires.h"
 

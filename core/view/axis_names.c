@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/dialect/dimensions.h"
+#include "core/ops/dimensions.h"
 
 enum { FOLLOWED_TRANSPOSES = 4 };
 

@@ -1,7 +1,7 @@
 #include "core/view/dot.h"
 
-#include "core/dialect/op_table.h"
 #include "core/ir/names.h"
+#include "core/ops/op_table.h"
 #include "core/view/label.h"
 
 typedef struct DotWriter {

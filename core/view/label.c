@@ -1,7 +1,7 @@
 #include "core/view/label.h"
 
-#include "core/dialect/fields.h"
 #include "core/ir/names.h"
+#include "core/ops/fields.h"
 
 enum { LONGEST_NAME = 28 };
 

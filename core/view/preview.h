@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/analysis/cost.h"
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/rewrite/driver.h"
 #include "core/view/canvas.h"
 

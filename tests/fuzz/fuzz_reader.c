@@ -1,5 +1,5 @@
 /* Reads any bytes, rewrites what opens, prints it, reads that again, and takes the steps back. */
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/rewrite/driver.h"
 #include "core/text/lexer.h"
 #include "core/text/printer.h"

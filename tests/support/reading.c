@@ -1,9 +1,9 @@
 #include "tests/support/reading.h"
 
-#include "core/dialect/op_table.h"
-#include "core/dialect/open.h"
 #include "core/ir/address.h"
 #include "core/ir/names.h"
+#include "core/ops/op_table.h"
+#include "core/ops/open.h"
 #include "core/text/printer.h"
 
 void assert_prints(const Module *module, const char *expected)

@@ -1,6 +1,6 @@
 #include "tests/support/tangle.h"
 
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "tests/support/testing.h"
 
 enum { RANK = 3, ARGUMENTS = 2, REACH = 4, MOST_VALUES = 256 };

@@ -2,7 +2,7 @@
  * value fits every operand and a wrong permutation still verifies. */
 #pragma once
 
-#include "core/dialect/op_table.h"
+#include "core/ops/op_table.h"
 #include "tests/support/random.h"
 
 /* One function of `ops` ops, in StableHLO, TOSA (permutations as constants) or vector. */

@@ -1,6 +1,6 @@
 #include "tests/support/workbench.h"
 
-#include "core/session/export.h"
+#include "core/session/export/export.h"
 #include "core/session/report.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"

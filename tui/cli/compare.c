@@ -2,7 +2,7 @@
 #include "core/analysis/compare.h"
 
 #include "core/base/file.h"
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/session/check_step.h"
 #include "tui/cli/cli.h"
 #include "tui/cli/console.h"

@@ -6,7 +6,7 @@
 #include "core/base/file.h"
 #include "core/session/report.h"
 #include "core/text/printer.h"
-#include "core/view/graph_draw.h"
+#include "core/view/graph/draw.h"
 #include "tui/cli/console.h"
 
 Session *launch_session(const Arguments *arguments)

@@ -2,9 +2,9 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "core/dialect/open.h"
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "core/text/printer.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/base/file.h"
-#include "core/session/export.h"
+#include "core/session/export/export.h"
 #include "core/session/report.h"
 #include "store/load.h"
 #include "tui/cli/console.h"

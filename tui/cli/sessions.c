@@ -1,6 +1,6 @@
 /* `permscope sessions`: lists, shows, exports, renames and removes stored sessions. */
 #include "core/base/suggest.h"
-#include "core/session/export.h"
+#include "core/session/export/export.h"
 #include "core/session/report.h"
 #include "store/load.h"
 #include "tui/cli/console.h"

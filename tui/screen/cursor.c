@@ -1,9 +1,9 @@
 /* The op that all panes are about, and how it moves other than within a pane. */
-#include "core/dialect/fields.h"
 #include "core/ir/address.h"
-#include "core/view/graph_draw.h"
+#include "core/ops/fields.h"
+#include "core/view/graph/draw.h"
+#include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
-#include "core/view/neighbours.h"
 #include "core/view/preview.h"
 #include "tui/screen/state.h"
 

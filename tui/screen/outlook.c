@@ -1,5 +1,5 @@
 /* What the selected rewrite would do: it is made, drawn and discarded. */
-#include "core/view/graph_draw.h"
+#include "core/view/graph/draw.h"
 #include "core/view/preview.h"
 #include "tui/screen/state.h"
 

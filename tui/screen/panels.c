@@ -1,7 +1,7 @@
 /* The pattern panel and the function picker. */
 #include "core/ir/address.h"
 #include "core/session/report.h"
-#include "core/view/graph_draw.h"
+#include "core/view/graph/draw.h"
 #include "tui/screen/state.h"
 
 /* A pattern's item is its index. */

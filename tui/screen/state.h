@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "core/eval/check.h"
-#include "core/view/graph.h"
+#include "core/eval/check/check.h"
+#include "core/view/graph/graph.h"
 #include "core/view/listing.h"
 #include "tui/screen/editor.h"
 #include "tui/screen/popup.h"

@@ -5,7 +5,7 @@
 #include "core/analysis/op_set.h"
 #include "core/analysis/patterns_by_root.h"
 #include "core/analysis/trial.h"
-#include "core/dialect/axes.h"
+#include "core/ops/axes.h"
 
 typedef struct Descent {
     Trial trial;

@@ -3,7 +3,7 @@
 #include "core/analysis/compare/pair.h"
 #include "core/analysis/cost.h"
 #include "core/base/hash.h"
-#include "core/eval/op_identity.h"
+#include "core/eval/machine/op_identity.h"
 #include "core/ir/address.h"
 #include "core/rewrite/state_hash.h"
 

@@ -1,7 +1,7 @@
 /* Hashes of a body's ops by which they can be found in another version of it. */
 #include "core/analysis/compare/pair.h"
 #include "core/base/hash.h"
-#include "core/eval/op_identity.h"
+#include "core/eval/machine/op_identity.h"
 #include "core/ir/names.h"
 
 Likeness *lineup_find(const Lineup *lineup, const Op *op)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/plan.h"
-#include "core/eval/experiment.h"
+#include "core/eval/check/experiment.h"
 
 /* The body of a function, or the ops of a fragment. Either side may be NULL. */
 typedef struct Pair {

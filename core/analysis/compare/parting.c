@@ -6,8 +6,8 @@
 #include <math.h>
 
 #include "core/analysis/compare/pair.h"
-#include "core/eval/loops.h"
-#include "core/eval/op_identity.h"
+#include "core/eval/kernels/loops.h"
+#include "core/eval/machine/op_identity.h"
 #include "core/ir/names.h"
 
 enum { MOST_PERMUTATIONS_TRIED = 20000 };

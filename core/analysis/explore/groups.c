@@ -1,7 +1,7 @@
 /* Which matches can affect one another. */
 #include "core/analysis/explore/explorer.h"
 #include "core/base/hash.h"
-#include "core/dialect/fields.h"
+#include "core/ops/fields.h"
 #include "core/rewrite/state_hash.h"
 
 enum { EVERY_DIALECT = 0xFF };

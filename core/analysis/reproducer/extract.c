@@ -1,7 +1,7 @@
 #include "core/analysis/extract.h"
 
 #include "core/analysis/reproducer/definitions.h"
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
 #include "core/ir/names.h"
 
 enum { MOST_ELEMENTS_OF_SMALL_CONSTANT = 2 * MAX_RANK };

@@ -3,7 +3,7 @@
 #include "core/analysis/reduce.h"
 
 #include "core/analysis/extract.h"
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/text/printer.h"
 
 /* A try searches with this share of the budget. */

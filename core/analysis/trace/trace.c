@@ -6,7 +6,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/trace/splice.h"
 #include "core/base/hash.h"
-#include "core/dialect/open.h"
+#include "core/ops/open.h"
 #include "core/text/lexer.h"
 #include "core/text/reader.h"
 

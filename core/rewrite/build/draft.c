@@ -1,8 +1,8 @@
 #include "core/rewrite/build/draft.h"
 
-#include "core/dialect/describe.h"
-#include "core/dialect/signature.h"
 #include "core/ir/names.h"
+#include "core/ops/describe.h"
+#include "core/ops/signature.h"
 #include "core/rewrite/build/placement.h"
 #include "core/text/lexer.h"
 

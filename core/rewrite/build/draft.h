@@ -5,7 +5,7 @@
  * while another is open is put in first. */
 #pragma once
 
-#include "core/dialect/dimensions.h"
+#include "core/ops/dimensions.h"
 #include "core/rewrite/build/rewriter.h"
 
 typedef struct Draft {

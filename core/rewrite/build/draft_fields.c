@@ -1,5 +1,5 @@
 /* Writes a draft's fields in whichever spelling its model has them. */
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
 #include "core/rewrite/build/draft.h"
 #include "core/rewrite/build/spell.h"
 #include "core/text/alias.h"

@@ -1,7 +1,7 @@
 #include "core/rewrite/build/make.h"
 
-#include "core/dialect/axes.h"
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
+#include "core/ops/axes.h"
 #include "core/text/type_reader.h"
 
 /* The tensor.empty that gave a value its shape, through the linalg ops that wrote into it. */

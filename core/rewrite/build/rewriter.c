@@ -1,7 +1,7 @@
 #include "core/rewrite/build/rewriter.h"
 
-#include "core/dialect/describe.h"
 #include "core/ir/names.h"
+#include "core/ops/describe.h"
 
 void rewriter_begin(Rewriter *rewriter, Module *module)
 {

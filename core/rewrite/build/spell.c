@@ -1,6 +1,6 @@
 #include "core/rewrite/build/spell.h"
 
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
 

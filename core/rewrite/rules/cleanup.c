@@ -1,5 +1,5 @@
 /* Ops that are not needed: dead ones, and second copies. */
-#include "core/dialect/constant.h"
+#include "core/attr/constant.h"
 #include "core/rewrite/rules/rules.h"
 #include "core/rewrite/state_hash.h"
 #include "core/rewrite/workspace.h"

@@ -1,6 +1,6 @@
 /* Transposes that are worked out at once, because their data is known. */
-#include "core/dialect/constant.h"
-#include "core/dialect/number_format.h"
+#include "core/attr/constant.h"
+#include "core/attr/number_format.h"
 #include "core/rewrite/rules/rules.h"
 
 static Verdict require_within_limits(Match *match, const Value *value)

@@ -1,8 +1,8 @@
-/* Restates an op in another layout, from its description in core/dialect/axes.h. Sinking and
+/* Restates an op in another layout, from its description in core/ops/axes.h. Sinking and
  * hoisting differ only in which layout they choose, and when. */
 #pragma once
 
-#include "core/dialect/axes.h"
+#include "core/ops/axes.h"
 #include "core/rewrite/rules/rules.h"
 
 /* match_transpose_of, but not for the identity: sinking that would change nothing. */

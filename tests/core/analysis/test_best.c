@@ -1,9 +1,9 @@
 #include "core/analysis/best.h"
 
 #include "core/analysis/trial.h"
-#include "core/dialect/open.h"
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"
 

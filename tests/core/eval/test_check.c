@@ -1,5 +1,5 @@
 /* Steps made by hand, right and wrong, and what the check says of them. */
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/ir/names.h"
 #include "core/rewrite/build/draft.h"
 #include "tests/support/rewriting.h"

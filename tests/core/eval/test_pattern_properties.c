@@ -2,9 +2,9 @@
  */
 #include <stdio.h>
 
-#include "core/dialect/open.h"
-#include "core/eval/check.h"
+#include "core/eval/check/check.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "core/rewrite/driver.h"
 #include "core/text/printer.h"
 #include "tests/support/random.h"

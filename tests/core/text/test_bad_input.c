@@ -1,6 +1,6 @@
 /* Input that is refused, the limits, and the inputs of a split file. */
-#include "core/dialect/op_table.h"
-#include "core/dialect/open.h"
+#include "core/ops/op_table.h"
+#include "core/ops/open.h"
 #include "core/text/lexer.h"
 #include "core/text/reader.h"
 #include "tests/support/reading.h"

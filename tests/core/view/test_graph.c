@@ -1,7 +1,7 @@
 /* Lays out random graphs, then reads each drawing back as an eye would. */
-#include "core/dialect/open.h"
-#include "core/view/graph_draw.h"
-#include "core/view/neighbours.h"
+#include "core/ops/open.h"
+#include "core/view/graph/draw.h"
+#include "core/view/graph/neighbours.h"
 #include "tests/support/reading.h"
 #include "tests/support/workbench.h"
 

@@ -1,0 +1,208 @@
+/* The changed ops run on free inputs. An op that stays is taken in as context where the rewrite may
+ * have looked through it: first where only one side reads its result, and then, before a difference
+ * is believed, wherever there is one. */
+#include "core/eval/check/check.h"
+
+#include "core/eval/check/excerpt.h"
+#include "core/eval/check/experiment.h"
+
+enum { MAX_FIRST_CONTEXT = 64, CONTEXT_DEPTH = 4, MAX_DEMAND_DEPTH = 1000 };
+
+typedef struct Checker {
+    const Change *change;
+    Excerpt sides[SIDES];
+} Checker;
+
+static bool is_member(const Excerpt *excerpt, const Op *op)
+{
+    return map_find(&excerpt->members, POINTER_KEY(op)) != NULL;
+}
+
+/* Runs an op of the excerpt, once, after those that it reads from. */
+static bool demand(Machine *machine, const Excerpt *excerpt, const Op *op, Map *done, int depth)
+{
+    if (!op || !is_member(excerpt, op) || map_find(done, POINTER_KEY(op)))
+        return true;
+    if (depth > MAX_DEMAND_DEPTH)
+        return probe_stop(machine->probe, STOP_UNSUPPORTED, "it changes too long a chain of ops");
+    map_entry(done, POINTER_KEY(op));
+    ValueList reads = {0};
+    op_outer_reads(op, &reads);
+    bool ran = true;
+    for (size_t i = 0; ran && i < reads.count; i++)
+        ran = demand(machine, excerpt, reads.at[i]->op, done, depth + 1);
+    VEC_FREE(reads);
+    return ran && machine_run_op(machine, op);
+}
+
+/* What either side could write. */
+static bool yield_buffers(const Checker *checker, Machine *machine, Yield *yield)
+{
+    for (Side side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < checker->sides[side].reads.count; i++) {
+            const Value *value = checker->sides[side].reads.at[i];
+            if (value->type && value->type->kind == TYPE_MEMREF &&
+                !is_member(&checker->sides[side], value->op) && !yield_value(yield, machine, value))
+                return false;
+        }
+    return true;
+}
+
+static bool run_side(void *context, Machine *machine, Yield *yield)
+{
+    const Checker *checker = context;
+    const Excerpt *excerpt = &checker->sides[machine->side];
+    if (machine->side == SIDE_BEFORE)
+        change_undo(checker->change);
+    Map done = {0};
+    bool ran = true;
+    for (size_t i = 0; ran && i < excerpt->ops.count; i++)
+        if (!op_is_pure(excerpt->ops.at[i]))
+            ran = demand(machine, excerpt, excerpt->ops.at[i], &done, 0);
+    for (size_t i = 0; ran && i < excerpt->outputs.count; i++)
+        ran = demand(machine, excerpt, excerpt->outputs.at[i]->op, &done, 0) &&
+              yield_value(yield, machine, excerpt->outputs.at[i]);
+    ran = ran && yield_buffers(checker, machine, yield);
+    map_free(&done);
+    if (machine->side == SIDE_BEFORE)
+        change_redo(checker->change);
+    return ran;
+}
+
+/* The producer of a value that is free so far, if it could run instead. */
+static const Op *possible_context(const Checker *checker, const Value *value)
+{
+    const Op *op = value->op;
+    if (!op || is_member(&checker->sides[SIDE_BEFORE], op) ||
+        is_member(&checker->sides[SIDE_AFTER], op) || op->erased)
+        return NULL;
+    const OpKind kind = op_kind(op);
+    if (kind == OP_OPAQUE)
+        return machine_knows(op) && !op->region_count && op->result_count ? op : NULL;
+    return kind != OP_WHILE && kind != OP_IF && op_is_pure(op) ? op : NULL;
+}
+
+/* Both sides get the op, and only a side that needs it runs it. */
+static void add_context(Checker *checker, const Op *op)
+{
+    change_undo(checker->change);
+    excerpt_add(&checker->sides[SIDE_BEFORE], op);
+    change_redo(checker->change);
+    excerpt_add(&checker->sides[SIDE_AFTER], op);
+}
+
+static bool only_places_data(const Op *op)
+{
+    switch (op_kind(op)) {
+    case OP_TRANSPOSE:
+    case OP_CONSTANT:
+    case OP_IOTA:
+    case OP_EMPTY:
+    case OP_FILL:
+    case OP_RESHAPE:
+    case OP_BROADCAST:
+    case OP_CONSTANT_MASK:
+    case OP_CREATE_MASK:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A constant of one element, such as a shift or a loop bound, is as good as an attribute. */
+static void add_first_context(Checker *checker)
+{
+    OpList found = {0};
+    for (Side side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < checker->sides[side].reads.count; i++) {
+            const Value *value = checker->sides[side].reads.at[i];
+            const Op *op = possible_context(checker, value);
+            const bool is_one_sided = !map_find(&checker->sides[!side].is_read, POINTER_KEY(value));
+            const bool is_setting =
+                op_kind(op) == OP_CONSTANT && type_element_count(value->type) == 1;
+            if (op && found.count < MAX_FIRST_CONTEXT &&
+                (is_setting || (is_one_sided && only_places_data(op))))
+                VEC_PUSH(found, op);
+        }
+    for (size_t i = 0; i < found.count; i++)
+        add_context(checker, found.at[i]);
+    VEC_FREE(found);
+}
+
+/* False if there is nothing left to add. */
+static bool deepen_context(Checker *checker)
+{
+    const size_t counts[SIDES] = {checker->sides[0].reads.count, checker->sides[1].reads.count};
+    bool added = false;
+    for (Side side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < counts[side]; i++) {
+            const Op *op = possible_context(checker, checker->sides[side].reads.at[i]);
+            if (op)
+                add_context(checker, op);
+            added |= op != NULL;
+        }
+    return added;
+}
+
+static CheckResult decide(Checker *checker, CheckEffort effort, const Progress *progress)
+{
+    Experiment experiment = {run_side, checker, true, effort, .progress = progress};
+    for (Side side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < checker->sides[side].reads.count; i++)
+            experiment_note_type(&experiment, checker->sides[side].reads.at[i]->type);
+    return experiment_decide(&experiment);
+}
+
+static bool is_idle(const Excerpt *excerpt)
+{
+    for (size_t i = 0; i < excerpt->ops.count; i++)
+        if (!op_is_pure(excerpt->ops.at[i]))
+            return false;
+    return excerpt->outputs.count == 0;
+}
+
+static CheckResult decide_in_context(Checker *checker, CheckEffort effort, const Progress *progress)
+{
+    add_first_context(checker);
+    const CheckResult result = decide(checker, effort, progress);
+    for (int depth = 0;
+         result.answer == CHECK_DIFFERENT && depth < CONTEXT_DEPTH && deepen_context(checker);
+         depth++) {
+        add_first_context(checker);
+        const CheckResult deeper = decide(checker, effort, progress);
+        if (deeper.answer == CHECK_EQUAL || deeper.interrupted)
+            return deeper;
+        /* The context that is missing may be what explains the difference. */
+        if (deeper.answer == CHECK_NOT_CHECKED)
+            return depth == 0 && effort == CHECK_QUICK ? deeper : result;
+    }
+    return result;
+}
+
+CheckResult check_change(const Change *change, CheckEffort effort, const Progress *progress)
+{
+    Checker checker = {.change = change};
+    excerpts_find(change, checker.sides);
+    change_undo(change);
+    const bool was_idle = is_idle(&checker.sides[SIDE_BEFORE]);
+    change_redo(change);
+    const CheckResult result = was_idle && is_idle(&checker.sides[SIDE_AFTER])
+                                   ? check_result(CHECK_EQUAL, "nothing reads the ops that changed")
+                                   : decide_in_context(&checker, effort, progress);
+    for (Side side = 0; side < SIDES; side++)
+        excerpt_free(&checker.sides[side]);
+    return result;
+}
+
+const char *check_answer_name(CheckAnswer answer)
+{
+    return answer == CHECK_EQUAL       ? "equal"
+           : answer == CHECK_DIFFERENT ? "different"
+                                       : "not checked";
+}
+
+void check_result_print(Buffer *out, const CheckResult *result)
+{
+    buffer_printf(out, "%s: ", check_answer_name(result->answer));
+    buffer_add_inert(out, span_of(result->detail));
+}

@@ -1,0 +1,130 @@
+/* Ops whose loops reach their operands through affine maps. */
+#include "core/eval/kernels/semantics.h"
+#include "core/ops/dimensions.h"
+#include "core/text/lexer.h"
+
+static int find_loop(const AffineMap *map, Span name)
+{
+    for (int loop = 0; loop < map->dimension_count; loop++)
+        if (span_equal(map->dimension_names[loop], name))
+            return loop;
+    return -1;
+}
+
+/* A sum of terms such as `d0 * 2`, `d1` and `3`. */
+static bool tie_sum(Access *access, const AffineMap *map, int axis)
+{
+    const int64_t stride = axis_stride(access->tensor, axis);
+    Span term, factor;
+    for (Span terms = map->result_texts[axis]; span_split(&terms, '+', &term);) {
+        int64_t scale = 1, number;
+        int loop = -1;
+        while (span_split(&term, '*', &factor)) {
+            const int named = find_loop(map, span_trim(factor));
+            if (named >= 0 && loop < 0)
+                loop = named;
+            else if (scale == 1 && span_to_int(span_trim(factor), &number) && number >= 0 &&
+                     number <= INT16_MAX)
+                scale = number;
+            else
+                return false;
+        }
+        *(loop < 0 ? &access->offset : &access->strides[loop]) += scale * stride;
+    }
+    return true;
+}
+
+static bool tie_by_map(Machine *machine, const Op *op, size_t index, Access *access, Ints *loops)
+{
+    AffineMap map;
+    if (!indexing_map_read(op, index, &map) || map.symbol_count)
+        return machine_decline(machine);
+    if (index == 0)
+        *loops = loops_open(map.dimension_count);
+    if (map.results.count != access->tensor->shape.count)
+        return machine_decline(machine);
+    for (int axis = 0; axis < map.results.count; axis++) {
+        const int loop = (int)map.results.at[axis];
+        if (loop == MAP_EXPRESSION && !tie_sum(access, &map, axis))
+            return machine_decline(machine);
+        if (loop >= 0 && !access_tie(access, axis, loops, loop))
+            return machine_misfit(machine);
+    }
+    return true;
+}
+
+static Tensor *own_copy(Machine *machine, const Op *op, size_t index)
+{
+    Tensor *operand = machine_operand(machine, op, index);
+    return operand->is_buffer ? operand : machine_copy(machine, operand, &operand->shape);
+}
+
+bool run_contract(Machine *machine, const Op *op)
+{
+    Fold fold = {.left.tensor = machine_operand(machine, op, 0),
+                 .right.tensor = machine_operand(machine, op, 1)};
+    if (op->operand_count != 3 || !combining_kind(op, &fold.combine))
+        return machine_decline(machine);
+    if (!machine_mask(machine, op, &fold.mask.tensor))
+        return false;
+    fold.total.tensor = own_copy(machine, op, 2);
+    if (!fold.total.tensor || !tie_by_map(machine, op, 0, &fold.left, &fold.loops) ||
+        !tie_by_map(machine, op, 1, &fold.right, &fold.loops) ||
+        !tie_by_map(machine, op, 2, &fold.total, &fold.loops))
+        return false;
+    for (int loop = 0; fold.mask.tensor && loop < fold.loops.count; loop++)
+        if (!access_tie(&fold.mask, loop, &fold.loops, loop))
+            return machine_misfit(machine);
+    return loops_fold(machine, &fold) && machine_result(machine, op, fold.total.tensor);
+}
+
+static bool run_generic_body(Machine *machine, const Op *op, Body *body)
+{
+    size_t result = 0;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        Access *access = &body->accesses[i];
+        const bool is_output = i >= body->first_output;
+        access->tensor = is_output ? own_copy(machine, op, i) : machine_operand(machine, op, i);
+        if (!access->tensor || !tie_by_map(machine, op, i, access, &body->loops))
+            return false;
+        if (is_output && !access->tensor->is_buffer && result < op->result_count)
+            machine_bind(machine, &op->results[result++], access->tensor);
+    }
+    return ints_find(&body->loops, -1) < 0 ? loops_run_body(machine, body)
+                                           : machine_decline(machine);
+}
+
+bool run_generic(Machine *machine, const Op *op)
+{
+    if (op->region_count != 1 || op_entry(op, 0)->argument_count != op->operand_count)
+        return machine_decline(machine);
+    const size_t inputs = linalg_input_count(op);
+    Body body = {
+        .block = op_entry(op, 0),
+        .accesses = memory_zeroed(op->operand_count, sizeof(Access)),
+        .first_output = inputs,
+        .output_count = op->operand_count - inputs,
+    };
+    const bool ran = run_generic_body(machine, op, &body);
+    free(body.accesses);
+    return ran;
+}
+
+bool run_loop_index(Machine *machine, const Op *op)
+{
+    const Lanes *lanes = machine->lanes;
+    Span text, rest = op_text_after_name(op);
+    Ints loop;
+    if (!lanes || !(op_attribute(op, "dim", &text) || next_token(&rest, &text)) ||
+        !ints_read(op_scope(op), text, &loop) || loop.count != 1 || loop.at[0] < 0 ||
+        loop.at[0] >= lanes->extents.count)
+        return machine_decline(machine);
+    Tensor *result = machine_tensor(machine, &lanes->extents, (Format){.bits = 64});
+    if (!result)
+        return false;
+    const int64_t axis = loop.at[0], stride = axis_stride(result, axis);
+    for (size_t i = 0; i < result->count; i++)
+        result->data[i].integer =
+            lanes->origin.at[axis] + (int64_t)i / stride % lanes->extents.at[axis];
+    return machine_result(machine, op, result);
+}

@@ -1,0 +1,233 @@
+/* Ops that combine many elements into one. */
+#include "core/eval/kernels/semantics.h"
+
+/* The loops of a reduction, and how they walk an input and a result. */
+typedef struct Nest {
+    Ints loops, result_shape;
+    Access input, result; /* strides only */
+} Nest;
+
+static Nest nest_over_axes(Tensor *input, const Ints *axes)
+{
+    Nest nest = {.loops = input->shape, .input = access_in_order(input)};
+    int64_t stride = 1;
+    for (int axis = input->shape.count; axis-- > 0;)
+        if (ints_find(axes, axis) < 0) {
+            nest.result.strides[axis] = stride;
+            stride *= input->shape.at[axis];
+        }
+    for (int axis = 0; axis < input->shape.count; axis++)
+        if (ints_find(axes, axis) < 0)
+            nest.result_shape.at[nest.result_shape.count++] = input->shape.at[axis];
+    return nest;
+}
+
+static Access walking(const Access *strides, Tensor *tensor)
+{
+    Access access = *strides;
+    access.tensor = tensor;
+    return access;
+}
+
+/* The function of a reduction whose body is one op on its two arguments, in order. */
+static bool find_plain_combiner(const Op *op, Arithmetic *combine)
+{
+    Span name;
+    if (op->region_count) {
+        const Block *body = op_entry(op, 0);
+        const Op *only = block_first(body), *end = block_terminator(body);
+        if (op_kind(only) != OP_ELEMENTWISE || !end || op_next(only) != end ||
+            body->argument_count != 2 || only->operand_count != 2 || end->operand_count != 1 ||
+            op_operand(only, 0) != body->arguments[0] ||
+            op_operand(only, 1) != body->arguments[1] || op_operand(end, 0) != only->results)
+            return false;
+        name = op_name(only);
+    } else if (!reduce_applied_op(op, &name)) {
+        return false;
+    }
+    return arithmetic_find(name_without_dialect(name), combine) && combine->arity == 2 &&
+           combine->operation != DO_COMPARE;
+}
+
+/* Its arguments are the totals and then the inputs. */
+static bool run_reducer(Machine *machine, const Op *op, const Nest *nest, const Tensors *inputs)
+{
+    const size_t count = inputs->count;
+    if (!op->region_count || op_entry(op, 0)->argument_count != 2 * count)
+        return machine_decline(machine);
+    Access *accesses = memory_zeroed(2 * count, sizeof *accesses);
+    for (size_t i = 0; i < count; i++) {
+        accesses[i] = walking(&nest->result, machine_value(machine, &op->results[i]));
+        accesses[count + i] = walking(&nest->input, inputs->at[i]);
+    }
+    const Body body = {nest->loops, op_entry(op, 0), accesses, 0, count};
+    const bool ran = loops_run_body(machine, &body);
+    free(accesses);
+    return ran;
+}
+
+/* The operands are the inputs and then as many initial values. */
+static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, const Tensors *inputs)
+{
+    Tensor *total = NULL;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const Tensor *initial = machine_operand(machine, op, op->result_count + i);
+        if (!shape_equal(&inputs->at[i]->shape, &inputs->at[0]->shape))
+            return machine_misfit(machine);
+        total = machine_copy(machine, initial, &nest->result_shape);
+        if (!total)
+            return false;
+        const Format format = format_of(op->results[i].type);
+        total->format = format.domain == total->format.domain ? format : total->format;
+        machine_bind(machine, &op->results[i], total);
+    }
+    Fold fold = {nest->loops, walking(&nest->result, total),
+                 .left = walking(&nest->input, inputs->at[0])};
+    if (inputs->count > 1 || !find_plain_combiner(op, &fold.combine))
+        return run_reducer(machine, op, nest, inputs);
+    if (total->format.bits == 1 && fold.combine.operation == DO_ADD)
+        fold.combine.operation = DO_OR;
+    return loops_fold(machine, &fold);
+}
+
+/* With no initial value, a reduction starts from the first element along its axes. */
+static Tensor *reduce_from_first(Machine *machine, Fold *fold, const Nest *nest, const Ints *axes)
+{
+    Ints first = nest->loops;
+    for (int i = 0; i < axes->count; i++)
+        first.at[axes->at[i]] = 1;
+    if (shape_size(&first) != 0 && fold->left.tensor->count == 0) {
+        machine_decline(machine);
+        return NULL;
+    }
+    Tensor *total = loops_gather(machine, &first, &fold->left);
+    if (!total)
+        return NULL;
+    fold->total = walking(&nest->result, total);
+    /* What is left is, for each axis in turn, all but its first index. */
+    for (int i = 0; i < axes->count; i++) {
+        const int64_t axis = axes->at[i];
+        fold->loops = first;
+        fold->loops.at[axis] = nest->loops.at[axis] - 1;
+        fold->left.offset = fold->left.strides[axis];
+        if (!loops_fold(machine, fold))
+            return NULL;
+        first.at[axis] = nest->loops.at[axis];
+    }
+    return total;
+}
+
+static bool run_tosa_reduce(Machine *machine, const Op *op)
+{
+    Tensor *input = machine_operand(machine, op, 0);
+    Fold fold = {.left = access_in_order(input)};
+    Ints axes;
+    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_table_name(op), &fold.combine))
+        return machine_decline(machine);
+    if (input->shape.count == 0)
+        return machine_result(machine, op, input);
+    if (axes.count != 1 || axes.at[0] < 0 || axes.at[0] >= input->shape.count)
+        return machine_misfit(machine);
+    const Nest nest = nest_over_axes(input, &axes);
+    return machine_result(machine, op, reduce_from_first(machine, &fold, &nest, &axes));
+}
+
+bool run_reduce(Machine *machine, const Op *op)
+{
+    if (op->def->dialect == DIALECT_TOSA)
+        return run_tosa_reduce(machine, op);
+    Ints axes;
+    if (!op_ints(op, FIELD_DIMENSIONS, &axes) || op->operand_count != 2 * op->result_count)
+        return machine_decline(machine);
+    Tensors inputs = {0};
+    for (size_t i = 0; i < op->result_count; i++)
+        VEC_PUSH(inputs, machine_operand(machine, op, i));
+    const Nest nest = nest_over_axes(machine_operand(machine, op, 0), &axes);
+    const bool ran = reduce_inputs(machine, op, &nest, &inputs);
+    VEC_FREE(inputs);
+    return ran;
+}
+
+/* The first loops place the window, and the rest go through it. */
+static Nest nest_over_windows(const Tensor *padded, const Ints *sizes, const Window *window)
+{
+    const int rank = sizes->count;
+    Nest nest = {.loops.count = 2 * rank, .result_shape.count = rank};
+    int64_t stride = 1;
+    for (int axis = rank; axis-- > 0;) {
+        const int64_t places = window_places(window, axis, sizes->at[axis], padded->shape.at[axis]);
+        nest.loops.at[axis] = nest.result_shape.at[axis] = places;
+        nest.loops.at[rank + axis] = sizes->at[axis];
+        nest.input.strides[axis] = axis_stride(padded, axis) * window->strides.at[axis];
+        nest.input.strides[rank + axis] = axis_stride(padded, axis) * window->dilations.at[axis];
+        nest.result.strides[axis] = stride;
+        stride *= places;
+    }
+    return nest;
+}
+
+bool run_reduce_window(Machine *machine, const Op *op)
+{
+    const Ints axes = first_axes(machine_operand(machine, op, 0)->shape.count);
+    Ints sizes;
+    Window window;
+    if (!op_ints(op, FIELD_WINDOW, &sizes) || sizes.count != axes.count ||
+        !window_read(op, axes.count, &window) || op->operand_count != 2 * op->result_count)
+        return machine_decline(machine);
+    Tensors inputs = {0};
+    bool ran = true;
+    for (size_t i = 0; ran && i < op->result_count; i++) {
+        Tensor *input = machine_operand(machine, op, i);
+        const Tensor *initial = machine_operand(machine, op, op->result_count + i);
+        ran = (initial->count == 1 && input->shape.count == axes.count) || machine_misfit(machine);
+        VEC_PUSH(inputs, ran ? window_pad(machine, input, initial->data[0], &window, &axes) : NULL);
+        ran = VEC_LAST(inputs) != NULL;
+    }
+    if (ran && inputs.count) {
+        const Nest nest = nest_over_windows(inputs.at[0], &sizes, &window);
+        ran = reduce_inputs(machine, op, &nest, &inputs);
+    }
+    VEC_FREE(inputs);
+    return ran;
+}
+
+/* With one input, and a body whose arguments are that input and the total. */
+bool run_linalg_reduce(Machine *machine, const Op *op)
+{
+    Tensor *input = machine_operand(machine, op, 0);
+    Span text;
+    Ints axes;
+    if (op->operand_count != 2 || op_entry(op, 0)->argument_count != 2 ||
+        !(op_keyword(op, "dimensions", &text) || op_attribute(op, "dimensions", &text)) ||
+        !ints_read(op_scope(op), text, &axes))
+        return machine_decline(machine);
+    const Nest nest = nest_over_axes(input, &axes);
+    Tensor *total = machine_copy(machine, machine_operand(machine, op, 1), &nest.result_shape);
+    Access accesses[] = {nest.input, walking(&nest.result, total)};
+    return total && loops_run_body(machine, &(Body){nest.loops, op_entry(op, 0), accesses, 1, 1}) &&
+           machine_result(machine, op, total);
+}
+
+bool run_multi_reduction(Machine *machine, const Op *op)
+{
+    Tensor *input = machine_operand(machine, op, 0), *mask;
+    Fold fold = {input->shape, .left = access_in_order(input)};
+    Ints axes;
+    if (!op_ints(op, FIELD_DIMENSIONS, &axes) || !combining_kind(op, &fold.combine))
+        return machine_decline(machine);
+    if (!machine_mask(machine, op, &mask))
+        return false;
+    if (mask && (!shape_equal(&mask->shape, &input->shape) || op->operand_count < 2))
+        return machine_decline(machine);
+    fold.mask = walking(&fold.left, mask);
+    const Nest nest = nest_over_axes(input, &axes);
+    Tensor *total = op->operand_count < 2 ? reduce_from_first(machine, &fold, &nest, &axes)
+                                          : machine_copy(machine, machine_operand(machine, op, 1),
+                                                         &nest.result_shape);
+    if (!total)
+        return false;
+    total->shape = nest.result_shape;
+    fold.total = walking(&nest.result, total);
+    return (op->operand_count < 2 || loops_fold(machine, &fold)) &&
+           machine_result(machine, op, total);
+}

@@ -1,0 +1,10 @@
+/* Stands in for an op whose meaning is unknown. Its results are fresh inputs, and the same op on
+ * equal inputs gets the same ones again, on either side of a probe. */
+#pragma once
+
+#include "core/eval/machine/machine.h"
+
+bool run_unknown(Machine *machine, const Op *op);
+/* An unknown op that only one side ran on its inputs, or NULL. With `effects_only`, ops that are
+ * known to have no effect, such as constants whose data is elided, do not count. */
+const Assumption *unmatched_assumption(const Probe *probe, bool effects_only);

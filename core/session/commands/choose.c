@@ -1,0 +1,154 @@
+/* Commands that choose patterns and settings. */
+#include "core/session/command.h"
+#include "core/session/export/export.h"
+
+/* The range of MLIR's PatternBenefit. */
+enum { MAX_BENEFIT = 65534 };
+
+static Status choose(Call *call, bool keep_others, bool enable)
+{
+    bool chosen[MAX_PATTERNS] = {0};
+    bool *enabled = call->session->options.enabled;
+    Buffer error = {0};
+    if (!patterns_choose(call->words[0], chosen, &error))
+        return call_fail_with(call, STATUS_BAD_INPUT, &error);
+    for (size_t i = 0; i < pattern_count(); i++)
+        enabled[i] = chosen[i] ? enable : keep_others && enabled[i];
+    return STATUS_OK;
+}
+
+static Status run_use(Call *call)
+{
+    return choose(call, false, true);
+}
+
+static Status run_enable(Call *call)
+{
+    return choose(call, true, true);
+}
+
+static Status run_disable(Call *call)
+{
+    return choose(call, true, false);
+}
+
+static Status run_benefit(Call *call)
+{
+    const Pattern *pattern = call_pattern(call, 0);
+    int64_t benefit = 0;
+    if (!pattern || !call_number(call, 1, 0, &benefit))
+        return STATUS_BAD_INPUT;
+    if (benefit > MAX_BENEFIT)
+        return call_fail(call, STATUS_BAD_INPUT, "a benefit is at most %d", MAX_BENEFIT);
+    call->session->options.benefit[pattern_index(pattern)] = (int)benefit;
+    return STATUS_OK;
+}
+
+static Status set_order(Call *call)
+{
+    call->session->options.order =
+        span_is(call->words[0], "top-down") ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
+    return STATUS_OK;
+}
+
+static Status set_fold_limit(Call *call)
+{
+    int64_t *limit = &call->session->options.fold_limit;
+    return call_number(call, 0, 0, limit) ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+static Status set_check(Call *call)
+{
+    call->session->check_steps = span_is(call->words[0], "on");
+    return STATUS_OK;
+}
+
+static Status set_split(Call *call)
+{
+    call->session->split = span_is(call->words[0], "on");
+    return STATUS_OK;
+}
+
+static Status run_settings(Call *call)
+{
+    export_settings(call->out, call->session);
+    return STATUS_OK;
+}
+
+static const Command commands[] = {
+    {.name = "use",
+     .usage = "LIST",
+     .help = "enable just these patterns, sets and globs",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_PATTERN_LIST},
+     .required = 1,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_use},
+    {.name = "enable",
+     .usage = "LIST",
+     .help = "enable these too",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_PATTERN_LIST},
+     .required = 1,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_enable},
+    {.name = "disable",
+     .usage = "LIST",
+     .help = "keep the driver from using these",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_PATTERN_LIST},
+     .required = 1,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_disable},
+    {.name = "benefit",
+     .usage = "PATTERN N",
+     .help = "at one op, a higher benefit is tried first; all start at 1",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_PATTERN, ARG_WORD},
+     .required = 2,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_benefit},
+    {.name = "set order",
+     .usage = "top-down|bottom-up",
+     .help = "choose the end from which the driver visits ops",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .choices = "top-down|bottom-up",
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = set_order},
+    {.name = "set fold-limit",
+     .usage = "N",
+     .help = "let a fold make at most N elements",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = set_fold_limit},
+    {.name = "set check",
+     .usage = "on|off",
+     .help = "check the values of each step, and stop at a wrong one",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .choices = "on|off",
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = set_check},
+    {.name = "set split",
+     .usage = "on|off",
+     .help = "make load read `// -----` as a separator of inputs",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_WORD},
+     .required = 1,
+     .choices = "on|off",
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = set_split},
+    {.name = "settings",
+     .usage = "",
+     .help = "show the choices in force, as commands",
+     .topic = TOPIC_CHOOSE,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_settings},
+};
+
+const CommandGroup choose_commands = {commands, COUNT_OF(commands)};

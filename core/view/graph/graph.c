@@ -1,0 +1,36 @@
+#include "core/view/graph/phases.h"
+
+Graph graph_around(Op *centre, GraphOptions options)
+{
+    Graph graph = {.options = options};
+    Layering layering = {0};
+    graph_gather(&graph, centre);
+    graph_order(&graph, &layering);
+    graph_place(&graph, &layering);
+    graph_route(&graph, &layering);
+    for (int i = 0; i < layering.layer_count; i++) {
+        VEC_FREE(layering.layers[i].slots);
+        VEC_FREE(layering.layers[i].links);
+    }
+    free(layering.layers);
+    VEC_FREE(layering.slots);
+    return graph;
+}
+
+const GraphNode *graph_find(const Graph *graph, const Op *op)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (graph->nodes.at[i].kind == NODE_OP && graph->nodes.at[i].op == op)
+            return &graph->nodes.at[i];
+    return NULL;
+}
+
+void graph_free(Graph *graph)
+{
+    VEC_FREE(graph->nodes);
+    VEC_FREE(graph->nets);
+    VEC_FREE(graph->edges);
+    VEC_FREE(graph->wires);
+    arena_free(&graph->labels);
+    *graph = (Graph){0};
+}
