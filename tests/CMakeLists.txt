@@ -35,6 +35,16 @@ foreach(name screenshot print_specimens)
   target_link_libraries(${name} PRIVATE test_support)
 endforeach()
 
-# scripts/fuzz links each of these with libFuzzer; compiling them here keeps them in step.
-add_library(fuzz_targets OBJECT fuzz/fuzz_reader.c fuzz/fuzz_script.c)
-target_link_libraries(fuzz_targets PRIVATE permscope_core)
+# scripts/fuzz links each of these with libFuzzer. Here each is a test that runs on its seeds.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source IN LISTS fuzz_sources)
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "fuzz_" "" target ${name})
+  add_executable(${name} ${source} fuzz/run_seeds.c)
+  target_link_libraries(${name} PRIVATE permscope_core)
+  add_test(NAME ${name}_seeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/write-seeds ${target}
+           $<TARGET_FILE:permscope> seeds-${target})
+  add_test(NAME ${name} COMMAND ${name} seeds-${target})
+  set_tests_properties(${name}_seeds PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${name})
+endforeach()

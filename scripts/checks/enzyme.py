@@ -8,6 +8,12 @@ from support.report import Report
 
 SETS = ("default", "sink", "hoist", "canonicalize")
 PLAIN_DIALECTS = {"stablehlo", "func", "builtin"}
+KNOWN = {
+    "autobatching--slicetransposebatch.mlir":
+        "upstream keeps the one transpose, spelt as a broadcast_in_dim",
+    "lit_tests--einsumtranspose.mlir":
+        "its einsum is not valid: the label b has the extents 3 and 4",
+}
 
 
 def uses_only_stablehlo(text: str) -> bool:
@@ -50,7 +56,7 @@ def main() -> None:
              and expected_transposes(corpus.read(path)) is not None]
     shortfalls = program.in_parallel(lambda path: shortfall(path, singles), paths)
     report.tally("Enzyme-JAX transpose tests end with no more transposes than they check for",
-                 len(paths), [each for each in shortfalls if each], share=0.9)
+                 len(paths), [each for each in shortfalls if each], KNOWN)
     report.finish()
 
 

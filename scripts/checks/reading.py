@@ -70,7 +70,7 @@ def check_against_parsers(report: Report, stats: dict[Input, program.Result]) ->
                                            census.of_stats(stats[each].out))
                    for each, text in printed.items()}
     report.tally("agree with its generic print in their ops and each value's uses", len(printed),
-                 [f"{each.name}: {how}" for each, how in differences.items() if how], share=0.995)
+                 [f"{each.name}: {how}" for each, how in differences.items() if how])
 
 
 def main() -> None:
