@@ -39,8 +39,14 @@ pkg_check_modules(XXHASH REQUIRED libxxhash)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(TERMINAL REQUIRED IMPORTED_TARGET ncursesw libedit)
 
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS share/rules/*.rules)
+add_custom_command(OUTPUT builtin_rule_files.c DEPENDS ${rule_files} scripts/embed-rules.cmake
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/share/rules
+                           -DOUTPUT=builtin_rule_files.c
+                           -P ${PROJECT_SOURCE_DIR}/scripts/embed-rules.cmake)
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
-add_library(permscope_core STATIC ${core_sources})
+add_library(permscope_core STATIC ${core_sources} builtin_rule_files.c)
 target_include_directories(permscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(permscope_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(permscope_core PUBLIC m)

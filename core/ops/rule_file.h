@@ -1,0 +1,13 @@
+/* A text in the rule language (share/doc/ops.md), and the ones that are built in. */
+#pragma once
+
+#include "core/base/span.h"
+
+typedef struct RuleFile {
+    const char *name; /* for messages; a built-in one's is its path under share/rules */
+    Span text;
+} RuleFile;
+
+/* Every file under share/rules, by name. scripts/embed-rules.cmake writes their definition. */
+extern const RuleFile builtin_rule_files[];
+extern const size_t builtin_rule_file_count;
