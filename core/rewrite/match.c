@@ -152,6 +152,31 @@ Verdict require_transposable(Match *match, const Value *value, const Perm *perm)
     return obstacle ? DECLINE(match, "%s %s", value_text(value).text, obstacle) : VERDICT_MATCHED;
 }
 
+Verdict require_annotations_follow(Match *match, const Op *op, Restating restating)
+{
+    Span key;
+    if (!op_has_stuck_annotation(op, restating, &key))
+        return VERDICT_MATCHED;
+    return DECLINE(match, "the attribute %.*s of %s may name axes, and permscope cannot permute it",
+                   SPAN_ARG(key), op_text(op).text);
+}
+
+Verdict require_matched_annotations_follow(Match *match)
+{
+    const Op *root = match->root;
+    const Op *other = match->other;
+    /* A transpose goes into its producer, or into the one transpose that replaces both. */
+    if (op_kind(root) == OP_TRANSPOSE && other && other == op_operand(root, 0)->op)
+        return op_kind(other) == OP_TRANSPOSE
+                   ? require_annotations_follow(match, root, RESTATE_OPERANDS)
+                   : require_annotations_follow(match, other, RESTATE_RESULTS);
+    if (match->pattern->rule->traits & TRAIT_SINKS)
+        return require_annotations_follow(match, root, RESTATE_RESULTS);
+    return op_kind(other) == OP_TRANSPOSE
+               ? require_annotations_follow(match, root, RESTATE_OPERANDS)
+               : VERDICT_MATCHED;
+}
+
 static ValueText extent_text(const Type *type, int axis)
 {
     ValueText result = {"?"};

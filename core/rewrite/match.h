@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/names.h"
+#include "core/ops/annotations.h"
 #include "core/ops/dimensions.h"
 #include "core/rewrite/pattern.h"
 
@@ -52,6 +53,10 @@ Verdict require_einsum(Match *match, const Op *einsum, Einsum *letters);
 Verdict require_exact_type(Match *match, const Op *transpose);
 /* A transpose by `perm` can be made of such a value. */
 Verdict require_transposable(Match *match, const Value *value, const Perm *perm);
+/* Restating the op leaves none of its discardable attributes naming the wrong axes. */
+Verdict require_annotations_follow(Match *match, const Op *op, Restating restating);
+/* The same for the ops that the match has found, going by their places in it. */
+Verdict require_matched_annotations_follow(Match *match);
 /* Adds "%conv has 2 users (%4, %9)" to the reason. */
 void match_describe_users(const Match *match, const Value *value);
 

@@ -39,6 +39,7 @@ static Verdict require_shared_guards(Match *match)
     if (op_is_masked(root) && !(match->pattern->rule->traits & TRAIT_WORKS_MASKED))
         return DECLINE(match, "%s is inside a vector.mask, which must hold just that op",
                        op_text(root).text);
+    REQUIRE(require_matched_annotations_follow(match));
     return op_scope(root)->module->has_irregular_uses ? require_regular_uses(match, root, 2)
                                                       : VERDICT_MATCHED;
 }

@@ -267,6 +267,9 @@ const Op *namesake_of_pair(const Op *producer, const Op *transpose)
 
 Op *draft_absorb(Draft *draft, Op *transpose)
 {
+    Perm perm;
+    if (transpose_permutation(transpose, &perm))
+        draft_move_shardings(draft, &(const Perm *){&perm});
     draft->results[0] = transpose->results[0].type;
     Op *op = draft_insert_as(draft, namesake_of_pair(draft->before, transpose));
     rewriter_forward(draft->rewriter, transpose, &op->results[0]);

@@ -25,6 +25,9 @@ Draft draft_from_text(Rewriter *rewriter, Op *before, Span text, Value *const *o
 /* `old` lies in the model's text, or in a dictionary that it names by an alias. */
 void draft_splice(Draft *draft, Span old, Span text);
 
+/* Result i is T(the model's, *perms[i]), or the model's for NULL; its sharding follows. */
+void draft_move_shardings(Draft *draft, const Perm *const *perms);
+
 /* Each of these puts the op in the module, and ends the draft. */
 
 /* Its results get fresh names. */

@@ -1,5 +1,6 @@
 /* Writes a draft's fields in whichever spelling its model has them. */
 #include "core/attr/constant.h"
+#include "core/attr/sharding.h"
 #include "core/rewrite/build/draft.h"
 #include "core/rewrite/build/spell.h"
 #include "core/text/alias.h"
@@ -165,4 +166,25 @@ void draft_set_indexing_maps(Draft *draft, const Span *maps)
     }
     buffer_add(text, span_between(from, span_end(list)));
     draft_splice(draft, site, rewriter_keep(draft->rewriter));
+}
+
+void draft_move_shardings(Draft *draft, const Perm *const *perms)
+{
+    const Op *model = draft->model;
+    const Span text = op_text_after_name(model);
+    if (!memchr(text.data, '{', text.length) && !memchr(text.data, '#', text.length))
+        return;
+    Rewriter *rewriter = draft->rewriter;
+    Span site;
+    for (Span keys = SPAN(SHARDING_KEYS), key; span_split(&keys, '|', &key);) {
+        if (!op_attribute(model, arena_span(&rewriter->scratch, key).data, &site))
+            continue;
+        Perm *orders = ARENA_NEW(&rewriter->scratch, Perm, model->result_count);
+        for (size_t i = 0; i < model->result_count; i++)
+            orders[i] = perms[i] ? *perms[i] : perm_identity(model->results[i].type->rank);
+        if (!sharding_print_permuted(rewriter_text(rewriter), resolved(draft, site), orders,
+                                     model->result_count))
+            rewriter->failure = "the op's sharding cannot be permuted";
+        draft_splice(draft, site, rewriter_keep(rewriter));
+    }
 }

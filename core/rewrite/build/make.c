@@ -1,6 +1,8 @@
 #include "core/rewrite/build/make.h"
 
 #include "core/attr/constant.h"
+#include "core/attr/sharding.h"
+#include "core/ops/annotations.h"
 #include "core/ops/axes.h"
 #include "core/text/type_reader.h"
 
@@ -104,6 +106,7 @@ void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm)
     const Type *result = site.before->results[0].type;
     const Perm inverse = perm_inverse(perm);
     draft->results[0] = type_permuted(op_scope(site.before), result, &inverse);
+    draft_move_shardings(draft, &(const Perm *){&inverse});
     Value *value = &draft_insert(draft)->results[0];
     Draft transpose = draft_transpose(&site, value, perm, result, SPAN(""));
     draft_replace(&transpose);
@@ -164,6 +167,7 @@ Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Per
     }
     Draft draft = draft_of(rewriter, constant, before);
     draft.results[0] = result;
+    draft_move_shardings(&draft, &perm);
     draft_set_literal(&draft, text,
                       type_equal(literal.type, constant->results[0].type)
                           ? result
@@ -183,6 +187,12 @@ static bool is_single_element(const Type *type)
            !type->encoding.length;
 }
 
+static bool can_be_restated(const Op *op)
+{
+    Span key;
+    return !op_has_stuck_annotation(op, RESTATE_RESULTS, &key);
+}
+
 /* An elementwise op on such values, like the conversion of a splat, can be restated as well. */
 static bool is_uniform(const Value *value, int depth)
 {
@@ -191,19 +201,28 @@ static bool is_uniform(const Value *value, int depth)
         for (size_t i = 0; i < op->operand_count; i++)
             if (!is_uniform(op_operand(op, i), depth - 1))
                 return false;
-        return value_only_user(value) && axes_described(op, NULL);
+        return value_only_user(value) && axes_described(op, NULL) && can_be_restated(op);
     }
-    if (is_single_element(value->type) || is_scalar_broadcast(op))
+    if (is_single_element(value->type))
         return true;
+    if (is_scalar_broadcast(op))
+        return can_be_restated(op);
     if (op_kind(op) == OP_CONSTANT)
-        return constant_literal(op).form == LITERAL_SPLAT;
-    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && shape_is_at_hand(value);
+        return constant_literal(op).form == LITERAL_SPLAT && can_be_restated(op);
+    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && shape_is_at_hand(value) &&
+           can_be_restated(op);
 }
 
 bool transposing_is_free(const Value *value)
 {
     enum { MOST_ELEMENTWISE_OPS = 2 };
     return is_uniform(value, MOST_ELEMENTWISE_OPS);
+}
+
+static bool is_sharded(const Value *value)
+{
+    Span sharding;
+    return !is_single_element(value->type) && op_attribute(value->op, SHARDING_KEYS, &sharding);
 }
 
 /* For a value whose transposing is free. */
@@ -213,7 +232,8 @@ static Value *remake(const Site *site, Value *value, const Perm *perm)
     const Op *op = value->op;
     const Type *type = type_permuted(op_scope(site->before), value->type, perm);
     /* Equal types hide unequal sizes where they are dynamic. */
-    if (type_equal(type, value->type) && (type_is_static(type) || type->kind == TYPE_VECTOR))
+    if (type_equal(type, value->type) && (type_is_static(type) || type->kind == TYPE_VECTOR) &&
+        !is_sharded(value))
         return value;
     if (op_kind(op) == OP_EMPTY)
         return make_empty(site, value, perm);
@@ -222,9 +242,11 @@ static Value *remake(const Site *site, Value *value, const Perm *perm)
         draft = draft_folded(rewriter, site->before, op, perm, type);
     } else if (op_kind(op) == OP_FILL) {
         draft = draft_fill(rewriter, site->before, op, make_empty(site, value, perm));
+        draft_move_shardings(&draft, &perm);
     } else {
         draft = draft_of(rewriter, op, site->before);
         draft.results[0] = type;
+        draft_move_shardings(&draft, &perm);
         for (size_t i = 0; op_kind(op) == OP_ELEMENTWISE && i < op->operand_count; i++)
             if (axes_operand_role(op, i) == PORT_FULL)
                 draft.operands[i] = remake(site, draft.operands[i], perm);
@@ -267,6 +289,10 @@ const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Valu
         return dialect == DIALECT_VECTOR ? "is not a vector" : "is not a tensor";
     if (!type_permuted(scope, type, perm))
         return "has an encoding or a quantization that is tied to its axes";
+    const int quantized = type->element->quantized_axis;
+    if (dialect != DIALECT_STABLEHLO && quantized >= 0 && perm->axis[quantized] != quantized)
+        return "is quantized along an axis that would move, and a transpose of this dialect has "
+               "one element type on both sides";
     if (dialect == DIALECT_LINALG && !shape_is_at_hand(value))
         return "has dynamic sizes that no tensor.empty gives, and a new one would need them";
     return NULL;

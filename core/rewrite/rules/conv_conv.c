@@ -78,6 +78,7 @@ static Verdict match_conv_conv(Match *match)
     if (!match_is(match, input->op, OP_CONVOLUTION))
         return UNRELATED(match, "its input %s is not a convolution", value_text(input).text);
     REQUIRE(require_only_user(match));
+    REQUIRE(require_annotations_follow(match, match->root, RESTATE_IN_PARTS));
     Convolution inner;
     Convolution outer;
     read_convolution(match->other, &inner);

@@ -33,7 +33,7 @@ static Verdict match_einsum_to_dot(Match *match)
             return DECLINE(match, "the types of %s do not share one plain element type",
                            op_text(einsum).text);
     }
-    return VERDICT_MATCHED;
+    return require_annotations_follow(match, einsum, RESTATE_IN_PARTS);
 }
 
 static void add_axis(Term *to, Ints *shape, const Term *from, int axis)

@@ -9,6 +9,7 @@ static Verdict match_merge_fill(Match *match)
 static void rewrite_merge_fill(Rewriter *rewriter, const Match *match)
 {
     Draft draft = draft_fill(rewriter, match->root, match->other, op_operand(match->root, 1));
+    draft_move_shardings(&draft, &(const Perm *){&match->perm});
     draft_replace(&draft);
 }
 
@@ -19,9 +20,11 @@ static Verdict match_generic_inputs(Match *match)
 {
     const Op *generic = match->root;
     const size_t inputs = linalg_input_count(generic);
-    for (size_t i = 0; i < inputs; i++)
-        if (match_transpose_of(match, op_operand(generic, i), &match->perm))
+    for (size_t i = 0; i < inputs; i++) {
+        match->other = match_transpose_of(match, op_operand(generic, i), &match->perm);
+        if (match->other)
             return VERDICT_MATCHED;
+    }
     return UNRELATED(match, "no input of %s is a transpose", op_text(generic).text);
 }
 

@@ -19,6 +19,7 @@ static void merge_into_producer(Rewriter *rewriter, const Match *match, Field fi
     Draft draft = draft_of(rewriter, match->other, match->root);
     draft.results[0] = match->root->results[0].type;
     draft_set_ints(&draft, field, &axes);
+    draft_move_shardings(&draft, &(const Perm *){&match->perm});
     draft_replace(&draft);
 }
 
@@ -51,8 +52,10 @@ static Verdict match_merge_broadcast(Match *match)
         return match_generator(match);
     REQUIRE(require_transposed_operand(match, 0));
     Perm own;
-    if (only_reorders(match->root, &own) && !perm_is_identity(&own))
+    if (only_reorders(match->root, &own) && !perm_is_identity(&own)) {
         REQUIRE(require_only_user(match));
+        REQUIRE(require_annotations_follow(match, match->other, RESTATE_RESULTS));
+    }
     return require_exact_type(match, match->other);
 }
 
@@ -85,6 +88,7 @@ static void merge_into_transpose(Rewriter *rewriter, const Match *match, const P
     draft.operands[0] = op_operand(match->other, 0);
     draft.results[0] = root->results[0].type;
     draft_set_ints(&draft, FIELD_PERMUTATION, &axes);
+    draft_move_shardings(&draft, &(const Perm *){transpose_is_root ? NULL : own});
     draft_replace(&draft);
 }
 

@@ -1,5 +1,6 @@
 #include "core/rewrite/rules/relayout.h"
 
+#include "core/ops/commutation.h"
 #include "core/text/type_reader.h"
 
 Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
@@ -18,12 +19,39 @@ bool operand_is_overwritten(const Op *op, size_t index)
     return index < body->argument_count && !body->arguments[index]->uses;
 }
 
+/* Whether a reduction would meet its elements in another order. */
+static bool reorders_reduction(const Op *op, const Perm *perm)
+{
+    Ints axes;
+    Ints window;
+    if (op_kind(op) == OP_REDUCE && op_ints(op, FIELD_DIMENSIONS, &axes)) {
+        window.count = perm->rank;
+        for (int i = 0; i < perm->rank; i++)
+            window.at[i] = ints_find(&axes, i) < 0 ? 1 : op_operand_type(op, 0)->extents[i];
+    } else if (op_kind(op) != OP_REDUCE_WINDOW || !op_ints(op, FIELD_WINDOW, &window)) {
+        return false;
+    }
+    for (int i = 0, previous = -1; i < perm->rank; i++) {
+        if (window.at[perm->axis[i]] == 1)
+            continue;
+        if (perm->axis[i] < previous)
+            return true;
+        previous = perm->axis[i];
+    }
+    return false;
+}
+
 Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
                          Relayout *plan)
 {
     const char *why;
     if (!axes_described(op, &why) || !axes_plan(op, role, perm, plan, &why))
         return DECLINE(match, "%s has no other layout: %s", op_text(op).text, why);
+    if (reorders_reduction(op, &plan->full) && !reduction_commutes(op))
+        return DECLINE(match,
+                       "the body of %s may not commute, and it would meet its elements in another "
+                       "order",
+                       op_text(op).text);
     for (size_t i = 0; i < op->operand_count; i++)
         if (axes_operand_role(op, i) != PORT_FIXED)
             REQUIRE(require_transposable(match, op_operand(op, i),
@@ -205,6 +233,7 @@ void replace_relaid(const Site *site, Draft *draft, const Perm *const *perms, co
     for (size_t i = 0; i < op->result_count; i++)
         if (moves(perms[i]))
             draft->results[i] = type_permuted(op_scope(op), draft->results[i], perms[i]);
+    draft_move_shardings(draft, perms);
     const Op *namesake = namesake_of_relaid(op, perms[0], hoisted);
     const Op *relaid = draft_insert_as(draft, namesake);
     for (size_t i = 0; i < op->result_count; i++) {
