@@ -1,53 +1,151 @@
 #include "core/analysis/cost.h"
 
 #include "core/attr/constant.h"
+#include "core/ops/fields.h"
+#include "core/ops/transposing.h"
+#include "core/ops/trips.h"
+
+/* The cap keeps sums of weights exact, so that a search sees no gain in rounding. */
+enum { ASSUMED_EXTENT = 64, MOST_ASSUMED_EXTENTS = 3 };
+
+double type_weight(const Type *type)
+{
+    double weight = type_bytes(type) * (type->ranked ? 1 : ASSUMED_EXTENT);
+    for (int i = 0, assumed = 0; i < type->rank && assumed < MOST_ASSUMED_EXTENTS; i++)
+        if (type->extents[i] == DYNAMIC_EXTENT) {
+            weight *= ASSUMED_EXTENT;
+            assumed++;
+        }
+    return weight;
+}
+
+/* On buffers there is no result, and an unranked result says less than its operand. */
+static const Type *moved_type(const Op *op)
+{
+    const Type *result = op->result_count ? op->results[0].type : NULL;
+    Perm perm;
+    size_t read = 0;
+    if (result && (!op->operand_count || type_is_static(result)))
+        return result;
+    if (!transposing_read(op, &perm, &read))
+        read = 0;
+    return op->operand_count ? op_operand_type(op, read) : NULL;
+}
+
+static void add_transpose(Cost *cost, const Op *op, Trips calls)
+{
+    const Type *moved = moved_type(op);
+    const Trips trips = trips_times(trips_in_function(op->block), calls);
+    cost->transposes++;
+    cost->unbounded += !moved || !type_is_static(moved) || trips.least != trips.assumed;
+    cost->transposed_bytes += moved ? type_bytes(moved) * trips.least : 0;
+    cost->weight += moved ? type_weight(moved) * trips.assumed : 0;
+}
+
+/* The calls of a function are summed once for all of its ops that come in a row. */
+typedef struct Tally {
+    Cost cost;
+    const Scope *scope;
+    Trips calls;
+} Tally;
+
+static void add_op(Tally *tally, const Op *op)
+{
+    Cost *cost = &tally->cost;
+    cost->ops += !op->is_outputs;
+    if (op_counts_as_transpose(op)) {
+        if (tally->scope != op_scope(op))
+            tally->calls = trips_of_function(tally->scope = op_scope(op));
+        add_transpose(cost, op, tally->calls);
+    } else if (op_kind(op) == OP_CONSTANT) {
+        const Type *type = op->results[0].type;
+        cost->constant_bytes +=
+            type_bytes(constant_literal(op).form == LITERAL_SPLAT ? type->element : type);
+    } else {
+        cost->possible_transposes += op_may_be_transpose(op);
+    }
+}
 
 Cost cost_of_op(const Op *op)
 {
-    Cost cost = {.ops = !op->is_outputs};
-    if (op_is_named_transpose(op)) {
-        /* On buffers there is no result, and an unranked result says less than its operand. */
-        const Type *result = op->result_count ? op->results[0].type : NULL;
-        const Type *operand = op->operand_count ? op_operand_type(op, 0) : NULL;
-        const Type *moved = result && (!operand || type_is_static(result)) ? result : operand;
-        cost.transposes = 1;
-        cost.transposed_bytes = moved ? type_bytes(moved) : 0;
-    } else if (op_kind(op) == OP_CONSTANT) {
-        const Type *type = op->results[0].type;
-        cost.constant_bytes =
-            type_bytes(constant_literal(op).form == LITERAL_SPLAT ? type->element : type);
-    }
-    return cost;
-}
-
-Cost cost_sum(Cost a, Cost b)
-{
-    return (Cost){a.ops + b.ops, a.transposes + b.transposes,
-                  a.transposed_bytes + b.transposed_bytes, a.constant_bytes + b.constant_bytes};
+    Tally tally = {0};
+    add_op(&tally, op);
+    return tally.cost;
 }
 
 Cost cost_under(const Op *within)
 {
-    Cost cost = {0};
+    Tally tally = {0};
     FOR_EACH_OP_UNDER (op, within)
-        cost = cost_sum(cost, cost_of_op(op));
-    return cost;
+        add_op(&tally, op);
+    return tally.cost;
+}
+
+static Cost add_scaled(Cost a, Cost b, int sign)
+{
+    return (Cost){a.ops + sign * b.ops,
+                  a.transposes + sign * b.transposes,
+                  a.possible_transposes + sign * b.possible_transposes,
+                  a.unbounded + sign * b.unbounded,
+                  a.transposed_bytes + sign * b.transposed_bytes,
+                  a.weight + sign * b.weight,
+                  a.constant_bytes + sign * b.constant_bytes};
+}
+
+Cost cost_sum(Cost a, Cost b)
+{
+    return add_scaled(a, b, 1);
 }
 
 Cost cost_difference(Cost after, Cost before)
 {
-    return (Cost){after.ops - before.ops, after.transposes - before.transposes,
-                  after.transposed_bytes - before.transposed_bytes,
-                  after.constant_bytes - before.constant_bytes};
+    return add_scaled(after, before, -1);
 }
 
+/* Of the ops that the edits of one kind name, and of the functions that lose a call. */
+static Cost cost_of_edits(const Change *change, EditKind kind, bool live_only)
+{
+    Tally tally = {0};
+    for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++) {
+        if (edit->kind == kind && !(live_only && edit->op->erased))
+            add_op(&tally, edit->op);
+        const Scope *callee = live_only && edit->kind == EDIT_ERASE && op_is_named_call(edit->op)
+                                  ? call_target(edit->op)
+                                  : NULL;
+        if (callee)
+            tally.cost = cost_sum(tally.cost, cost_under(callee->function));
+    }
+    return tally.cost;
+}
+
+/* What an erased op cost may depend on its body or its callee, which only the state before shows.
+ */
 Cost cost_of_change(const Change *change)
 {
-    Cost cost = {0};
+    bool looks_back = false;
     for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++)
-        if (edit->kind == EDIT_INSERT)
-            cost = cost_sum(cost, cost_of_op(edit->op));
-        else if (edit->kind == EDIT_ERASE)
-            cost = cost_difference(cost, cost_of_op(edit->op));
-    return cost;
+        looks_back |=
+            edit->kind == EDIT_ERASE && (edit->op->region_count || op_is_named_call(edit->op));
+    const Cost after = cost_of_edits(change, EDIT_INSERT, looks_back);
+    if (looks_back)
+        change_undo(change);
+    const Cost before = cost_of_edits(change, EDIT_ERASE, looks_back);
+    if (looks_back)
+        change_redo(change);
+    return cost_difference(after, before);
+}
+
+int cost_compare(Cost a, Cost b)
+{
+    if (a.weight != b.weight)
+        return a.weight < b.weight ? -1 : 1;
+    if (a.transposes != b.transposes)
+        return a.transposes < b.transposes ? -1 : 1;
+    return (a.ops > b.ops) - (a.ops < b.ops);
+}
+
+void cost_print_bytes(Buffer *out, Cost cost)
+{
+    buffer_add_text(out, cost.unbounded ? "at least " : "");
+    buffer_add_size(out, cost.transposed_bytes);
 }

@@ -5,7 +5,7 @@ bool trial_apply(Trial *trial, Candidate step, const RewriteOptions *options)
     Change change;
     if (!pattern_apply(step.pattern, step.root, options, &change, NULL))
         return false;
-    VEC_PUSH(trial->steps, (TrialStep){step, change});
+    VEC_PUSH(trial->steps, (TrialStep){step, change, cost_of_change(&change)});
     return true;
 }
 
@@ -23,7 +23,7 @@ static bool before_step(void *context, const Candidate *next)
 static bool keep_step(void *context, const Candidate *made, const Change *change)
 {
     Trial *trial = ((Recorder *)context)->trial;
-    VEC_PUSH(trial->steps, (TrialStep){*made, *change});
+    VEC_PUSH(trial->steps, (TrialStep){*made, *change, cost_of_change(change)});
     return true;
 }
 
@@ -47,7 +47,7 @@ Cost trial_cost(const Trial *trial, size_t first)
 {
     Cost cost = {0};
     for (size_t i = first; i < trial->steps.count; i++)
-        cost = cost_sum(cost, cost_of_change(&trial->steps.at[i].change));
+        cost = cost_sum(cost, trial->steps.at[i].cost);
     return cost;
 }
 
@@ -68,13 +68,4 @@ void trial_free(Trial *trial)
 {
     trial_rewind(trial, 0);
     VEC_FREE(trial->steps);
-}
-
-int cost_compare(Cost a, Cost b)
-{
-    if (a.transposed_bytes != b.transposed_bytes)
-        return a.transposed_bytes < b.transposed_bytes ? -1 : 1;
-    if (a.transposes != b.transposes)
-        return a.transposes < b.transposes ? -1 : 1;
-    return (a.ops > b.ops) - (a.ops < b.ops);
 }

@@ -9,6 +9,7 @@
 typedef struct TrialStep {
     Candidate made;
     Change change;
+    Cost cost; /* that it added */
 } TrialStep;
 
 typedef struct Trial {
@@ -30,6 +31,3 @@ Cost trial_cost(const Trial *trial, size_t first);
 Plan trial_plan(const Trial *trial, size_t first);
 /* Takes back every step. */
 void trial_free(Trial *trial);
-
-/* Orders by transposed bytes, then transposes, then ops: negative when `a` is better. */
-int cost_compare(Cost a, Cost b);

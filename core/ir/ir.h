@@ -10,6 +10,7 @@
 #include "core/ir/type.h"
 
 typedef struct Block Block;
+typedef struct CallSite CallSite;
 typedef struct Module Module;
 typedef struct Name Name;
 typedef struct Op Op;
@@ -79,6 +80,14 @@ struct Op {
     bool erased : 1;
 };
 
+/* How often something runs. The two differ where the text does not tell. */
+typedef struct Trips {
+    double least, assumed;
+} Trips;
+
+#define TRIPS_ONCE ((Trips){1, 1})
+#define TRIPS_UNKNOWN ((Trips){1, 1024})
+
 struct Block {
     Region *region;
     Block *next;
@@ -87,6 +96,7 @@ struct Block {
     /* From the label, or from the owner's own text (function and loop arguments). */
     Value **arguments;
     uint32_t argument_count;
+    const Trips *trips; /* for each run of its owner; NULL for once */
 };
 
 struct Region {
@@ -107,6 +117,7 @@ struct Scope {
     Span symbol;            /* as written after the @; "top" for a top level */
     uint32_t ordinal;       /* which of the scopes with this symbol it is, from 1 */
     uint32_t index;         /* in Module.scopes */
+    CallSite *calls;        /* of this function in the source, erased or not (core/ops/trips.h) */
     VEC(Value *) undefined; /* used and never defined: a fragment's inputs */
     /* Of a top level: "#name" and "!name" to aliases, and resource keys to blobs. */
     Map aliases, resources;

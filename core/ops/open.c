@@ -3,6 +3,7 @@
 #include "core/base/diagnostic.h"
 #include "core/ir/names.h"
 #include "core/ops/describe.h"
+#include "core/ops/trips.h"
 #include "core/text/reader.h"
 
 enum { MAX_WARNINGS = 10 };
@@ -43,7 +44,7 @@ static bool describe_ops(Module *module)
         op_describe(op);
         if (op_is_literal(op))
             VEC_PUSH(module->constants, op);
-        if (op->region_count || op_kind(op) == OP_CALL || module->has_irregular_uses)
+        if (op->region_count || op_is_named_call(op) || module->has_irregular_uses)
             VEC_PUSH(deferred, op);
         else
             op_verify(op);
@@ -53,6 +54,7 @@ static bool describe_ops(Module *module)
         op_verify(deferred.at[i]);
         faulty |= deferred.at[i]->fault != NULL;
     }
+    trips_record(module, deferred.at, deferred.count);
     VEC_FREE(deferred);
     return faulty;
 }

@@ -16,7 +16,7 @@ void report_cost(Buffer *out, Cost cost)
     buffer_add_count(out, cost.transposes, "transpose");
     if (cost.transposes) {
         buffer_add_text(out, ", ");
-        buffer_add_size(out, cost.transposed_bytes);
+        cost_print_bytes(out, cost);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "core/analysis/best/descent.h"
 #include "core/analysis/best/min_cut.h"
 #include "core/base/hash.h"
+#include "core/ops/trips.h"
 
 /* A transpose that moves only unit axes becomes a reshape, which costs 1 and so only breaks ties.
  */
@@ -196,7 +197,8 @@ static void charge_source_of(Labelling *labelling, const Value *value)
         value = op_operand(value->op, 0);
     if (value_has_no_layout(value) || map_entry(&labelling->seen, POINTER_KEY(value))->number++)
         return;
-    const double bytes = type_bytes(value->type);
+    const Block *block = value->op ? value->op->block : value->block;
+    const double bytes = type_weight(value->type) * (block ? trips_in_function(block).assumed : 1);
     labelling->source = value;
     labelling->heeds_unit_axes = false;
     charge_layouts(labelling, (int64_t)(bytes < MOST_COUNTED_BYTES ? bytes : MOST_COUNTED_BYTES) *

@@ -36,7 +36,7 @@ static Cost measure(Judge *judge)
         if (!op_set_has(&made, step->made.root) &&
             !map_find(&judge->groups, group_of_op(explorer, step->made.root)))
             continue;
-        cost = cost_sum(cost, cost_of_change(&step->change));
+        cost = cost_sum(cost, step->cost);
         for (size_t k = 0; k < step->change.count; k++) {
             const Edit *edit = &step->change.edits[k];
             if (edit->kind == EDIT_INSERT)

@@ -56,7 +56,7 @@ static void print_outcome(Buffer *out, const Exploration *found, size_t index)
                   index == 0 && found->outcomes.count > 1 ? rank : "");
     buffer_add_count(out, outcome->cost.transposes, "transpose");
     buffer_add_text(out, ", ");
-    buffer_add_size(out, outcome->cost.transposed_bytes);
+    cost_print_bytes(out, outcome->cost);
     buffer_add_text(out, ", ");
     buffer_add_count(out, outcome->cost.ops, "op");
     buffer_add_text(out, ", after ");

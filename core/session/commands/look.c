@@ -23,9 +23,10 @@ static Status run_print(Call *call)
 static Status run_stats(Call *call)
 {
     const Step *step = call->session->history.current;
-    buffer_printf(call->out, "functions: %u\nops: %lld\ntransposes: %lld\ntransposed bytes: %.0f\n",
-                  step->module->function_count, (long long)step->cost.ops,
-                  (long long)step->cost.transposes, step->cost.transposed_bytes);
+    buffer_printf(
+        call->out, "functions: %u\nops: %lld\ntransposes: %lld\ntransposed bytes: %.0f%s\n",
+        step->module->function_count, (long long)step->cost.ops, (long long)step->cost.transposes,
+        step->cost.transposed_bytes, step->cost.unbounded ? " or more" : "");
     buffer_printf(call->out, "constant bytes: %.0f\n", step->cost.constant_bytes);
     if (call->count)
         FOR_EACH_OP_UNDER (op, step->module->root)
