@@ -36,6 +36,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(TERMINAL REQUIRED IMPORTED_TARGET ncursesw libedit)
 
@@ -49,7 +50,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 add_library(permscope_core STATIC ${core_sources} builtin_rule_files.c)
 target_include_directories(permscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(permscope_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
-target_link_libraries(permscope_core PUBLIC m)
+target_link_libraries(permscope_core PUBLIC PkgConfig::JANSSON m)
 
 file(GLOB_RECURSE store_sources CONFIGURE_DEPENDS store/*.c)
 add_library(permscope_store STATIC ${store_sources})

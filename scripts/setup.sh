@@ -38,7 +38,8 @@ require() {
 }
 
 program_needs=(cc=gcc make=make cmake=cmake pkg-config=pkg-config lib:ncursesw=libncurses-dev
-    lib:libedit=libedit-dev lib:sqlite3=libsqlite3-dev lib:libxxhash=libxxhash-dev)
+    lib:libedit=libedit-dev lib:sqlite3=libsqlite3-dev lib:libxxhash=libxxhash-dev
+    lib:jansson=libjansson-dev)
 test_needs=("${program_needs[@]}" lib:cmocka=libcmocka-dev lib:vterm=libvterm-dev)
 
 # Prints the folder for the build called $1: under build/, or in the user's cache when the checkout

@@ -55,10 +55,15 @@ static size_t printable_length(Span text)
     const size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
     if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || length > text.length)
         return 0;
-    for (size_t i = 1; i < length; i++)
+    uint32_t code = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xC0) != 0x80)
             return 0;
-    return bytes[0] == 0xC2 && bytes[1] < 0xA0 ? 0 : length;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    static const uint32_t least[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
 void buffer_add_inert(Buffer *buffer, Span text)

@@ -31,6 +31,8 @@ _arguments -s \
     '--session=[keep the session under a name]:name:_permscope_sessions' \
     '--db=[the session database]:database:_files' \
     '--allow-exec[let scripts start programs]' \
+    '--allow-write[let scripts write any file]' \
+    '--json[print the result as JSON]' \
     '--input=[replay on another module]:module:_files' \
     '--watch[replay on the screen]' \
     '--to=[export only the path to a step]:step:' \

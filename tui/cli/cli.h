@@ -12,12 +12,13 @@ typedef enum OptionGroup {
     OPTIONS_CHECK = 1 << 2,
     OPTIONS_OUTPUT = 1 << 3,
     OPTIONS_DATABASE = 1 << 4,
-    OPTIONS_EXEC = 1 << 5,
+    OPTIONS_EXEC = 1 << 5, /* --allow-exec, --allow-write */
     OPTIONS_SESSION = 1 << 6,
     OPTIONS_COMMANDS = 1 << 7, /* -e, -s */
     OPTIONS_REPLAY = 1 << 8,   /* --input, --watch */
     OPTIONS_TO = 1 << 9,
     OPTIONS_MARKDOWN = 1 << 10,
+    OPTIONS_JSON = 1 << 11,
 } OptionGroup;
 
 typedef struct BatchItem {
@@ -32,7 +33,7 @@ typedef struct Arguments {
     RewriteOptions rewrite;
     Buffer choices; /* the options given, as commands that override stored settings */
     bool chose_patterns, chose_fold_limit;
-    bool split, check, allow_exec, watch, markdown;
+    bool split, check, allow_exec, allow_write, watch, markdown, json;
     const char *output, *database, *session, *input, *to;
     VEC(BatchItem) items;
 } Arguments;
