@@ -121,7 +121,7 @@ static void search_scope(Search *search, const Scope *scope)
 {
     const Name *name = name_find(scope, search->name);
     if (span_starts_with(search->name, "%")) {
-        for (const Value *value = name ? name->live : NULL; value; value = value->next_named)
+        for (const Value *value = name ? name->live : NULL; value; value = name_next_bearer(&scope->module->names, value))
             if (!value->op)
                 search->names_argument = true;
             else if (value->member == 0)

@@ -15,6 +15,8 @@ void module_free(Module *module)
     VEC_FREE(module->scopes);
     VEC_FREE(module->constants);
     free(module->names.buckets);
+    VEC_FREE(module->names.pages);
+    VEC_FREE(module->names.namesakes);
     map_free(&module->types);
     map_free(&module->permutations);
     map_free(&module->functions);

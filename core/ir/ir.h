@@ -9,6 +9,8 @@
 #include "core/base/map.h"
 #include "core/ir/type.h"
 
+enum { MAX_OPS = 10 * 1000 * 1000 };
+
 typedef struct Block Block;
 typedef struct CallSite CallSite;
 typedef struct Module Module;
@@ -36,9 +38,8 @@ struct Value {
     Block *block;     /* NULL unless it is a block argument */
     const Type *type; /* NULL when the text does not tell */
     Use *uses;
-    Value *next_named; /* the next live value with this name in this scope */
-    Value **named_link;
-    uint32_t member;       /* its number in a result group */
+    uint32_t member;        /* its number in a result group */
+    uint32_t namesake : 29; /* for names.c: its link to the other live values of its name */
     bool grouped : 1;      /* spelled %name#member */
     bool type_guessed : 1; /* read off the end of an opaque op in custom syntax */
     bool uses_unsure : 1;  /* the text leaves its uses in doubt, so no pattern goes near it */
@@ -70,6 +71,8 @@ struct Op {
     uint32_t position;
     uint32_t id;      /* below Module.op_ids; for side tables, never for records */
     uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
+    /* Ops of one input with the same form read alike but for their names and location; 0 is none. */
+    uint32_t form;
     /* Where the text spells `permutation`; a length of 0 means that it has to be looked for. */
     uint16_t permutation_before_colon, permutation_length;
     bool generic : 1;    /* the name is quoted */
@@ -104,6 +107,7 @@ struct Region {
     Scope *scope;
     Block *first;   /* never NULL */
     uint32_t index; /* among its owner's regions */
+    bool is_open;   /* the reader is inside it */
 };
 
 /* A function, or the top level of one input of the file. Value names are looked up in it. */
@@ -117,6 +121,7 @@ struct Scope {
     Span symbol;            /* as written after the @; "top" for a top level */
     uint32_t ordinal;       /* which of the scopes with this symbol it is, from 1 */
     uint32_t index;         /* in Module.scopes */
+    uint32_t id;            /* unlike the index, never that of a scope that failed to parse */
     CallSite *calls;        /* of this function in the source, erased or not (core/ops/trips.h) */
     VEC(Value *) undefined; /* used and never defined: a fragment's inputs */
     /* Of a top level: "#name" and "!name" to aliases, and resource keys to blobs. */
@@ -124,8 +129,11 @@ struct Scope {
 };
 
 typedef struct NameTable {
-    Name **buckets;
+    uint32_t *buckets; /* names by their numbers, from 1 */
+    VEC(Name *) pages;
     size_t count, capacity;
+    VEC(struct Namesake) namesakes;
+    uint32_t free_namesake, scope_ids;
 } NameTable;
 
 struct Module {
@@ -136,7 +144,7 @@ struct Module {
     Op *root;             /* has no text, and one region for each input */
     VEC(Scope *) scopes;  /* in source order */
     VEC(Op *) constants;  /* those of the source, erased or not */
-    uint32_t op_ids;
+    uint32_t op_ids, form_count;
     uint32_t function_count;
     bool has_top_level_values;
     bool has_irregular_uses; /* some use precedes its definition, or is unsure */
@@ -160,6 +168,28 @@ static inline Span op_body(const Op *op)
 static inline Span op_name(const Op *op)
 {
     return (Span){op->text + op->name_at, op->name_length};
+}
+
+/* From the op's name, with its quote, to its end. */
+static inline Span op_text_from_name(const Op *op)
+{
+    return span_between(op->text + op->name_at - op->generic, op->text + op->end);
+}
+
+/* The block whose argument it is, or NULL. */
+static inline Block *value_block(const Value *value)
+{
+    return value->block;
+}
+
+static inline RegionSlot *op_region_slots(const Op *op)
+{
+    return op->regions;
+}
+
+static inline Region *op_region(const Op *op, size_t index)
+{
+    return op_region_slots(op)[index].region;
 }
 
 static inline Value *op_operand(const Op *op, size_t index)

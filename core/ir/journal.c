@@ -8,7 +8,7 @@ static void unlink_from_block(Op *op)
     *(op->next ? &op->next->previous : &op->block->last) = op->previous;
     op->erased = true;
     for (size_t i = 0; i < op->result_count; i++)
-        name_unlink(&op->results[i]);
+        name_unlink(&op_scope(op)->module->names, &op->results[i]);
 }
 
 static void link_into_block(Op *op, Block *block, Op *before)
@@ -16,7 +16,7 @@ static void link_into_block(Op *op, Block *block, Op *before)
     block_link(block, op, before);
     op->erased = false;
     for (size_t i = 0; i < op->result_count; i++)
-        name_link(&op->results[i]);
+        name_link(&op_scope(op)->module->names, &op->results[i]);
 }
 
 static void give_regions(const Op *op, Op *owner)

@@ -4,13 +4,11 @@
 #include "core/ir/ir.h"
 
 struct Name {
-    Name *next_in_bucket;
-    const Scope *scope;
     const char *text; /* "%x"; an op's name counts the ops without a result name */
-    Value *live;      /* the values that bear it now */
-    Value *visible;   /* while reading: the one that the name means here */
+    Value *live;      /* the latest of the values that bear it now; of a group, the first */
     uint32_t length;
-    uint32_t op_count : 30; /* ops of the source that it addresses */
+    uint32_t scope_id, next_in_bucket;
+    uint32_t op_count : 24; /* ops of the source that it addresses */
     uint32_t in_source : 1;
     uint32_t maybe_used_early : 1; /* while reading: taken for a region argument, not surely */
 };
@@ -27,8 +25,10 @@ Name *name_intern(const Scope *scope, Span text);
 bool name_is_free(const Scope *scope, Span text);
 /* Whether the result's name could be defined anywhere else in its function instead. */
 bool name_is_movable(const Value *result);
-void name_link(Value *value);
-void name_unlink(Value *value);
+void name_link(NameTable *table, Value *value);
+void name_unlink(NameTable *table, Value *value);
+/* From Name.live on, the next live value of that name; NULL after the last. */
+Value *name_next_bearer(const NameTable *table, const Value *value);
 
 /* "%x" or "%x#1" */
 void value_print(Buffer *out, const Value *value);

@@ -2,32 +2,35 @@
 
 #include "core/base/hash.h"
 
-struct Shadowed {
-    Name *name;
-    Value *value;
-};
-
-size_t binder_mark(const Binder *binder)
+size_t binder_enter(const Binder *binder, Region *region)
 {
-    return binder->shadowed.count;
+    region->is_open = true;
+    return binder->hidden.count;
 }
 
-void binder_leave(Binder *binder, size_t mark)
+void binder_leave(Binder *binder, Region *region, size_t mark)
 {
-    while (binder->shadowed.count > mark) {
-        const struct Shadowed hidden = VEC_POP(binder->shadowed);
-        hidden.name->visible = hidden.value;
+    region->is_open = false;
+    while (binder->hidden.count > mark) {
+        Value *value = VEC_POP(binder->hidden);
+        name_unlink(&region->scope->module->names, value);
+        name_link(&region->scope->module->names, value);
     }
+}
+
+/* A name means its latest value, until the region that defines that one ends. */
+static Value *visible_value(const Name *name)
+{
+    Value *value = name ? name->live : NULL;
+    return value && (value->op ? value->op->block : value_block(value))->region->is_open ? value : NULL;
 }
 
 static Value *find_visible(const Scope *scope, Span text)
 {
-    for (; scope; scope = scope->parent) {
-        const Name *name = name_find(scope, text);
-        if (name && name->visible)
-            return name->visible;
-    }
-    return NULL;
+    Value *value = NULL;
+    for (; scope && !value; scope = scope->parent)
+        value = visible_value(name_find(scope, text));
+    return value;
 }
 
 static uint64_t awaited_key(const Name *name, uint32_t member)
@@ -35,12 +38,12 @@ static uint64_t awaited_key(const Name *name, uint32_t member)
     return hash_mix(POINTER_KEY(name), member);
 }
 
-static void doubt(Value *first)
+static void doubt(const Enclosure *where, Value *first)
 {
     const Value *end = first->op ? first->op->results + first->op->result_count : first + 1;
     for (Value *value = first; value < end && value->name == first->name; value++)
         value->uses_unsure = true;
-    first->name->scope->module->has_irregular_uses = true;
+    where->region->scope->module->has_irregular_uses = true;
 }
 
 /* Uses in an earlier block are ordinary. One in the same block may close a loop of ops, and one
@@ -52,7 +55,7 @@ static void adopt_early_uses(const Binder *binder, const Enclosure *where, Value
         Use *use = stand_in->uses;
         const Block *block = use->user->block;
         if (block == where->block || block->region != where->region)
-            doubt(value);
+            doubt(where, value);
         where->region->scope->module->has_irregular_uses = true;
         use_unlink(use);
         use->value = value;
@@ -60,29 +63,29 @@ static void adopt_early_uses(const Binder *binder, const Enclosure *where, Value
     }
     /* The same name was used outside this region, and is undefined there. */
     if (stand_in && stand_in->uses)
-        doubt(stand_in);
+        doubt(where, stand_in);
 }
 
 bool binder_define(Binder *binder, const Enclosure *where, Span text, Value *values, size_t count)
 {
     Name *name = name_intern(where->region->scope, text);
-    Value *hidden = name->visible;
-    VEC_PUSH(binder->shadowed, (struct Shadowed){name, hidden});
-    name->visible = values;
+    Value *hidden = visible_value(name);
+    if (hidden)
+        VEC_PUSH(binder->hidden, hidden);
     name->in_source = true;
     for (size_t i = 0; i < count; i++) {
         values[i].name = name;
         values[i].member = (uint32_t)i;
         values[i].grouped = count > 1;
-        name_link(&values[i]);
+        name_link(&where->region->scope->module->names, &values[i]);
         if (binder->awaited.count)
             adopt_early_uses(binder, where, &values[i]);
     }
     const bool allows_early_uses = where->is_graph || where->block != where->region->first;
     if (hidden || (name->maybe_used_early && allows_early_uses && values->op))
-        doubt(values);
+        doubt(where, values);
     if (hidden)
-        doubt(hidden);
+        doubt(where, hidden);
     return !hidden || !values->op;
 }
 
@@ -129,11 +132,11 @@ void binder_finish(Binder *binder, bool keep)
         Value *value = binder->stand_ins.at[i];
         if (!value->uses)
             continue;
-        Scope *scope = value->name->scope->module->scopes.at[value->name->scope->index];
-        name_link(value);
+        Scope *scope = op_scope(value->uses->user);
+        name_link(&scope->module->names, value);
         VEC_PUSH(scope->undefined, value);
     }
-    VEC_FREE(binder->shadowed);
+    VEC_FREE(binder->hidden);
     VEC_FREE(binder->stand_ins);
     map_free(&binder->awaited);
 }

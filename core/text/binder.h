@@ -5,7 +5,7 @@
 
 /* Zero-initialise it. */
 typedef struct Binder {
-    VEC(struct Shadowed) shadowed;
+    VEC(Value *) hidden; /* by a later definition of their name, in a region that is still open */
     Map awaited; /* a name and member to the stand-in for a value not defined yet */
     VEC(Value *) stand_ins;
 } Binder;
@@ -18,9 +18,9 @@ typedef struct Enclosure {
     bool is_graph;   /* a module's body or the top level, where order means nothing */
 } Enclosure;
 
-size_t binder_mark(const Binder *binder);
-/* Ends the visibility of everything defined since `mark`. */
-void binder_leave(Binder *binder, size_t mark);
+/* Returns a mark for binder_leave, which ends the visibility of everything defined in between. */
+size_t binder_enter(const Binder *binder, Region *region);
+void binder_leave(Binder *binder, Region *region, size_t mark);
 /* Defines `count` adjacent values as the group `name`. False if that hides an op's result. */
 bool binder_define(Binder *binder, const Enclosure *where, Span name, Value *values, size_t count);
 /* False if the group has no such member. */

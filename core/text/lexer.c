@@ -21,16 +21,6 @@ const char *skip_comment(const char *at, const char *end)
     return at;
 }
 
-const char *skip_sigil_name(const char *at, const char *end)
-{
-    if (*at++ == '@')
-        return peek(at, end) == '"' && skip_string(at, end) ? skip_string(at, end)
-                                                            : skip_word(at, end);
-    while (at < end && (continues_word(*at) || (*at == '-' && peek(at + 1, end) != '>')))
-        at++;
-    return at;
-}
-
 const char *skip_string(const char *at, const char *end)
 {
     const char *const first = at + 1;

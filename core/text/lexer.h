@@ -54,7 +54,6 @@ static inline bool opens_angle(const char *at, const char *end)
 
 /* Each of these takes the start of a thing and returns what follows it, never past `end`. */
 const char *skip_comment(const char *at, const char *end);
-const char *skip_sigil_name(const char *at, const char *end); /* %x, ^x, #x, !x, @x, @"x" */
 const char *skip_string(const char *at, const char *end);     /* NULL if it is not closed */
 const char *skip_group(const char *at, const char *end);      /* ( [ { <; NULL if unbalanced */
 const char *skip_type(const char *at, const char *end);       /* NULL if there is none */
@@ -68,6 +67,18 @@ const char *skip_group_or_blame(const char *at, const char *end, const char **fa
 static inline const char *skip_word(const char *at, const char *end)
 {
     while (at < end && continues_word(*at))
+        at++;
+    return at;
+}
+
+/* %x, ^x, #x, !x, @x, @"x" */
+static inline const char *skip_sigil_name(const char *at, const char *end)
+{
+    if (*at++ == '@') {
+        const char *after = peek(at, end) == '"' ? skip_string(at, end) : NULL;
+        return after ? after : skip_word(at, end);
+    }
+    while (at < end && (continues_word(*at) || (*at == '-' && peek(at + 1, end) != '>')))
         at++;
     return at;
 }

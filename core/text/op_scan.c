@@ -137,7 +137,7 @@ static const char *scan_region(Parser *parser, OpScan *scan, const char *brace)
     Region *region = region_create(scan->function ? scan->function : scope);
     parser->at = brace + 1;
     parser->depth++;
-    if (!parse_region(parser, region, first_argument, span_ends_with(scan->name, "module")))
+    if (!parser->read_region(parser, region, first_argument, span_ends_with(scan->name, "module")))
         return NULL;
     parser->depth--;
     if (parser->at == parser->end) {

@@ -1,7 +1,7 @@
-/* One op: its results and name, and the Op that is made of what op_scan.c finds. */
+#include "core/text/parse_op.h"
+
 #include "core/text/lexer.h"
 #include "core/text/op_scan.h"
-#include "core/text/reader.h"
 
 /* A result costs far more memory than the digits that ask for it. */
 enum { RESULTS_BEYOND_TEXT = 256 };
@@ -118,19 +118,27 @@ static bool bind_operands(Parser *parser, const OpScan *scan, Op *op)
     return true;
 }
 
+void define_results(Parser *parser, const Enclosure *where, Span name, Value *first, size_t count)
+{
+    Op *op = first->op;
+    if (!binder_define(&parser->binder, where, name, first, count)) {
+        parser->redefined |= parser->depth == 0;
+        op->fault = "its name is already defined";
+    }
+    if (first == op->results)
+        op->ordinal = ++first->name->op_count;
+}
+
 static void bind_results(Parser *parser, const OpScan *scan, Op *op)
 {
     Value *group = op->results;
     for (size_t i = scan->first_result; i < scan->first_mention; i++) {
         const Mention *result = &parser->mentions.at[i];
-        if (!binder_define(&parser->binder, scan->where, result->name, group, result->member)) {
-            parser->redefined |= parser->depth == 0;
-            op->fault = "its name is already defined";
-        }
+        define_results(parser, scan->where, result->name, group, result->member);
         group += result->member;
     }
-    Name *name = op->result_count ? op->results[0].name : name_intern(op_scope(op), scan->name);
-    op->ordinal = ++name->op_count;
+    if (!op->result_count)
+        op->ordinal = ++name_intern(op_scope(op), scan->name)->op_count;
 }
 
 /* The generic form has it as the attribute sym_name, before or after the body. */

@@ -1,45 +1,13 @@
-/* Blocks and labels, and what lies between ops. */
+#include "core/text/parse_region.h"
+
 #include "core/text/alias.h"
 #include "core/text/boundary.h"
+#include "core/text/known_lines.h"
 #include "core/text/lexer.h"
-#include "core/text/parser.h"
+#include "core/text/parse_op.h"
 #include "core/text/type_reader.h"
 
 typedef VEC(Value *) Values;
-
-Region *region_create(Scope *scope)
-{
-    Region *region = ARENA_NEW(&scope->module->ops, Region, 1);
-    region->scope = scope;
-    region->first = ARENA_NEW(&scope->module->ops, Block, 1);
-    region->first->region = region;
-    if (!scope->body)
-        scope->body = region;
-    return region;
-}
-
-void block_add_note(Module *module, Block *block, Span text)
-{
-    if (!text.length)
-        return;
-    Op *note = op_create(module, 0, 0, 0);
-    note->is_note = true;
-    note->text = text.data;
-    note->length = note->end = (uint32_t)text.length;
-    note->position = (uint32_t)(text.data - module->source.data);
-    block_link(block, note, NULL);
-}
-
-const char *skip_line_tail(const char *at, const char *end)
-{
-    const char *next = at;
-    while (peek(next, end) == ' ' || peek(next, end) == '\t')
-        next++;
-    if (peek(next, end) == '/' && peek(next + 1, end) == '/')
-        next = skip_comment(next, end);
-    next += peek(next, end) == '\r';
-    return next == end ? end : *next == '\n' ? next + 1 : at;
-}
 
 static Value *define_argument(Parser *parser, const Enclosure *where, Span name)
 {
@@ -190,7 +158,7 @@ static bool parse_blocks(Parser *parser, Enclosure *where, const char *unowned)
             where->block = where->block->next = ARENA_NEW(&parser->module->ops, Block, 1);
             where->block->region = where->region;
         }
-        if (!(next == '^' ? parse_label(parser, where, indent) : parse_op(parser, where, indent)))
+        if (!(next == '^' ? parse_label(parser, where, indent) : parse_ops(parser, where, indent)))
             return false;
     }
 }
@@ -200,7 +168,7 @@ bool parse_region(Parser *parser, Region *region, size_t first_mention, bool is_
     const char *start = parser->at;
     Enclosure where = {region, region->first, (size_t)(start - parser->module->source.data),
                        is_graph};
-    const size_t mark = binder_mark(&parser->binder);
+    const size_t mark = binder_enter(&parser->binder, region);
     if (!parser->depth && span_starts_with(span_between(start, parser->end), "\xEF\xBB\xBF"))
         parser->at += 3;
     parser->at = skip_trivia(parser->at, parser->end);
@@ -215,6 +183,6 @@ bool parse_region(Parser *parser, Region *region, size_t first_mention, bool is_
         return false;
     if (is_graph)
         add_outputs(parser, &where);
-    binder_leave(&parser->binder, mark);
+    binder_leave(&parser->binder, region, mark);
     return true;
 }

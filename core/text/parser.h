@@ -1,5 +1,5 @@
-/* The reader's inside. reader.c finds the inputs of a file, parse_region.c their blocks, labels and
- * aliases, and parse_op.c each op. Recursion is bounded by MAX_NESTING. */
+/* What the parts of the reader share. reader.c finds the inputs of a file, parse_region.c their
+ * blocks, labels and aliases, and parse_op.c each op, unless known_lines.c has seen its like. */
 #pragma once
 
 #include "core/base/diagnostic.h"
@@ -26,7 +26,10 @@ enum { KNOWN_TYPE_LISTS = 64 };
 typedef struct Parser {
     Module *module;
     const char *at, *end;
+    /* parse_region, for the regions within an op. MAX_NESTING bounds the recursion. */
+    bool (*read_region)(struct Parser *parser, Region *region, size_t first_mention, bool is_graph);
     Binder binder;
+    Map known_lines; /* the hash of a line without its names, to an op that reads so */
     /* Stacks: an op's entries lie above those of the ops around it. */
     VEC(Mention) mentions;
     VEC(FoundRegion) regions;
@@ -47,12 +50,5 @@ Scope *scope_create(Module *module, Scope *parent);
 Region *region_create(Scope *scope);
 void block_add_note(Module *module, Block *block, Span text);
 
-/* Reads up to the region's `}`, or to the end at the top level. The mentions from `first_mention`
- * that are arguments become those of the first block, unless its label has its own. */
-bool parse_region(Parser *parser, Region *region, size_t first_mention, bool is_graph);
-/* Reads the op at parser->at and the rest of its line. `indent` is where its text starts. */
-bool parse_op(Parser *parser, const Enclosure *where, const char *indent);
-/* Reads what follows an alias's `=`. */
-bool parse_alias_value(Parser *parser, const Enclosure *where, Span *value);
 /* Past blanks, a comment and the line end, if nothing else is on the line; else `at`. */
 const char *skip_line_tail(const char *at, const char *end);

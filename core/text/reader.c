@@ -3,33 +3,9 @@
 #include "core/ir/address.h"
 #include "core/text/boundary.h"
 #include "core/text/lexer.h"
-#include "core/text/parser.h"
+#include "core/text/parse_region.h"
 
 #define SPLIT_MARKER "// -----"
-
-bool parse_error(Parser *parser, const char *at, const char *format, ...)
-{
-    Buffer message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
-    va_end(arguments);
-    diagnostic_add(parser->messages, parser->locator, (size_t)(at - parser->module->source.data),
-                   SEVERITY_ERROR, buffer_text(&message));
-    buffer_free(&message);
-    return false;
-}
-
-bool parse_nesting_error(Parser *parser, const char *at)
-{
-    return parse_error(parser, at, "this is past the limit of %d levels of nesting", MAX_NESTING);
-}
-
-bool parse_op_limit_error(Parser *parser, const char *at)
-{
-    parser->op_count = MAX_OPS + 1;
-    return parse_error(parser, at, "the input is past the limit of 10 million ops");
-}
 
 static size_t count_lines(const char *at, const char *end)
 {
@@ -54,22 +30,6 @@ static bool is_within_op_limit(Parser *parser)
             return parse_op_limit_error(parser, at);
     }
     return true;
-}
-
-Scope *scope_create(Module *module, Scope *parent)
-{
-    Scope *scope = ARENA_NEW(&module->tables, Scope, 1);
-    *scope = (Scope){.module = module,
-                     .parent = parent,
-                     .input = parent ? parent->input : scope,
-                     .symbol = SPAN("top"),
-                     .index = (uint32_t)module->scopes.count};
-    if (parent) {
-        scope->sibling = parent->first_child;
-        parent->first_child = scope;
-    }
-    VEC_PUSH(module->scopes, scope);
-    return scope;
 }
 
 static const char *why_not_text(Span source, size_t *offset)
@@ -111,7 +71,8 @@ static Region *read_input(Module *module, Span text, Locator *locator, Buffer *m
     Parser parser = {.module = module,
                      .at = text.data,
                      .end = span_end(text),
-                     .op_count = outcome->op_count,
+                     .read_region = parse_region,
+.op_count = outcome->op_count,
                      .locator = locator,
                      .messages = messages};
     Region *region = region_create(scope_create(module, NULL));
@@ -119,6 +80,7 @@ static Region *read_input(Module *module, Span text, Locator *locator, Buffer *m
         is_within_op_limit(&parser) && parse_region(&parser, region, 0, true) &&
         (parser.at == parser.end || parse_error(&parser, parser.at, "this '}' closes nothing"));
     binder_finish(&parser.binder, read);
+    map_free(&parser.known_lines);
     VEC_FREE(parser.mentions);
     VEC_FREE(parser.regions);
     VEC_FREE(parser.brackets);

@@ -4,8 +4,6 @@
 
 #include "core/ir/ir.h"
 
-enum { MAX_OPS = 10 * 1000 * 1000 };
-
 /* Takes the memory of `text`. Errors go to `messages`. The result is NULL on a syntax error,
  * except under `split`: there a broken input is kept as a note, and `*all_read` is false. */
 Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read);
