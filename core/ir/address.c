@@ -47,7 +47,7 @@ static const Name *result_name(const Op *op)
 
 static const Scope *own_scope(const Op *op)
 {
-    const Scope *scope = op->region_count ? op->regions[0].region->scope : NULL;
+    const Scope *scope = op->region_count ? op_region(op, 0)->scope : NULL;
     return scope && scope->function == op ? scope : NULL;
 }
 
@@ -121,7 +121,8 @@ static void search_scope(Search *search, const Scope *scope)
 {
     const Name *name = name_find(scope, search->name);
     if (span_starts_with(search->name, "%")) {
-        for (const Value *value = name ? name->live : NULL; value; value = name_next_bearer(&scope->module->names, value))
+        for (const Value *value = name ? name->live : NULL; value;
+             value = name_next_bearer(&scope->module->names, value))
             if (!value->op)
                 search->names_argument = true;
             else if (value->member == 0)

@@ -40,9 +40,9 @@ struct Value {
     Use *uses;
     uint32_t member;        /* its number in a result group */
     uint32_t namesake : 29; /* for names.c: its link to the other live values of its name */
-    bool grouped : 1;      /* spelled %name#member */
-    bool type_guessed : 1; /* read off the end of an opaque op in custom syntax */
-    bool uses_unsure : 1;  /* the text leaves its uses in doubt, so no pattern goes near it */
+    bool grouped : 1;       /* spelled %name#member */
+    bool type_guessed : 1;  /* read off the end of an opaque op in custom syntax */
+    bool uses_unsure : 1;   /* the text leaves its uses in doubt, so no pattern goes near it */
 };
 
 typedef struct RegionSlot {
@@ -71,7 +71,8 @@ struct Op {
     uint32_t position;
     uint32_t id;      /* below Module.op_ids; for side tables, never for records */
     uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
-    /* Ops of one input with the same form read alike but for their names and location; 0 is none. */
+    /* Ops of one input with the same form read alike but for their names and location; 0 is none.
+     */
     uint32_t form;
     /* Where the text spells `permutation`; a length of 0 means that it has to be looked for. */
     uint16_t permutation_before_colon, permutation_length;

@@ -22,15 +22,15 @@ static void link_into_block(Op *op, Block *block, Op *before)
 static void give_regions(const Op *op, Op *owner)
 {
     for (size_t i = 0; i < op->region_count; i++)
-        op->regions[i].region->owner = owner;
+        op_region(op, i)->owner = owner;
 }
 
 static void swap_retyping(Retyping *retyping)
 {
     Value *argument = retyping->argument;
-    const Retyping in_force = {argument, argument->type, argument->block->label};
+    const Retyping in_force = {argument, argument->type, value_block(argument)->label};
     argument->type = retyping->type;
-    argument->block->label = retyping->label;
+    value_block(argument)->label = retyping->label;
     *retyping = in_force;
 }
 
@@ -109,7 +109,7 @@ void journal_begin(Journal *journal, Module *module)
 void journal_insert(Journal *journal, Op *op, Op *before)
 {
     op->position = before->position;
-    Op *former_owner = op->region_count ? op->regions[0].region->owner : NULL;
+    Op *former_owner = op->region_count ? op_region(op, 0)->owner : NULL;
     record(journal,
            (Edit){.kind = EDIT_INSERT, .op = op, .before = before, .former_owner = former_owner});
 }
@@ -117,7 +117,7 @@ void journal_insert(Journal *journal, Op *op, Op *before)
 void journal_erase(Journal *journal, Op *op)
 {
     for (size_t i = 0; i < op->region_count; i++) {
-        const Region *region = op->regions[i].region;
+        const Region *region = op_region(op, i);
         for (Block *block = region->first; block && region->owner == op; block = block->next)
             for (Op *nested = block_last(block), *previous; nested; nested = previous) {
                 previous = op_previous(nested);
@@ -149,8 +149,9 @@ void journal_retype(Journal *journal, Value *argument, const Type *type, Span la
 {
     Retyping *retyping = ARENA_NEW(&journal->module->ops, Retyping, 1);
     *retyping = (Retyping){argument, type, label};
-    record(journal,
-           (Edit){.kind = EDIT_RETYPE, .op = argument->block->region->owner, .retyping = retyping});
+    record(journal, (Edit){.kind = EDIT_RETYPE,
+                           .op = value_block(argument)->region->owner,
+                           .retyping = retyping});
 }
 
 Change journal_commit(Journal *journal)

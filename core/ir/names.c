@@ -170,9 +170,9 @@ void name_unlink(NameTable *table, Value *value)
     if (name->live == value)
         name->live = entry.value;
     if (entry.previous)
- entries[entry.previous].next = entry.next;
- else
- name->live->namesake = entry.next & ENTRY_MASK;
+        entries[entry.previous].next = entry.next;
+    else
+        name->live->namesake = entry.next & ENTRY_MASK;
     entries[entry.next].previous = entry.previous;
     entries[freed].next = table->free_namesake;
     table->free_namesake = freed;

@@ -108,7 +108,7 @@ static void record_regions(Module *module, const Op *op)
         for (Block *block = op_entry(op, i); block && trips.assumed != 1; block = block->next)
             repeat(module, block, trips);
         if (op_entry(op, i)->next)
-            record_branches(module, op->regions[i].region);
+            record_branches(module, op_region(op, i));
     }
 }
 

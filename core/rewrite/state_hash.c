@@ -165,7 +165,7 @@ uint64_t state_hash(const Op *within)
 {
     if (!within->region_count)
         return 0;
-    Walk walk = {.workspace = workspace_of(within->regions[0].region->scope->module)};
+    Walk walk = {.workspace = workspace_of(op_region(within, 0)->scope->module)};
     walk.workspace->walks++;
     hash_places(&walk, within, 0);
     FOR_EACH_OP_UNDER (op, within)

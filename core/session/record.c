@@ -90,7 +90,8 @@ static size_t count_earlier_namesakes(const Op *op)
 {
     size_t count = 0;
     if (!is_nameless(op)) {
-        for (const Value *value = op->results[0].name->live; value; value = name_next_bearer(&op_scope(op)->module->names, value))
+        for (const Value *value = op->results[0].name->live; value;
+             value = name_next_bearer(&op_scope(op)->module->names, value))
             count += value->op && value->member == 0 && value->op->position < op->position;
     } else if (op->ordinal > 1) {
         const Op *within = op_scope(op)->body->owner;

@@ -22,7 +22,8 @@ void binder_leave(Binder *binder, Region *region, size_t mark)
 static Value *visible_value(const Name *name)
 {
     Value *value = name ? name->live : NULL;
-    return value && (value->op ? value->op->block : value_block(value))->region->is_open ? value : NULL;
+    return value && (value->op ? value->op->block : value_block(value))->region->is_open ? value
+                                                                                         : NULL;
 }
 
 static Value *find_visible(const Scope *scope, Span text)

@@ -6,7 +6,7 @@
 /* Zero-initialise it. */
 typedef struct Binder {
     VEC(Value *) hidden; /* by a later definition of their name, in a region that is still open */
-    Map awaited; /* a name and member to the stand-in for a value not defined yet */
+    Map awaited;         /* a name and member to the stand-in for a value not defined yet */
     VEC(Value *) stand_ins;
 } Binder;
 

@@ -55,7 +55,8 @@ static uint64_t key_of(Span body)
         return hash_short(span_between(body.data, end), 0) | 1;
     const char *last = memrchr(body.data, '%', body.length);
     return hash_short(span_between(skip_sigil_name(last, end), end),
-                      hash_short(span_between(body.data, first), 0)) | 1;
+                      hash_short(span_between(body.data, first), 0)) |
+           1;
 }
 
 static bool reads_as(Line *line, const Op *model)
@@ -161,7 +162,8 @@ static void add_op(Parser *parser, const Enclosure *where, const Line *line)
 
 static bool results_follow(const Parser *parser, const Line *line)
 {
-    const Place place = {skip_trivia(line->next, parser->end), parser->end, AFTER_OTHER, true, false};
+    const Place place = {skip_trivia(line->next, parser->end), parser->end, AFTER_OTHER, true,
+                         false};
     return peek(place.at, place.end) == '%' && ends_op(&place);
 }
 

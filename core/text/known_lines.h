@@ -1,5 +1,6 @@
 /* Most lines of a large module differ from an earlier one only in the names of their values and in
- * their location. Such a line is compared with that op and not scanned, and both get one Op.form. */
+ * their location. Such a line is compared with that op and not scanned, and both get one Op.form.
+ */
 #pragma once
 
 #include "core/text/parser.h"

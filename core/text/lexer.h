@@ -54,9 +54,9 @@ static inline bool opens_angle(const char *at, const char *end)
 
 /* Each of these takes the start of a thing and returns what follows it, never past `end`. */
 const char *skip_comment(const char *at, const char *end);
-const char *skip_string(const char *at, const char *end);     /* NULL if it is not closed */
-const char *skip_group(const char *at, const char *end);      /* ( [ { <; NULL if unbalanced */
-const char *skip_type(const char *at, const char *end);       /* NULL if there is none */
+const char *skip_string(const char *at, const char *end); /* NULL if it is not closed */
+const char *skip_group(const char *at, const char *end);  /* ( [ { <; NULL if unbalanced */
+const char *skip_type(const char *at, const char *end);   /* NULL if there is none */
 
 /* skip_group for the usual group, of inert characters and a few levels of ( [ <; else NULL. */
 const char *skip_inert_group(const char *at, const char *end);

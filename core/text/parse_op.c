@@ -93,7 +93,7 @@ static void attach_text(const Parser *parser, const OpScan *scan, Op *op)
     const char *from = scan->text;
     for (size_t i = 0; i < op->region_count; i++) {
         const FoundRegion *found = &parser->regions.at[scan->first_region + i];
-        op->regions[i] = (RegionSlot){found->region, found->at};
+        op_region_slots(op)[i] = (RegionSlot){found->region, found->at};
         found->region->owner = op;
         found->region->index = (uint32_t)i;
         own = mempcpy(own, from, (size_t)(found->body.data - from));

@@ -34,7 +34,7 @@ Scope *scope_create(Module *module, Scope *parent)
                      .input = parent ? parent->input : scope,
                      .symbol = SPAN("top"),
                      .index = (uint32_t)module->scopes.count,
-.id = module->names.scope_ids++};
+                     .id = module->names.scope_ids++};
     if (parent) {
         scope->sibling = parent->first_child;
         parent->first_child = scope;

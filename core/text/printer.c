@@ -45,8 +45,8 @@ static void print_range(Buffer *out, const Op *op, size_t from, size_t to)
 
 void print_op_piece(Buffer *out, const Op *op, size_t piece)
 {
-    print_range(out, op, piece ? op->regions[piece - 1].at : 0,
-                piece < op->region_count ? op->regions[piece].at : op->length);
+    print_range(out, op, piece ? op_region_slots(op)[piece - 1].at : 0,
+                piece < op->region_count ? op_region_slots(op)[piece].at : op->length);
 }
 
 typedef struct Printer {
@@ -186,8 +186,8 @@ void print_op_line(Buffer *out, const Op *op)
     Buffer text = {0};
     for (size_t i = 0; i <= op->region_count; i++) {
         buffer_add_text(&text, i ? "..." : "");
-        print_range(&text, op, i ? op->regions[i - 1].at : op->start,
-                    i < op->region_count ? op->regions[i].at : op->end);
+        print_range(&text, op, i ? op_region_slots(op)[i - 1].at : op->start,
+                    i < op->region_count ? op_region_slots(op)[i].at : op->end);
     }
     add_on_one_line(out, buffer_span(&text));
     buffer_free(&text);

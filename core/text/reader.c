@@ -72,7 +72,7 @@ static Region *read_input(Module *module, Span text, Locator *locator, Buffer *m
                      .at = text.data,
                      .end = span_end(text),
                      .read_region = parse_region,
-.op_count = outcome->op_count,
+                     .op_count = outcome->op_count,
                      .locator = locator,
                      .messages = messages};
     Region *region = region_create(scope_create(module, NULL));
@@ -113,7 +113,7 @@ static Module *read_inputs(const char *path, Span source, bool split, Buffer *me
 
     module->root = op_create(module, 0, 0, inputs.count);
     for (size_t i = 0; i < inputs.count; i++) {
-        module->root->regions[i].region = inputs.at[i];
+        op_region_slots(module->root)[i].region = inputs.at[i];
         inputs.at[i]->owner = module->root;
         inputs.at[i]->index = (uint32_t)i;
     }

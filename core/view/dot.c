@@ -74,7 +74,7 @@ static void print_op_nodes(DotWriter *writer, const Op *op)
         label_print_op(&writer->label, op);
         print_label(writer);
         buffer_add_text(writer->out, ";\n");
-        print_region_nodes(writer, op->regions[i].region);
+        print_region_nodes(writer, op_region(op, i));
         buffer_add_text(writer->out, "  }\n");
     }
 }
@@ -85,7 +85,7 @@ void dot_print(Buffer *out, const Module *module)
     buffer_add_text(out, "digraph permscope {\n  node [shape=box, fontname=monospace];\n"
                          "  edge [fontname=monospace, fontsize=10];\n");
     for (size_t i = 0; i < module->root->region_count; i++)
-        print_region_nodes(&writer, module->root->regions[i].region);
+        print_region_nodes(&writer, op_region(module->root, i));
     FOR_EACH_OP_UNDER (op, module->root)
         for (size_t i = 0; i < op->operand_count; i++) {
             const Value *value = op_operand(op, i);

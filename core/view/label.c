@@ -27,7 +27,7 @@ Span op_short_name(const Op *op)
 
 Scope *op_defined_scope(const Op *op)
 {
-    Scope *scope = op->region_count ? op->regions[0].region->scope : NULL;
+    Scope *scope = op->region_count ? op_region(op, 0)->scope : NULL;
     return scope && scope->function == op ? scope : NULL;
 }
 

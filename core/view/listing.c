@@ -29,7 +29,7 @@ void listing_free(Listing *listing)
 static size_t region_number(const Op *op)
 {
     size_t number = 0;
-    while (op_parent(op)->regions[number].region != op->block->region)
+    while (op_region(op_parent(op), number) != op->block->region)
         number++;
     return number;
 }

@@ -49,7 +49,7 @@ static Op *op_before(const Op *op)
         return last_within(previous, previous->region_count, NULL);
     Op *owner = op_parent(op);
     size_t region = 0;
-    while (owner->regions[region].region != op->block->region)
+    while (op_region(owner, region) != op->block->region)
         region++;
     return last_within(owner, region + 1, op->block);
 }

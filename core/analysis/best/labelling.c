@@ -197,7 +197,7 @@ static void charge_source_of(Labelling *labelling, const Value *value)
         value = op_operand(value->op, 0);
     if (value_has_no_layout(value) || map_entry(&labelling->seen, POINTER_KEY(value))->number++)
         return;
-    const Block *block = value->op ? value->op->block : value->block;
+    const Block *block = value->op ? value->op->block : value_block(value);
     const double bytes = type_weight(value->type) * (block ? trips_in_function(block).assumed : 1);
     labelling->source = value;
     labelling->heeds_unit_axes = false;

@@ -17,7 +17,7 @@ typedef struct Cut {
 
 static bool is_function(const Op *op)
 {
-    return op->region_count && op->regions[0].region->scope->function == op;
+    return op->region_count && op_region(op, 0)->scope->function == op;
 }
 
 static bool holds_functions(const Op *op)
@@ -92,7 +92,9 @@ static bool holds(const Cut *cut, const Op *op)
 
 static bool defines(const Cut *cut, const Value *value)
 {
-    return holds(cut, value->op ? value->op : value->block ? value->block->region->owner : NULL);
+    return holds(cut, value->op            ? value->op
+                      : value_block(value) ? value_block(value)->region->owner
+                                           : NULL);
 }
 
 static bool has_sure_type(const Value *value)
@@ -276,7 +278,7 @@ static void print_whole_function(Buffer *out, const Op *function)
 {
     Buffer text = {0};
     print_op_indented(&text, function, "");
-    print_with_definitions(out, function->regions[0].region->scope, buffer_span(&text));
+    print_with_definitions(out, op_region(function, 0)->scope, buffer_span(&text));
     buffer_free(&text);
 }
 

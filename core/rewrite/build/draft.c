@@ -210,7 +210,8 @@ static void copy_offsets(Op *op, const Draft *draft, ptrdiff_t shift, Splices sp
         use->rebound = old->rebound || use->value != old->value;
     }
     for (size_t i = 0; i < op->region_count; i++)
-        op->regions[i] = (RegionSlot){model->regions[i].region, MOVED(model->regions[i].at)};
+        op_region_slots(op)[i] =
+            (RegionSlot){op_region(model, i), MOVED(op_region_slots(model)[i].at)};
 #undef MOVED
 }
 

@@ -17,8 +17,8 @@ static bool is_new_capture(const Inputs *inputs, const Value *value, const Op *o
     for (int i = 0; i < inputs->count; i++)
         if (inputs->at[i] == value)
             return false;
-    const Op *definer = value->block ? value->block->region->owner : value->op;
-    return definer ? !op_is_within(definer, op) : op->regions[0].region->scope == op_scope(op);
+    const Op *definer = value_block(value) ? value_block(value)->region->owner : value->op;
+    return definer ? !op_is_within(definer, op) : op_region(op, 0)->scope == op_scope(op);
 }
 
 Inputs op_inputs(const Op *op)

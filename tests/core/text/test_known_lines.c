@@ -68,8 +68,9 @@ TEST(names_locations_and_line_ends_may_differ)
 
 TEST(a_known_line_that_goes_on_is_read_whole)
 {
-    assert_reads("%a = my.op %x : i32\n%b = my.op %a : i32\n  %x, %a\n%c = my.op %b : i32\n  -> i32\n",
-                 "my.op my.op my.op", "%a:2 %b:1 %c:0 in %x:2");
+    assert_reads(
+        "%a = my.op %x : i32\n%b = my.op %a : i32\n  %x, %a\n%c = my.op %b : i32\n  -> i32\n",
+        "my.op my.op my.op", "%a:2 %b:1 %c:0 in %x:2");
 }
 
 TEST(a_member_or_a_name_in_a_string_is_no_mere_name)
