@@ -1,6 +1,7 @@
 /* Looks for the steps that leave the fewest transposed bytes. It draws on the whole catalogue
- * except the rewrites that change rounding or duplicate constants, and is deterministic. The result
- * is never worse than a run of `default`, `sink` or `hoist`, and is not proved the least. */
+ * except the user's own rules and the rewrites that change rounding or duplicate constants, and is
+ * deterministic. The result is never worse than a run of `default`, `sink` or `hoist`, and is not
+ * proved the least. */
 #pragma once
 
 #include "core/analysis/cost.h"

@@ -31,14 +31,16 @@ const Breakpoint *breakpoints_add_op(Breakpoints *breakpoints, const Op *op)
     return add(breakpoints, &(Breakpoint){.on_address = true}, &address);
 }
 
-const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, Span list, Buffer *error)
+const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, const Context *context,
+                                           Span list, Buffer *error)
 {
-    Breakpoint breakpoint = {0};
-    if (!patterns_choose(list, breakpoint.patterns, error))
+    Patterns chosen = {0};
+    if (!patterns_choose(context, list, &chosen, error))
         return NULL;
+    VEC_FREE(chosen);
     Buffer target = {0};
     buffer_add(&target, list);
-    return add(breakpoints, &breakpoint, &target);
+    return add(breakpoints, &(Breakpoint){0}, &target);
 }
 
 static bool watches_ops(const Breakpoints *breakpoints)
@@ -63,7 +65,8 @@ const Breakpoint *breakpoints_on_op(const Breakpoints *breakpoints, const Op *op
 const Breakpoint *breakpoints_on_pattern(const Breakpoints *breakpoints, const Pattern *pattern)
 {
     for (size_t i = 0; i < breakpoints->list.count; i++)
-        if (breakpoints->list.at[i].patterns[pattern_index(pattern)])
+        if (!breakpoints->list.at[i].on_address &&
+            pattern_is_listed(pattern, span_of(breakpoints->list.at[i].target)))
             return &breakpoints->list.at[i];
     return NULL;
 }

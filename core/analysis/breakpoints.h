@@ -7,7 +7,6 @@ typedef struct Breakpoint {
     int number;   /* from 1, never reused */
     char *target; /* an address as address_print spells it, or a list of patterns */
     bool on_address;
-    bool patterns[MAX_PATTERNS];
 } Breakpoint;
 
 /* Zero-initialise it; its owner calls breakpoints_free. */
@@ -19,7 +18,8 @@ typedef struct Breakpoints {
 /* These return the breakpoint, which is valid until the list changes. One that exists is reused. */
 const Breakpoint *breakpoints_add_op(Breakpoints *breakpoints, const Op *op);
 /* NULL, with `error`, if patterns_choose refuses the list. */
-const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, Span list, Buffer *error);
+const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, const Context *context,
+                                           Span list, Buffer *error);
 /* These give NULL when there is none. */
 const Breakpoint *breakpoints_on_op(const Breakpoints *breakpoints, const Op *op);
 const Breakpoint *breakpoints_on_pattern(const Breakpoints *breakpoints, const Pattern *pattern);

@@ -8,7 +8,7 @@ static void print_attempt(Buffer *out, const Pattern *pattern, const Candidate *
 {
     Buffer reason = {0};
     const Verdict verdict = pattern_match(pattern, next->root, options, &reason);
-    const int benefit = options->benefit[pattern_index(pattern)];
+    const int benefit = options_benefit(options, pattern);
     const char *rank = pattern->rule->traits & (TRAIT_FOLD | TRAIT_ERASES_DEAD) ? "fold" : NULL;
     const bool shares_dialect = pattern->dialect == next->root->def->dialect;
     const bool is_relevant =
@@ -64,27 +64,11 @@ void driver_view_print(Buffer *out, Driver *driver, const RewriteOptions *option
     buffer_add_char(out, '\n');
     free(step.address);
 
-    const Pattern *patterns[MAX_PATTERNS];
-    const size_t count = patterns_in_order(options, patterns);
+    const Patterns *patterns = &patterns_of_def(options, next.root->def)->rooted;
     bool tried = true;
-    for (size_t i = 0; i < count; i++) {
-        print_attempt(out, patterns[i], &next, options, tried);
-        tried = tried && patterns[i] != next.pattern;
+    for (size_t i = 0; i < patterns->count; i++) {
+        print_attempt(out, patterns->at[i], &next, options, tried);
+        tried = tried && patterns->at[i] != next.pattern;
     }
     print_worklist(out, driver, queued);
-}
-
-void pattern_counts_print(Buffer *out, const PatternCounts *counts)
-{
-    PatternCounts left = *counts;
-    for (;;) {
-        size_t most = 0;
-        for (size_t i = 1; i < pattern_count(); i++)
-            if (left.steps[i] > left.steps[most])
-                most = i;
-        if (!left.steps[most])
-            return;
-        buffer_printf(out, "%8lld  %s\n", (long long)left.steps[most], pattern_at(most)->name);
-        left.steps[most] = 0;
-    }
 }

@@ -4,6 +4,7 @@
 #include "core/analysis/cost.h"
 #include "core/analysis/plan.h"
 #include "core/rewrite/driver.h"
+#include "core/rewrite/pattern_counts.h"
 
 enum { MAX_LISTED_OUTCOMES = 32, DEFAULT_EXPLORE_BUDGET = 200 * 1000 };
 
@@ -44,7 +45,7 @@ typedef struct DriverEnd {
     bool reaches_best;
     size_t outcome; /* from 1; 0 if it is none of those listed */
     BenefitAnswer benefits;
-    int winning[MAX_PATTERNS]; /* the benefits, for BENEFITS_FOUND */
+    RewriteOptions winning; /* with the benefits, for BENEFITS_FOUND */
 } DriverEnd;
 
 typedef struct Exploration {
@@ -55,9 +56,9 @@ typedef struct Exploration {
     /* Best first. When there are too many to list: the best, and those that differ from it in one
      * group. */
     VEC(Outcome) outcomes;
-    Plan cycle_entry, cycle;    /* the way to the shortest loop, and the loop */
-    bool growing[MAX_PATTERNS]; /* the patterns at work where the module grew without end */
-    DriverEnd drivers[2];       /* by Order */
+    Plan cycle_entry, cycle; /* the way to the shortest loop, and the loop */
+    PatternCounts growing;   /* the patterns at work where the module grew without end */
+    DriverEnd drivers[2];    /* by Order */
 } Exploration;
 
 /* The module ends as it was. */

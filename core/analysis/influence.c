@@ -15,22 +15,21 @@ static int compare_positions(const void *left, const void *right)
 
 static Plan matches_among(const OpSet *near, const RewriteOptions *options, const Candidate *but)
 {
-    const Pattern *patterns[MAX_PATTERNS];
-    const size_t count = patterns_in_order(options, patterns);
     Plan matches = {0};
     for (size_t i = 0; i < near->ops.count; i++) {
         Op *op = near->ops.at[i];
-        for (size_t p = 0; p < count && !op->erased && op_kind(op) != OP_OPAQUE; p++)
-            if ((op != but->root || patterns[p] != but->pattern) &&
-                pattern_match(patterns[p], op, options, NULL) == VERDICT_MATCHED)
-                VEC_PUSH(matches, plan_step(patterns[p], op));
+        const Patterns *patterns = patterns_at(options, op);
+        for (size_t p = 0; p < patterns->count && !op->erased; p++)
+            if ((op != but->root || patterns->at[p] != but->pattern) &&
+                pattern_match(patterns->at[p], op, options, NULL) == VERDICT_MATCHED)
+                VEC_PUSH(matches, plan_step(patterns->at[p], op));
     }
     return matches;
 }
 
 static uint64_t key_of(const PlanStep *match)
 {
-    return hash_span(span_of(match->address), pattern_index(match->pattern));
+    return hash_span(span_of(match->address), match->pattern->index);
 }
 
 static Plan difference(const Plan *from, const Plan *without)
@@ -50,9 +49,9 @@ Influence influence_of_step(const Candidate *step, const Change *change,
                             const RewriteOptions *options)
 {
     OpSet near = {0};
-    op_set_add_around(&near, change);
+    op_set_add_around(&near, change, options);
     change_undo(change);
-    op_set_add_around(&near, change);
+    op_set_add_around(&near, change, options);
     if (near.ops.count)
         qsort(near.ops.at, near.ops.count, sizeof *near.ops.at, compare_positions);
     Plan before = matches_among(&near, options, step);

@@ -1,10 +1,11 @@
 #include "core/analysis/op_set.h"
 
-#include "core/ops/op_table.h"
+#include "core/rewrite/reach.h"
 
-/* No pattern looks further from its root than a producer's producer. A value's further users are
- * passed over, so that a constant shared by a whole model costs no more than any other value. */
-enum { PATTERN_REACH = 2, MOST_USERS = 64, MOST_USERS_OF_CONSTANT = 4 };
+/* A pattern of depth 1 and its guards look no further than a neighbour's neighbour. A value's
+ * further users are passed over, so that a constant shared by a whole model costs no more than any
+ * other value. */
+enum { SHALLOW_REACH = 2, MOST_USERS = 64, MOST_USERS_OF_CONSTANT = 4 };
 
 bool op_set_add(OpSet *set, Op *op)
 {
@@ -36,7 +37,12 @@ static void add_neighbours(OpSet *set, const Op *op)
         add_ends(set, &op->results[i]);
 }
 
-void op_set_add_around(OpSet *set, const Change *change)
+static void add_root(void *set, Op *root)
+{
+    op_set_add(set, root);
+}
+
+void op_set_add_around(OpSet *set, const Change *change, const RewriteOptions *options)
 {
     OpSet near = {0};
     for (size_t i = 0; i < change->count; i++) {
@@ -48,11 +54,14 @@ void op_set_add_around(OpSet *set, const Change *change)
         }
     }
     size_t next = 0;
-    for (int distance = 0; distance < PATTERN_REACH; distance++)
+    for (int distance = 0; distance < SHALLOW_REACH; distance++)
         for (const size_t end = near.ops.count; next < end; next++)
             add_neighbours(&near, near.ops.at[next]);
     for (size_t i = 0; i < near.ops.count; i++)
         op_set_add(set, near.ops.at[i]);
+    /* The first `next` are the changed ops and their neighbours, whose uses may have changed. */
+    for (size_t i = 0; i < next; i++)
+        visit_deep_roots(options, near.ops.at[i], add_root, set);
     op_set_free(&near);
 }
 

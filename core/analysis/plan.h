@@ -2,7 +2,7 @@
  * plan, which can be made again from that state. */
 #pragma once
 
-#include "core/rewrite/pattern.h"
+#include "core/rewrite/choice.h"
 
 typedef struct PlanStep {
     const Pattern *pattern;

@@ -3,7 +3,6 @@
 
 #include "core/rewrite/match.h"
 
-bool pattern_may_start_at(const Pattern *pattern, const OpDef *def);
 /* The root must be valid, and an op that the pattern may start at. */
 Verdict match_attempt(Match *match);
 /* The module must be as it was at the attempt. */

@@ -1,5 +1,6 @@
 /* Every pattern's name, sets and upstream counterpart. The names are public and never change. */
-#include "core/base/suggest.h"
+#include "core/rewrite/catalogue.h"
+
 #include "core/rewrite/rules/rules.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
 
 #define ROW(name, rule, dialect, root, through, sets, upstream)                                    \
     {                                                                                              \
-        name, &rule##_rule, DIALECT_##dialect, OP_##root, OP_##through, sets, upstream             \
+        name, &rule##_rule, DIALECT_##dialect, OP_##root, OP_##through, sets, upstream, 0          \
     }
 #define ANY(name, ...) ANY_ROW("any." name, __VA_ARGS__)
 #define ANY_ROW(name, rule, ...) ROW(name, rule, COMMON, __VA_ARGS__)
@@ -130,34 +131,8 @@ static const Pattern table[] = {
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(table) <= MAX_PATTERNS, "MAX_PATTERNS is too small");
-
-size_t pattern_count(void)
+void catalogue_add(Context *context)
 {
-    return COUNT_OF(table);
-}
-
-const Pattern *pattern_at(size_t index)
-{
-    return &table[index];
-}
-
-size_t pattern_index(const Pattern *pattern)
-{
-    return (size_t)(pattern - table);
-}
-
-const Pattern *pattern_find(Span name, Buffer *error)
-{
-    for (const Pattern *pattern = table; pattern < table + COUNT_OF(table); pattern++)
-        if (span_is(name, pattern->name))
-            return pattern;
-    if (!error)
-        return NULL;
-    Suggestions suggestions = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        suggestions_offer(&suggestions, span_of(table[i].name));
-    buffer_printf(error, "no pattern is named '%.*s'", SPAN_ARG(name));
-    suggestions_add(&suggestions, error);
-    return NULL;
+        context_add_pattern(context, &table[i]);
 }

@@ -1,8 +1,8 @@
-/* Lists of patterns as users write them: names, sets and globs. */
+#include "core/rewrite/choice.h"
+
 #include <fnmatch.h>
 
 #include "core/base/suggest.h"
-#include "core/rewrite/pattern.h"
 
 typedef struct NamedSet {
     const char *name;
@@ -25,125 +25,129 @@ const char *pattern_set_name(size_t index)
     return index < COUNT_OF(sets) ? sets[index].name : NULL;
 }
 
-static bool set_has(const NamedSet *set, size_t index)
+static bool set_has(const NamedSet *set, const Pattern *pattern)
 {
-    return set->everything || (pattern_at(index)->sets & set->members);
+    return set->everything || (pattern->sets & set->members);
 }
 
-RewriteOptions rewrite_options_default(void)
+static const NamedSet *set_named(Span name)
 {
-    RewriteOptions options = {.order = ORDER_TOP_DOWN, .fold_limit = DEFAULT_FOLD_LIMIT};
-    for (size_t i = 0; i < pattern_count(); i++) {
-        options.enabled[i] = pattern_at(i)->sets & SET_DEFAULT;
-        options.benefit[i] = DEFAULT_BENEFIT;
-    }
-    return options;
+    for (const NamedSet *set = sets; set < sets + COUNT_OF(sets); set++)
+        if (span_is(name, set->name))
+            return set;
+    return NULL;
 }
 
-/* False if the item means no pattern and is no set. */
-static bool choose_item(Span item, bool chosen[MAX_PATTERNS])
+/* Marks those of `count` patterns that the item means. False if it is no set and means none. */
+static bool mark_item(Span item, const Pattern *const *patterns, size_t count, bool *marks)
 {
-    for (const NamedSet *set = sets; set < sets + COUNT_OF(sets); set++) {
-        if (!span_is(item, set->name))
-            continue;
-        for (size_t i = 0; i < pattern_count(); i++)
-            chosen[i] |= set_has(set, i);
-        return true;
-    }
+    const NamedSet *set = set_named(item);
     Buffer glob = {0};
     buffer_add(&glob, item);
-    bool found = false;
-    for (size_t i = 0; i < pattern_count(); i++)
-        if (fnmatch(buffer_text(&glob), pattern_at(i)->name, 0) == 0)
-            found = chosen[i] = true;
+    bool found = set != NULL;
+    for (size_t i = 0; i < count; i++)
+        if (set ? set_has(set, patterns[i])
+                : fnmatch(buffer_text(&glob), patterns[i]->name, 0) == 0)
+            found = marks[i] = true;
     buffer_free(&glob);
     return found;
 }
 
-static void report_unknown(Span item, Buffer *error)
+bool pattern_is_listed(const Pattern *pattern, Span list)
+{
+    bool listed = false;
+    for (Span item; !listed && span_split(&list, ',', &item);)
+        mark_item(span_trim(item), &pattern, 1, &listed);
+    return listed;
+}
+
+static void report_unknown(const Context *context, Span item, Buffer *error)
 {
     Suggestions suggestions = {.typed = item};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         suggestions_offer(&suggestions, span_of(sets[i].name));
-    for (size_t i = 0; i < pattern_count(); i++)
-        suggestions_offer(&suggestions, span_of(pattern_at(i)->name));
+    for (size_t i = 0; i < context->patterns.count; i++)
+        suggestions_offer(&suggestions, span_of(context->patterns.at[i]->name));
     buffer_printf(error, "no pattern or set matches '%.*s'", SPAN_ARG(item));
     suggestions_add(&suggestions, error);
 }
 
-bool patterns_choose(Span list, bool chosen[MAX_PATTERNS], Buffer *error)
+static bool mark_list(const Context *context, Span list, bool *marks, Buffer *error)
 {
-    bool found[MAX_PATTERNS] = {false};
     bool any = false;
     for (Span item; span_split(&list, ',', &item);) {
         item = span_trim(item);
         any |= item.length > 0;
-        if (item.length && !choose_item(item, found)) {
-            report_unknown(item, error);
+        const Pattern *named = pattern_find(context, item, NULL);
+        if (named) {
+            marks[named->index] = true;
+        } else if (item.length &&
+                   !mark_item(item, context->patterns.at, context->patterns.count, marks)) {
+            if (error)
+                report_unknown(context, item, error);
             return false;
         }
     }
-    if (any)
-        memcpy(chosen, found, sizeof found);
-    else
+    if (!any && error)
         buffer_add_text(error, "the list of patterns is empty; 'none' chooses no pattern");
     return any;
 }
 
-/* How many of the patterns that are `left` the set would name; 0 if it has one not chosen. */
-static size_t set_gain(const NamedSet *set, const bool *chosen, const bool *left)
+bool patterns_choose(const Context *context, Span list, Patterns *chosen, Buffer *error)
 {
+    bool *marks = memory_zeroed(context->patterns.count, sizeof *marks);
+    const bool understood = mark_list(context, list, marks, error);
+    for (size_t i = 0; understood && i < context->patterns.count; i++)
+        if (marks[i])
+            VEC_PUSH(*chosen, context->patterns.at[i]);
+    free(marks);
+    return understood;
+}
+
+bool options_choose(RewriteOptions *options, Span list, Buffer *error)
+{
+    Patterns chosen = {0};
+    const bool understood = patterns_choose(options->context, list, &chosen, error);
+    if (understood)
+        options_use(options, &chosen);
+    VEC_FREE(chosen);
+    return understood;
+}
+
+/* How many of the patterns that are `left` the set would name; 0 if it has one not enabled. */
+static size_t set_gain(const NamedSet *set, const RewriteOptions *options, const bool *left)
+{
+    const Patterns *all = &options->context->patterns;
     size_t gain = 0;
-    for (size_t i = 0; i < pattern_count(); i++) {
-        if (set_has(set, i) && !chosen[i])
+    for (size_t i = 0; i < all->count; i++) {
+        if (set_has(set, all->at[i]) && !options_enables(options, all->at[i]))
             return 0;
-        gain += set_has(set, i) && left[i];
+        gain += set_has(set, all->at[i]) && left[i];
     }
     return gain;
 }
 
-void patterns_print_choice(Buffer *out, const bool chosen[MAX_PATTERNS])
+void options_print_choice(Buffer *out, const RewriteOptions *options)
 {
+    const Patterns *all = &options->context->patterns;
     const size_t start = out->length;
-    bool left[MAX_PATTERNS];
-    memcpy(left, chosen, sizeof left);
+    bool *left = memory_zeroed(all->count, sizeof *left);
+    memcpy(left, options->choice->enabled, all->count * sizeof *left);
     for (;;) {
         const NamedSet *best = sets;
         for (const NamedSet *set = sets; set < sets + COUNT_OF(sets); set++)
-            if (set_gain(set, chosen, left) > set_gain(best, chosen, left))
+            if (set_gain(set, options, left) > set_gain(best, options, left))
                 best = set;
-        if (set_gain(best, chosen, left) < 2)
+        if (set_gain(best, options, left) < 2)
             break;
         buffer_printf(out, "%s%s", out->length > start ? "," : "", best->name);
-        for (size_t i = 0; i < pattern_count(); i++)
-            left[i] &= !set_has(best, i);
+        for (size_t i = 0; i < all->count; i++)
+            left[i] &= !set_has(best, all->at[i]);
     }
-    for (size_t i = 0; i < pattern_count(); i++)
+    for (size_t i = 0; i < all->count; i++)
         if (left[i])
-            buffer_printf(out, "%s%s", out->length > start ? "," : "", pattern_at(i)->name);
+            buffer_printf(out, "%s%s", out->length > start ? "," : "", all->at[i]->name);
     if (out->length == start)
         buffer_add_text(out, "none");
-}
-
-static int64_t priority(const RewriteOptions *options, const Pattern *pattern)
-{
-    const unsigned traits = pattern->rule->traits;
-    return traits & TRAIT_ERASES_DEAD ? INT64_MAX
-           : traits & TRAIT_FOLD      ? INT64_MAX - 1
-                                      : options->benefit[pattern_index(pattern)];
-}
-
-size_t patterns_in_order(const RewriteOptions *options, const Pattern *ordered[MAX_PATTERNS])
-{
-    size_t count = 0;
-    for (size_t i = 0; i < pattern_count(); i++) {
-        if (!options->enabled[i])
-            continue;
-        size_t place = count++;
-        for (; place && priority(options, ordered[place - 1]) < priority(options, pattern_at(i));
-             place--)
-            ordered[place] = ordered[place - 1];
-        ordered[place] = pattern_at(i);
-    }
-    return count;
+    free(left);
 }

@@ -1,10 +1,11 @@
 #include "core/rewrite/driver.h"
 
 #include "core/rewrite/attempt.h"
+#include "core/rewrite/reach.h"
 #include "core/rewrite/repeats.h"
 #include "core/rewrite/worklist.h"
 
-enum { BASE_BUDGET = 10000, BUDGET_PER_OP = 50, DIALECT_COUNT = DIALECT_LINALG + 1 };
+enum { BASE_BUDGET = 10000, BUDGET_PER_OP = 50 };
 
 typedef struct DriverStep {
     const Pattern *pattern;
@@ -16,10 +17,6 @@ typedef struct DriverStep {
 struct Driver {
     Module *module;
     RewriteOptions options;
-    const Pattern *ordered[MAX_PATTERNS];
-    size_t ordered_count;
-    /* For each sort of op, the patterns to try and then NULL; filled when first needed. */
-    const Pattern **tried_on[OP_KIND_COUNT][DIALECT_COUNT];
     Worklist worklist;
     bool changed_since_seeding;
     Match found; /* by driver_next */
@@ -29,26 +26,10 @@ struct Driver {
     bool forgets;
 };
 
-static const Pattern **list_patterns(const Driver *driver, const OpDef *def)
-{
-    const Pattern **list = memory_zeroed(driver->ordered_count + 1, sizeof(Pattern *));
-    for (size_t i = 0, count = 0; i < driver->ordered_count; i++)
-        if (pattern_may_start_at(driver->ordered[i], def))
-            list[count++] = driver->ordered[i];
-    return list;
-}
-
-static inline const Pattern *const *patterns_for(Driver *driver, const OpDef *def)
-{
-    const Pattern ***list = &driver->tried_on[def->kind][def->dialect];
-    if (!*list)
-        *list = list_patterns(driver, def);
-    return *list;
-}
-
 static void push(Driver *driver, Op *op)
 {
-    if (op_kind(op) != OP_OPAQUE && !op->erased && *patterns_for(driver, op->def))
+    if (op_kind(op) != OP_OPAQUE && !op->erased &&
+        patterns_of_def(&driver->options, op->def)->rooted.count)
         worklist_push(&driver->worklist, op);
 }
 
@@ -84,7 +65,6 @@ Driver *driver_create(Module *module, const RewriteOptions *options)
     Driver *driver = memory_zeroed(1, sizeof *driver);
     driver->module = module;
     driver->options = *options;
-    driver->ordered_count = patterns_in_order(options, driver->ordered);
     const size_t op_count = seed(driver);
     driver->budget = BASE_BUDGET + BUDGET_PER_OP * op_count;
     repeats_start(&driver->repeats, module, op_count);
@@ -95,9 +75,6 @@ void driver_free(Driver *driver)
 {
     if (!driver)
         return;
-    for (size_t kind = 0; kind < OP_KIND_COUNT; kind++)
-        for (size_t dialect = 0; dialect < DIALECT_COUNT; dialect++)
-            free((void *)driver->tried_on[kind][dialect]);
     worklist_free(&driver->worklist);
     repeats_free(&driver->repeats);
     VEC_FREE(driver->steps);
@@ -119,8 +96,9 @@ static bool find_match(Driver *driver, Op *op)
     match->options = &driver->options;
     match->root = op;
     match->reason = NULL;
-    for (const Pattern *const *pattern = patterns_for(driver, op->def); *pattern; pattern++) {
-        match->pattern = *pattern;
+    const Patterns *patterns = patterns_at(&driver->options, op);
+    for (size_t i = 0; i < patterns->count; i++) {
+        match->pattern = patterns->at[i];
         if (match_attempt(match) == VERDICT_MATCHED)
             return true;
     }
@@ -155,14 +133,26 @@ static bool has_several_users(const Value *value)
     return value->uses && !value_only_user(value);
 }
 
+static void push_root(void *driver, Op *root)
+{
+    push(driver, root);
+}
+
+/* A deep pattern can see the op from further off than the users that MLIR's driver queues. */
+static void push_changed(Driver *driver, Op *op)
+{
+    push_with_ancestors(driver, op);
+    visit_deep_roots(&driver->options, op, push_root, driver);
+}
+
 static void push_affected(Driver *driver, const Change *change)
 {
     for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++) {
         if (edit->kind == EDIT_INSERT || edit->kind == EDIT_REBIND)
-            push_with_ancestors(driver, edit->op);
+            push_changed(driver, edit->op);
         for (size_t i = 0; edit->kind == EDIT_ERASE && i < edit->op->operand_count; i++)
             if (!has_several_users(op_operand(edit->op, i)))
-                push_with_ancestors(driver, op_operand(edit->op, i)->op);
+                push_changed(driver, op_operand(edit->op, i)->op);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/rewrite/pattern.h"
+#include "core/rewrite/choice.h"
 
 typedef struct Driver Driver;
 

@@ -4,7 +4,7 @@
 #include "core/ir/names.h"
 #include "core/ops/annotations.h"
 #include "core/ops/dimensions.h"
-#include "core/rewrite/pattern.h"
+#include "core/rewrite/options.h"
 
 struct Match {
     const Pattern *pattern;

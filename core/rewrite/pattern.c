@@ -13,8 +13,19 @@ bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
     return def->kind != OP_RETURN && op_def_fits(def, pattern->dialect, def->kind);
 }
 
-/* Rules look two producers deep. Up there, every use must be certain and nothing may be circular.
- */
+bool pattern_starts_anywhere(const Pattern *pattern)
+{
+    return pattern->root == OP_OPAQUE && pattern->through == OP_OPAQUE;
+}
+
+bool pattern_may_pass(const Pattern *pattern, const OpDef *def)
+{
+    return op_def_fits(def, pattern->dialect, OP_TRANSPOSE) ||
+           op_def_fits(def, pattern->dialect,
+                       pattern->rule->traits & TRAIT_FORCES ? def->kind : pattern->through);
+}
+
+/* As far up as a pattern looks, every use must be certain and nothing may be circular. */
 static Verdict require_regular_uses(Match *match, const Op *op, int depth)
 {
     for (size_t i = 0; i < op->result_count + op->operand_count; i++) {
@@ -40,8 +51,10 @@ static Verdict require_shared_guards(Match *match)
         return DECLINE(match, "%s is inside a vector.mask, which must hold just that op",
                        op_text(root).text);
     REQUIRE(require_matched_annotations_follow(match));
-    return op_scope(root)->module->has_irregular_uses ? require_regular_uses(match, root, 2)
-                                                      : VERDICT_MATCHED;
+    if (!op_scope(root)->module->has_irregular_uses)
+        return VERDICT_MATCHED;
+    /* Guards also ask what made the operands of the deepest op. */
+    return require_regular_uses(match, root, match->pattern->rule->depth + 1);
 }
 
 Verdict match_attempt(Match *match)

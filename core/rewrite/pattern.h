@@ -1,10 +1,8 @@
-/* The pattern catalogue: what can be matched, why it does not match, and applying one match. */
+/* A pattern: what can be matched, why it does not match, and applying one match. */
 #pragma once
 
 #include "core/ir/journal.h"
 #include "core/ops/op_table.h"
-
-enum { MAX_PATTERNS = 160, DEFAULT_FOLD_LIMIT = 65536 };
 
 typedef enum PatternSet {
     SET_DEFAULT = 1 << 0,
@@ -25,6 +23,7 @@ typedef enum PatternTrait {
      * whatever transposes that adds to its other operands and users. */
     TRAIT_FORCES = 1 << 6,
     TRAIT_WORKS_MASKED = 1 << 7, /* its root may be the op inside a vector.mask */
+    TRAIT_UNPROVEN = 1 << 8,     /* a user's rule, which is applied as written and may be wrong */
 } PatternTrait;
 
 typedef enum Verdict {
@@ -34,6 +33,7 @@ typedef enum Verdict {
 } Verdict;
 
 typedef struct Match Match;
+typedef struct RewriteOptions RewriteOptions;
 typedef struct Rewriter Rewriter;
 
 /* What the patterns of one name share across dialects. */
@@ -43,6 +43,9 @@ typedef struct Rule {
     Verdict (*match)(Match *match);
     void (*rewrite)(Rewriter *rewriter, const Match *match);
     unsigned traits;
+    /* How many producers above the root the furthest op of its left side is: 1 for T(T(x, a), b).
+     */
+    int depth;
 } Rule;
 
 typedef struct Pattern {
@@ -53,38 +56,19 @@ typedef struct Pattern {
     OpKind through; /* for sink, hoist and merge: the other op */
     unsigned sets;
     const char *upstream; /* the pattern and release that it mirrors; NULL if exploratory */
+    size_t index;         /* in its context */
 } Pattern;
 
 enum { DEFAULT_BENEFIT = 1 };
 
-/* In table order, which breaks ties between benefits. */
-size_t pattern_count(void);
-const Pattern *pattern_at(size_t index);
-size_t pattern_index(const Pattern *pattern);
-/* NULL for an unknown name; `error` (may be NULL) then gets the nearest ones. */
-const Pattern *pattern_find(Span name, Buffer *error);
+/* Zero-initialise it; its owner calls VEC_FREE. */
+typedef VEC(const Pattern *) Patterns;
 
-typedef enum Order { ORDER_TOP_DOWN, ORDER_BOTTOM_UP } Order;
-
-/* Plain data: copy it freely. The arrays go by pattern_index. */
-typedef struct RewriteOptions {
-    bool enabled[MAX_PATTERNS];
-    int benefit[MAX_PATTERNS];
-    Order order;
-    int64_t fold_limit;
-} RewriteOptions;
-
-/* The `default` set, top-down. */
-RewriteOptions rewrite_options_default(void);
-/* Sets `chosen` to the patterns that a comma-separated list of names, sets and globs means.
- * False, with `error` and `chosen` unchanged, if an item means none. */
-bool patterns_choose(Span list, bool chosen[MAX_PATTERNS], Buffer *error);
-/* A short list that patterns_choose reads back: a set's name where one fits. */
-void patterns_print_choice(Buffer *out, const bool chosen[MAX_PATTERNS]);
-/* "default", "sink", ... "all", "none", then NULL. */
-const char *pattern_set_name(size_t index);
-/* The enabled patterns in the order that the driver tries them. Returns how many. */
-size_t patterns_in_order(const RewriteOptions *options, const Pattern *ordered[MAX_PATTERNS]);
+bool pattern_may_start_at(const Pattern *pattern, const OpDef *def);
+/* As any.cse does. */
+bool pattern_starts_anywhere(const Pattern *pattern);
+/* Whether such an op may be in its left side, other than as the root. */
+bool pattern_may_pass(const Pattern *pattern, const OpDef *def);
 
 /* Read-only. Whether the pattern is enabled plays no part. `reason` may be NULL; otherwise every
  * verdict but a match appends one line, without a line end. */

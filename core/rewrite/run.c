@@ -1,27 +1,24 @@
 /* Runs the driver to its end, and explains any end but a fixed point. */
 #include "core/ir/address.h"
 #include "core/rewrite/driver.h"
+#include "core/rewrite/pattern_counts.h"
 
 enum { MOST_LISTED_STEPS = 12, MOST_LISTED_PATTERNS = 5, RECENT_STEPS = 1000 };
 
 /* Lists the patterns of the last `steps` steps, the most frequent first. */
 static void list_patterns(const Driver *driver, size_t steps, bool with_counts, Buffer *out)
 {
-    size_t counts[MAX_PATTERNS] = {0};
+    PatternCounts counts = {0};
     const size_t end = driver_step_count(driver);
     for (size_t i = end - steps; i < end; i++)
-        counts[pattern_index(driver_step_pattern(driver, i))]++;
-    for (size_t listed = 0; listed < MOST_LISTED_PATTERNS; listed++) {
-        size_t most = 0;
-        for (size_t i = 0; i < pattern_count(); i++)
-            most = counts[i] > counts[most] ? i : most;
-        if (!counts[most])
-            break;
-        buffer_printf(out, "%s%s", listed ? ", " : "", pattern_at(most)->name);
+        pattern_counts_add(&counts, driver_step_pattern(driver, i));
+    pattern_counts_sort(&counts);
+    for (size_t i = 0; i < counts.count && i < MOST_LISTED_PATTERNS; i++) {
+        buffer_printf(out, "%s%s", i ? ", " : "", counts.at[i].pattern->name);
         if (with_counts)
-            buffer_printf(out, " (%zu)", counts[most]);
-        counts[most] = 0;
+            buffer_printf(out, " (%lld)", (long long)counts.at[i].steps);
     }
+    VEC_FREE(counts);
     buffer_add_char(out, '\n');
 }
 

@@ -34,7 +34,8 @@ Op *call_op(Call *call, size_t word)
 const Pattern *call_pattern(Call *call, size_t word)
 {
     Buffer error = {0};
-    const Pattern *pattern = pattern_find(call->words[word], &error);
+    const Pattern *pattern =
+        pattern_find(call->session->options.context, call->words[word], &error);
     if (!pattern && strchr("%@", call->words[word].data[0]) && call->words[word].length)
         buffer_add_text(&error, "; the pattern comes before the address");
     if (!pattern)

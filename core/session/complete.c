@@ -45,8 +45,9 @@ static void offer_commands(Completer *completer, Span first)
 
 static void offer_patterns(Completer *completer, bool with_sets)
 {
-    for (size_t i = 0; i < pattern_count(); i++)
-        offer(completer, span_of(pattern_at(i)->name));
+    const Patterns *all = &completer->session->options.context->patterns;
+    for (size_t i = 0; i < all->count; i++)
+        offer(completer, span_of(all->at[i]->name));
     for (size_t i = 0; with_sets && pattern_set_name(i); i++)
         offer(completer, span_of(pattern_set_name(i)));
 }

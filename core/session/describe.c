@@ -12,20 +12,16 @@ static void print_sets(Buffer *out, const Pattern *pattern)
     const size_t start = out->length;
     for (size_t i = 0; pattern_set_name(i); i++) {
         const Span name = span_of(pattern_set_name(i));
-        bool chosen[MAX_PATTERNS] = {0};
-        if (!span_is(name, "all") && patterns_choose(name, chosen, out) &&
-            chosen[pattern_index(pattern)])
+        if (!span_is(name, "all") && pattern_is_listed(pattern, name))
             buffer_printf(out, "%s%s", out->length > start ? ", " : "", name.data);
     }
     buffer_add_text(out, out->length > start ? "" : "none");
 }
 
-void describe_patterns(Buffer *out, const bool chosen[MAX_PATTERNS])
+void describe_patterns(Buffer *out, const Patterns *chosen)
 {
-    for (size_t i = 0; i < pattern_count(); i++) {
-        if (!chosen[i])
-            continue;
-        const Pattern *pattern = pattern_at(i);
+    for (size_t i = 0; i < chosen->count; i++) {
+        const Pattern *pattern = chosen->at[i];
         buffer_printf(out, "%-*s %s  {", NAME_COLUMN, pattern->name, pattern->rule->formula);
         print_sets(out, pattern);
         buffer_add_text(out, "}\n");
@@ -39,14 +35,14 @@ static void print_indented(Buffer *out, const char *title, Span text)
         buffer_printf(out, "  %.*s\n", SPAN_ARG(line));
 }
 
-static void print_example(Buffer *out, const Pattern *pattern)
+static void print_example(Buffer *out, Context *context, const Pattern *pattern)
 {
     Buffer text = {0};
     pattern_example(&text, pattern);
     print_indented(out, "example, before", buffer_span(&text));
     Module *module = module_open_text(pattern->name, buffer_span(&text), out);
     Op *root = module ? address_find(module, SPAN("%r"), NULL, out) : NULL;
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(context);
     Change change;
     if (root && pattern_apply(pattern, root, &options, &change, out)) {
         buffer_truncate(&text, 0);
@@ -69,21 +65,20 @@ static const char *upstream_of(const Pattern *pattern)
     return pattern->upstream ? pattern->upstream : "none (exploratory)";
 }
 
-void describe_pattern(Buffer *out, const Pattern *pattern)
+void describe_pattern(Buffer *out, Context *context, const Pattern *pattern)
 {
     const unsigned traits = pattern->rule->traits;
     buffer_printf(out,
                   "%s\n  formula:       %s\n  declines when: %s\n  sets:          ", pattern->name,
                   pattern->rule->formula, guards_of(pattern));
     print_sets(out, pattern);
-    buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n",
-                  rewrite_options_default().benefit[pattern_index(pattern)],
+    buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n", DEFAULT_BENEFIT,
                   traits & (TRAIT_FOLD | TRAIT_ERASES_DEAD) ? " (but tried before other patterns)"
                                                             : "",
                   upstream_of(pattern));
     if (traits & TRAIT_CHANGES_ROUNDING)
         buffer_add_text(out, "  caution:       it changes rounding\n");
-    print_example(out, pattern);
+    print_example(out, context, pattern);
 }
 
 static Span family_of(const Pattern *pattern)
@@ -94,13 +89,13 @@ static Span family_of(const Pattern *pattern)
     return family;
 }
 
-static void print_family(Buffer *out, Span family)
+static void print_family(Buffer *out, const Patterns *all, Span family)
 {
     buffer_printf(out, "\n## %.*s\n\n| name | rewrite | declines when | sets | upstream |\n",
                   SPAN_ARG(family));
     buffer_add_text(out, "| --- | --- | --- | --- | --- |\n");
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const Pattern *pattern = pattern_at(i);
+    for (size_t i = 0; i < all->count; i++) {
+        const Pattern *pattern = all->at[i];
         if (!span_equal(family_of(pattern), family))
             continue;
         buffer_printf(out, "| `%s` | `%s` | %s | ", pattern->name, pattern->rule->formula,
@@ -126,14 +121,15 @@ static const char introduction[] =
     "| `all` | every pattern; a run may end in a cycle |\n"
     "| `none` | no pattern |\n";
 
-void describe_patterns_markdown(Buffer *out)
+void describe_patterns_markdown(Buffer *out, const Context *context)
 {
+    const Patterns *all = &context->patterns;
     buffer_add_text(out, introduction);
-    for (size_t i = 0; i < pattern_count(); i++) {
+    for (size_t i = 0; i < all->count; i++) {
         size_t first = 0;
-        while (!span_equal(family_of(pattern_at(first)), family_of(pattern_at(i))))
+        while (!span_equal(family_of(all->at[first]), family_of(all->at[i])))
             first++;
         if (first == i)
-            print_family(out, family_of(pattern_at(i)));
+            print_family(out, all, family_of(all->at[i]));
     }
 }

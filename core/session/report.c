@@ -65,18 +65,18 @@ void report_history(Buffer *out, const History *history)
 
 size_t report_matches(Buffer *out, Op *op, const RewriteOptions *options)
 {
-    const Pattern *patterns[MAX_PATTERNS];
-    const size_t pattern_total = patterns_in_order(options, patterns);
     size_t count = 0;
-    for (Op *root = op; root; root = op_walk_next(root, op))
-        for (size_t i = 0; root->def && i < pattern_total; i++) {
-            if (pattern_match(patterns[i], root, options, NULL) != VERDICT_MATCHED)
+    for (Op *root = op; root; root = op_walk_next(root, op)) {
+        const Patterns *patterns = patterns_at(options, root);
+        for (size_t i = 0; i < patterns->count; i++) {
+            if (pattern_match(patterns->at[i], root, options, NULL) != VERDICT_MATCHED)
                 continue;
-            buffer_printf(out, "%s ", patterns[i]->name);
+            buffer_printf(out, "%s ", patterns->at[i]->name);
             address_print(out, root);
             buffer_add_char(out, '\n');
             count++;
         }
+    }
     return count;
 }
 

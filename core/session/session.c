@@ -9,7 +9,7 @@
 Session *session_create(void)
 {
     Session *session = memory_zeroed(1, sizeof *session);
-    session->options = rewrite_options_default();
+    session->options = rewrite_options_default(context_create());
     session->search_budget = DEFAULT_EXPLORE_BUDGET;
     return session;
 }
@@ -27,6 +27,7 @@ void session_free(Session *session)
     history_free(&session->history);
     breakpoints_free(&session->breakpoints);
     exploration_free(&session->explored);
+    context_free(session->options.context);
     free(session);
 }
 
@@ -136,7 +137,7 @@ Step *session_restore_step(Session *session, const Step *stored)
 {
     Buffer ignored = {0};
     const Candidate made = {
-        pattern_find(span_of(stored->pattern), NULL),
+        pattern_find(session->options.context, span_of(stored->pattern), NULL),
         address_find(session_module(session), span_of(stored->address), NULL, &ignored)};
     const int64_t fold_limit = session->options.fold_limit;
     session->options.fold_limit = stored->fold_limit;
@@ -171,9 +172,7 @@ void session_goto(Session *session, Step *step)
 
 static bool same_options(const RewriteOptions *a, const RewriteOptions *b)
 {
-    return a->order == b->order && a->fold_limit == b->fold_limit &&
-           memcmp(a->enabled, b->enabled, sizeof a->enabled) == 0 &&
-           memcmp(a->benefit, b->benefit, sizeof a->benefit) == 0;
+    return a->order == b->order && a->fold_limit == b->fold_limit && a->choice == b->choice;
 }
 
 static bool driver_has_been_here(const Session *session)

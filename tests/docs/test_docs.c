@@ -10,6 +10,7 @@
 #include "core/session/describe.h"
 #include "tests/support/logged.h"
 #include "tests/support/program.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/testing.h"
 
 #define SOURCE(path) PERMSCOPE_SOURCE_DIR "/" path
@@ -119,7 +120,7 @@ static void the_lesson_and_the_query_in_the_manual_work(void **state)
 static void the_page_of_patterns_is_current(void **state)
 {
     Buffer made = {0};
-    describe_patterns_markdown(&made);
+    describe_patterns_markdown(&made, test_context());
     const bool current =
         span_is(buffer_span(&made), read_source(*state, SOURCE("share/doc/patterns.md")));
     buffer_free(&made);

@@ -45,10 +45,11 @@ static void require_reopens(const Module *module, bool was_valid)
 
 static void rewrite(Module *module, const char *patterns, bool was_valid)
 {
-    RewriteOptions options = rewrite_options_default();
+    Context *context = context_create();
+    RewriteOptions options = rewrite_options_default(context);
     options.fold_limit = FOLD_LIMIT;
     Buffer explanation = {0};
-    require(patterns_choose(span_of(patterns), options.enabled, &explanation), "the set exists",
+    require(options_choose(&options, span_of(patterns), &explanation), "the set exists",
             &explanation);
     Driver *driver = driver_create(module, &options);
     const RunHooks hooks = {.before_step = has_steps_left, .context = driver};
@@ -58,6 +59,7 @@ static void rewrite(Module *module, const char *patterns, bool was_valid)
         require_reopens(module, was_valid);
     driver_discard_steps(driver);
     driver_free(driver);
+    context_free(context);
     buffer_free(&explanation);
 }
 

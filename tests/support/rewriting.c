@@ -8,6 +8,12 @@ static Buffer *emptied(Buffer *buffer)
     return buffer;
 }
 
+Context *test_context(void)
+{
+    static Context *context;
+    return context ? context : (context = context_create());
+}
+
 const char *text_of(const Module *module)
 {
     static Buffer text;
@@ -17,7 +23,7 @@ const char *text_of(const Module *module)
 
 const Pattern *pattern_named(const char *name)
 {
-    const Pattern *pattern = pattern_find(span_of(name), NULL);
+    const Pattern *pattern = pattern_find(test_context(), span_of(name), NULL);
     assert_non_null(pattern);
     return pattern;
 }
@@ -25,8 +31,8 @@ const Pattern *pattern_named(const char *name)
 RewriteOptions options_with(const char *patterns)
 {
     static Buffer error;
-    RewriteOptions options = rewrite_options_default();
-    patterns_choose(span_of(patterns), options.enabled, emptied(&error));
+    RewriteOptions options = rewrite_options_default(test_context());
+    options_choose(&options, span_of(patterns), emptied(&error));
     assert_string_equal(buffer_text(&error), "");
     return options;
 }
@@ -52,7 +58,7 @@ const char *refusal(const char *text, const char *pattern, const char *address, 
 {
     static Buffer reason;
     Module *module = open_cleanly(text);
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     assert_int_equal(
         pattern_match(pattern_named(pattern), op_at(module, address), &options, emptied(&reason)),
         verdict);

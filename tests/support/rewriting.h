@@ -4,6 +4,8 @@
 #include "core/rewrite/driver.h"
 #include "tests/support/reading.h"
 
+/* The built-in ops and patterns, shared by all tests of a program. */
+Context *test_context(void);
 const char *text_of(const Module *module);
 const Pattern *pattern_named(const char *name);
 RewriteOptions options_with(const char *patterns);

@@ -122,6 +122,7 @@ Status cli_main(int argc, char **argv)
     Status status = options_parse(argc, argv, &arguments, &given);
     if (status == STATUS_OK)
         status = dispatch(&arguments, &given);
+    context_free(arguments.rewrite.context);
     VEC_FREE(arguments.items);
     buffer_free(&arguments.choices);
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -26,8 +26,8 @@ static Module *open_file(const char *path, bool split)
 static RewriteOptions steps_to_try(const Arguments *arguments)
 {
     RewriteOptions steps = arguments->rewrite;
-    for (size_t i = 0; i < pattern_count(); i++)
-        steps.enabled[i] |= !arguments->chose_patterns;
+    if (!arguments->chose_patterns)
+        options_use(&steps, &steps.context->patterns);
     if (!arguments->chose_fold_limit)
         steps.fold_limit = INT32_MAX;
     return steps;

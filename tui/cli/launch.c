@@ -12,7 +12,7 @@
 Session *launch_session(const Arguments *arguments)
 {
     Session *session = session_create();
-    session->options = arguments->rewrite;
+    options_adopt(&session->options, &arguments->rewrite);
     session->split = arguments->split;
     session->check_steps = arguments->check;
     session->allow_exec = arguments->allow_exec;

@@ -66,7 +66,7 @@ static Status set_rewrite_option(Arguments *arguments, OptionId id, Span value)
 {
     RewriteOptions *rewrite = &arguments->rewrite;
     Buffer error = {0};
-    if (id == PATTERNS && !patterns_choose(value, rewrite->enabled, &error))
+    if (id == PATTERNS && !options_choose(rewrite, value, &error))
         return console_fail_with(STATUS_BAD_INPUT, &error);
     if (id == FOLD_LIMIT && (!span_to_int(value, &rewrite->fold_limit) || rewrite->fold_limit < 0))
         return console_fail(STATUS_BAD_INPUT, "--fold-limit takes a whole number, not %s",
@@ -170,7 +170,7 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
     for (int i = 0; i < OPTION_COUNT; i++)
         table[i] = (struct option){
             options[i].name, options[i].value ? required_argument : no_argument, 0, FIRST_CODE + i};
-    *arguments = (Arguments){.rewrite = rewrite_options_default()};
+    *arguments = (Arguments){.rewrite = rewrite_options_default(context_create())};
     Status status = STATUS_OK;
     while (status == STATUS_OK) {
         /* mlir-opt takes long options with one dash too, and -order must not mean -o rder. */

@@ -3,21 +3,33 @@
 #include "tui/cli/cli.h"
 #include "tui/cli/console.h"
 
+static bool list_patterns(Buffer *out, const Arguments *arguments, Span list)
+{
+    Patterns chosen = {0};
+    if (!patterns_choose(arguments->rewrite.context, list, &chosen, out))
+        return false;
+    const bool only_enabled = arguments->chose_patterns && !arguments->count;
+    size_t kept = 0;
+    for (size_t i = 0; i < chosen.count; i++)
+        if (!only_enabled || options_enables(&arguments->rewrite, chosen.at[i]))
+            chosen.at[kept++] = chosen.at[i];
+    chosen.count = kept;
+    describe_patterns(out, &chosen);
+    VEC_FREE(chosen);
+    return true;
+}
+
 static Status run_patterns(const Arguments *arguments)
 {
+    Context *context = arguments->rewrite.context;
     const Span asked = span_of(arguments->count ? arguments->operands[0] : "all");
-    const Pattern *pattern = pattern_find(asked, NULL);
-    bool chosen[MAX_PATTERNS] = {0};
+    const Pattern *pattern = pattern_find(context, asked, NULL);
     Buffer text = {0};
     if (arguments->markdown)
-        describe_patterns_markdown(&text);
-    else if (arguments->chose_patterns && !arguments->count)
-        describe_patterns(&text, arguments->rewrite.enabled);
+        describe_patterns_markdown(&text, context);
     else if (pattern)
-        describe_pattern(&text, pattern);
-    else if (patterns_choose(asked, chosen, &text))
-        describe_patterns(&text, chosen);
-    else
+        describe_pattern(&text, context, pattern);
+    else if (!list_patterns(&text, arguments, asked))
         return console_fail_with(STATUS_BAD_INPUT, &text);
     return console_finish(&text, STATUS_OK);
 }

@@ -112,7 +112,7 @@ static void prepare_next(Screen *screen)
     if (!next_is(screen, "apply", &rest) || !span_split(&rest, ' ', &name))
         return;
     Buffer error = {0};
-    const Candidate next = {pattern_find(name, NULL),
+    const Candidate next = {pattern_find(screen->session->options.context, name, NULL),
                             address_find(session_module(screen->session), span_trim(rest),
                                          screen->session->near, &error)};
     buffer_free(&error);

@@ -122,7 +122,7 @@ static bool describe_session(const Screen *screen, Buffer parts[PART_COUNT])
     report_cost(&parts[PART_COST], step->cost);
     buffer_add_text(&parts[PART_PATTERNS],
                     screen->terminal.width >= ROOMY_COLUMNS ? "patterns: " : "");
-    patterns_print_choice(&parts[PART_PATTERNS], session->options.enabled);
+    options_print_choice(&parts[PART_PATTERNS], &session->options);
     if (session->options.order == ORDER_BOTTOM_UP)
         buffer_add_text(&parts[PART_PATTERNS], ", bottom-up");
     return !screen->setup->log || log_status(screen->setup->log, &parts[PART_LOG]);

@@ -4,22 +4,19 @@
 #include "core/view/graph/draw.h"
 #include "tui/screen/state.h"
 
-/* A pattern's item is its index. */
-enum { ITEM_ORDER = MAX_PATTERNS, ITEM_FIRST_SET, NAME_COLUMNS = 36 };
+/* A pattern's item is its index; the other items lie above any index. */
+enum { ITEM_ORDER = INT32_MAX / 2, ITEM_FIRST_SET, NAME_COLUMNS = 36 };
 
 /* Whether the set is not empty, and all of it is on. */
 static bool set_is_on(const RewriteOptions *options, const char *name)
 {
-    bool members[MAX_PATTERNS] = {0}, any = false;
-    Buffer error = {0};
-    patterns_choose(span_of(name), members, &error);
-    buffer_free(&error);
-    for (size_t i = 0; i < pattern_count(); i++) {
-        if (members[i] && !options->enabled[i])
-            return false;
-        any |= members[i];
-    }
-    return any;
+    Patterns members = {0};
+    patterns_choose(options->context, span_of(name), &members, NULL);
+    bool on = members.count > 0;
+    for (size_t i = 0; i < members.count; i++)
+        on &= options_enables(options, members.at[i]);
+    VEC_FREE(members);
+    return on;
 }
 
 static void draw_switch(Canvas *rows, bool on)
@@ -27,27 +24,30 @@ static void draw_switch(Canvas *rows, bool on)
     canvas_text(rows, on ? INK_ADDED | STYLE_BOLD : INK_FAINT, on ? "[x] " : "[ ] ");
 }
 
-/* A bit for each Dialect. */
-static unsigned dialects_in(const Module *module)
+/* Its keys are the dialects. */
+static Map dialects_in(const Module *module)
 {
-    unsigned present = 1U << DIALECT_COMMON;
+    Map present = {0};
+    map_entry(&present, DIALECT_COMMON);
     FOR_EACH_OP_UNDER (op, module->root)
-        present |= op->def ? 1U << op->def->dialect : 0;
+        if (op->def)
+            map_entry(&present, op->def->dialect);
     return present;
 }
 
-static void list_group(const Screen *screen, Popup *popup, const char *heading, unsigned dialects)
+static void list_group(const Screen *screen, Popup *popup, const char *heading, const Map *dialects,
+                       bool present)
 {
     const Session *session = screen->session;
     Canvas *rows = &popup->rows;
     canvas_printf(rows, INK_ACCENT | STYLE_BOLD, "%-*s benefit\n", NAME_COLUMNS, heading);
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const Pattern *pattern = pattern_at(i);
-        if (!(dialects >> pattern->dialect & 1))
+    for (size_t i = 0; i < session->options.context->patterns.count; i++) {
+        const Pattern *pattern = session->options.context->patterns.at[i];
+        if ((map_find(dialects, pattern->dialect) != NULL) != present)
             continue;
-        draw_switch(rows, session->options.enabled[i]);
+        draw_switch(rows, options_enables(&session->options, pattern));
         canvas_printf(rows, INK_PLAIN, "%-*s %2d ", NAME_COLUMNS, pattern->name,
-                      session->options.benefit[i]);
+                      options_benefit(&session->options, pattern));
         canvas_text(rows, INK_REMOVED,
                     breakpoints_on_pattern(&session->breakpoints, pattern) ? "● " : "  ");
         canvas_text(rows, INK_FAINT, pattern->rule->formula);
@@ -67,28 +67,30 @@ static void list_patterns(const Screen *screen, Popup *popup)
         canvas_text(rows, INK_PLAIN, pattern_set_name(i));
         popup_end_row(popup, ITEM_FIRST_SET + (int)i);
     }
-    const unsigned present = dialects_in(session_module(screen->session));
-    list_group(screen, popup, "Patterns for this module", present);
-    list_group(screen, popup, "For other dialects", ~present);
+    Map dialects = dialects_in(session_module(screen->session));
+    list_group(screen, popup, "Patterns for this module", &dialects, true);
+    list_group(screen, popup, "For other dialects", &dialects, false);
+    map_free(&dialects);
 }
 
 static void change_pattern(Screen *screen, size_t index, int key)
 {
     const Session *session = screen->session;
-    const Pattern *pattern = pattern_at(index);
+    const Pattern *pattern = session->options.context->patterns.at[index];
     const Breakpoint *breakpoint = breakpoints_on_pattern(&session->breakpoints, pattern);
     if (key == '+' || key == '-')
-        screen_command(screen, "benefit %s %d", pattern->name,
-                       int_max(session->options.benefit[index] + (key == '+' ? 1 : -1), 0));
+        screen_command(
+            screen, "benefit %s %d", pattern->name,
+            int_max(options_benefit(&session->options, pattern) + (key == '+' ? 1 : -1), 0));
     else if (key == 'b' && breakpoint)
         screen_command(screen, "delete %d", breakpoint->number);
     else
         screen_command(screen, "%s %s",
-                       key == 'b'                        ? "break"
-                       : key == 'o'                      ? "use"
-                       : key == 'i'                      ? "help"
-                       : session->options.enabled[index] ? "disable"
-                                                         : "enable",
+                       key == 'b'                                    ? "break"
+                       : key == 'o'                                  ? "use"
+                       : key == 'i'                                  ? "help"
+                       : options_enables(&session->options, pattern) ? "disable"
+                                                                     : "enable",
                        pattern->name);
 }
 

@@ -11,27 +11,40 @@ enum { LEAST_BUDGET = 500 * 1000, BUDGET_PER_OP = 20 };
 static const char *const starts[] = {"default", "sink", "hoist", "sink,any.inline",
                                      "hoist,any.inline"};
 
+static bool keeps_values(const Pattern *pattern)
+{
+    return !(pattern->rule->traits & (TRAIT_UNPROVEN | TRAIT_CHANGES_ROUNDING));
+}
+
 static void choose(RewriteOptions *options, const char *list)
 {
-    Buffer error = {0};
-    patterns_choose(span_of(list), options->enabled, &error);
-    buffer_free(&error);
+    Patterns chosen = {0};
+    patterns_choose(options->context, span_of(list), &chosen, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < chosen.count; i++)
+        if (keeps_values(chosen.at[i]))
+            chosen.at[kept++] = chosen.at[i];
+    chosen.count = kept;
+    options_use(options, &chosen);
+    VEC_FREE(chosen);
 }
 
 static void sort_patterns(Descent *descent)
 {
-    RewriteOptions *options = &descent->options;
-    choose(options, "default");
-    patterns_by_root_fill(&descent->tidying, options);
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const unsigned traits = pattern_at(i)->rule->traits;
-        if (traits & TRAIT_FORCES)
-            VEC_PUSH(descent->forcing, pattern_at(i));
-        options->enabled[i] =
-            !options->enabled[i] &&
-            !(traits & (TRAIT_FORCES | TRAIT_CHANGES_ROUNDING | TRAIT_DUPLICATES_CONSTANT));
+    const Patterns *all = &descent->options.context->patterns;
+    descent->tidying = descent->probing = descent->options;
+    choose(&descent->tidying, "default");
+    Patterns rest = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const Pattern *pattern = all->at[i];
+        if (pattern->rule->traits & TRAIT_FORCES)
+            VEC_PUSH(descent->forcing, pattern);
+        else if (keeps_values(pattern) && !options_enables(&descent->tidying, pattern) &&
+                 !(pattern->rule->traits & TRAIT_DUPLICATES_CONSTANT))
+            VEC_PUSH(rest, pattern);
     }
-    patterns_by_root_fill(&descent->probing, options);
+    options_use(&descent->probing, &rest);
+    VEC_FREE(rest);
 }
 
 static OpSet all_transposes(const Module *module)
@@ -87,7 +100,7 @@ static bool probe_near(Descent *descent, const OpSet *transposes)
     bool moved = false;
     for (size_t i = 0; i < roots.ops.count && descent_spend(descent, 1); i++) {
         Op *root = roots.ops.at[i];
-        const Patterns *patterns = patterns_for(&descent->probing, root);
+        const Patterns *patterns = patterns_at(&descent->probing, root);
         for (size_t k = 0; k < patterns->count && !root->erased; k++)
             if (!is_layout_move(patterns->at[k], root))
                 moved |= probe(descent, (Candidate){patterns->at[k], root});
@@ -157,8 +170,6 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
     best.interrupted = descent.interrupted;
     map_free(&seen);
     trial_free(&descent.trial);
-    patterns_by_root_free(&descent.tidying);
     VEC_FREE(descent.forcing);
-    patterns_by_root_free(&descent.probing);
     return best;
 }

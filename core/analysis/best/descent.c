@@ -10,7 +10,7 @@ bool descent_spend(Descent *descent, size_t work)
 
 static void tidy_op(Descent *descent, Op *op)
 {
-    const Patterns *patterns = patterns_for(&descent->tidying, op);
+    const Patterns *patterns = patterns_at(&descent->tidying, op);
     for (size_t i = 0; i < patterns->count && !op->erased; i++)
         if (trial_apply(&descent->trial, (Candidate){patterns->at[i], op}, &descent->options))
             return;
@@ -21,7 +21,7 @@ void descent_tidy(Descent *descent, size_t first)
     for (bool goes_on = true; goes_on && first < descent->trial.steps.count;) {
         OpSet near = {0};
         for (; first < descent->trial.steps.count; first++)
-            op_set_add_around(&near, &descent->trial.steps.at[first].change);
+            op_set_add_around(&near, &descent->trial.steps.at[first].change, &descent->tidying);
         for (size_t i = 0; i < near.ops.count; i++)
             tidy_op(descent, near.ops.at[i]);
         goes_on = descent_spend(descent, near.ops.count);

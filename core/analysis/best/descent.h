@@ -3,16 +3,15 @@
 #pragma once
 
 #include "core/analysis/op_set.h"
-#include "core/analysis/patterns_by_root.h"
 #include "core/analysis/trial.h"
 #include "core/ops/axes.h"
 
 typedef struct Descent {
     Trial trial;
     RewriteOptions options;
-    PatternsByRoot tidying; /* the `default` set */
+    RewriteOptions tidying; /* the `default` set */
     Patterns forcing;       /* D.force-sink and D.force-hoist */
-    PatternsByRoot probing; /* the rest that best may use */
+    RewriteOptions probing; /* the rest that best may use */
     const Progress *progress;
     int64_t work, budget; /* in ops looked at */
     bool interrupted;

@@ -95,9 +95,11 @@ static Candidates find_candidates(Search *search)
     for (size_t i = 0; i < lineup.ops.count; i++) {
         Op *root = (Op *)lineup.ops.at[i].op;
         const bool is_settled = map_find(&search->wanted, hash_mix(lineup.ops.at[i].near, 1));
-        for (size_t k = 0; k < pattern_count(); k++) {
-            const Pattern *pattern = pattern_at(k);
-            if (search->options.enabled[k] && !(pattern->rule->traits & TRAIT_FORCES) &&
+        const Patterns *patterns = &search->options.context->patterns;
+        for (size_t k = 0; k < patterns->count; k++) {
+            const Pattern *pattern = patterns->at[k];
+            if (options_enables(&search->options, pattern) &&
+                !(pattern->rule->traits & TRAIT_FORCES) &&
                 (!is_settled || pattern->dialect == DIALECT_COMMON) &&
                 pattern_match(pattern, root, &search->options, NULL) == VERDICT_MATCHED)
                 VEC_PUSH(candidates, (Candidate){pattern, root});
@@ -155,12 +157,14 @@ static bool advance(Search *search, Standing here, int detours)
 /* A pass that is one of the sets is found by running that set, however many steps it takes. */
 static bool follow_driver(Search *search, const char *set, Order order)
 {
-    RewriteOptions options = rewrite_options_default();
-    Buffer error = {0};
-    patterns_choose(span_of(set), options.enabled, &error);
-    buffer_free(&error);
-    for (size_t i = 0; i < pattern_count(); i++)
-        options.enabled[i] &= search->options.enabled[i];
+    RewriteOptions options = rewrite_options_default(search->options.context);
+    const Patterns *enabled = &search->options.choice->ordered;
+    Patterns chosen = {0};
+    for (size_t i = 0; i < enabled->count; i++)
+        if (pattern_is_listed(enabled->at[i], span_of(set)))
+            VEC_PUSH(chosen, enabled->at[i]);
+    options_use(&options, &chosen);
+    VEC_FREE(chosen);
     if (search->options.fold_limit < options.fold_limit)
         options.fold_limit = search->options.fold_limit;
     options.order = order;

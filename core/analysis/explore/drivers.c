@@ -84,7 +84,7 @@ static bool heeds_benefit(const Pattern *pattern)
 static bool note_contests(void *context, const Candidate *next)
 {
     Judge *judge = context;
-    const Patterns *rivals = patterns_for(&judge->explorer->patterns, next->root);
+    const Patterns *rivals = patterns_at(&judge->options, next->root);
     for (size_t i = 0; i < rivals->count && heeds_benefit(next->pattern); i++) {
         const Pattern *rival = rivals->at[i];
         if (rival != next->pattern && !is_decided(&judge->contests, rival, next->pattern) &&
@@ -115,15 +115,13 @@ static bool reaches_best(Judge *judge, RunEnd end)
 }
 
 /* Raises benefits until every contest goes as decided. False if they contradict one another. */
-static bool set_benefits(Judge *judge)
+static bool raise_benefits(const Judge *judge, int *benefit)
 {
-    int *benefit = judge->options.benefit;
-    memcpy(benefit, judge->explorer->request->options->benefit, sizeof judge->options.benefit);
     for (size_t round = 0; round <= judge->contests.count; round++) {
         bool raised = false;
         for (size_t i = 0; i < judge->contests.count; i++) {
-            const size_t winner = pattern_index(judge->contests.at[i].winner);
-            const size_t loser = pattern_index(judge->contests.at[i].loser);
+            const size_t winner = judge->contests.at[i].winner->index;
+            const size_t loser = judge->contests.at[i].loser->index;
             const int64_t needed = (int64_t)benefit[loser] + (loser < winner);
             if (benefit[winner] < needed) {
                 benefit[winner] = needed < INT32_MAX ? (int)needed : INT32_MAX;
@@ -134,6 +132,19 @@ static bool set_benefits(Judge *judge)
             return true;
     }
     return false;
+}
+
+static bool set_benefits(Judge *judge)
+{
+    const RewriteOptions *given = judge->explorer->request->options;
+    const size_t count = given->context->patterns.count;
+    int *benefits = memory_zeroed(count, sizeof *benefits);
+    memcpy(benefits, given->choice->benefit, count * sizeof *benefits);
+    const bool consistent = raise_benefits(judge, benefits);
+    if (consistent)
+        options_set_benefits(&judge->options, benefits);
+    free(benefits);
+    return consistent;
 }
 
 /* Benefits matter only where two patterns match at one op. Any other run shares this one's first
@@ -168,7 +179,7 @@ static BenefitAnswer try_benefits(Judge *judge, Order order)
     judge->contests.count = 0;
     if (!search_benefits(judge))
         return judge->runs_left < 0 ? BENEFITS_NOT_FOUND : BENEFITS_NONE;
-    memcpy(found->drivers[order].winning, judge->options.benefit, sizeof judge->options.benefit);
+    found->drivers[order].winning = judge->options;
     return BENEFITS_FOUND;
 }
 

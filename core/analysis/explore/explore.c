@@ -103,4 +103,5 @@ void exploration_free(Exploration *found)
     VEC_FREE(found->outcomes);
     plan_free(&found->cycle_entry);
     plan_free(&found->cycle);
+    VEC_FREE(found->growing);
 }

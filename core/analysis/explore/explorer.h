@@ -8,7 +8,6 @@
 
 #include "core/analysis/explore.h"
 #include "core/analysis/explore/state_graph.h"
-#include "core/analysis/patterns_by_root.h"
 #include "core/analysis/trial.h"
 
 typedef struct Group {
@@ -26,10 +25,7 @@ typedef struct Explorer {
     uint32_t first_new_id;
     int64_t work; /* spent of the budget */
 
-    PatternsByRoot patterns;
     const Pattern *cse; /* NULL unless it is enabled */
-    /* For each kind, the dialects (as bits) in which an enabled pattern looks at ops of it. */
-    unsigned watched[OP_KIND_COUNT];
 
     Candidates starts; /* the matches of the starting state; group i begins with match i */
     Group *groups;

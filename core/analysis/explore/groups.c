@@ -2,37 +2,12 @@
 #include "core/analysis/explore/explorer.h"
 #include "core/base/hash.h"
 #include "core/ops/fields.h"
+#include "core/rewrite/reach.h"
 #include "core/rewrite/state_hash.h"
-
-enum { EVERY_DIALECT = 0xFF };
 
 static uint64_t match_key(const Candidate *match)
 {
-    return hash_mix(match->root->id, pattern_index(match->pattern));
-}
-
-static bool looks_at(const Pattern *pattern, OpKind kind)
-{
-    const OpDef def = {.dialect = pattern->dialect, .kind = kind};
-    return op_def_fits(&def, def.dialect, pattern->root) ||
-           op_def_fits(&def, def.dialect, pattern->through) || pattern->rule->traits & TRAIT_FORCES;
-}
-
-static void note_what_is_watched(Explorer *explorer)
-{
-    const Pattern *ordered[MAX_PATTERNS];
-    const size_t count = patterns_in_order(explorer->request->options, ordered);
-    for (size_t i = 0; i < count; i++) {
-        const Pattern *pattern = ordered[i];
-        const unsigned dialects = pattern->dialect == DIALECT_COMMON
-                                      ? EVERY_DIALECT
-                                      : 1U << pattern->dialect | 1U << DIALECT_COMMON;
-        for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
-            if (kind == OP_TRANSPOSE || looks_at(pattern, kind))
-                explorer->watched[kind] |= dialects;
-        if (strcmp(pattern->name, "any.cse") == 0)
-            explorer->cse = pattern;
-    }
+    return hash_mix(match->root->id, match->pattern->index);
 }
 
 static bool spells_attribute(const Use *use)
@@ -69,9 +44,10 @@ static bool matches(const Explorer *explorer, const Candidate *match)
 static Candidates find_matches(Explorer *explorer, const Op *within, uint32_t group)
 {
     Candidates found = {0};
-    FOR_EACH_OP_UNDER (op, within)
-        for (size_t i = 0; i < patterns_for(&explorer->patterns, op)->count; i++) {
-            const Candidate match = {patterns_for(&explorer->patterns, op)->at[i], op};
+    FOR_EACH_OP_UNDER (op, within) {
+        const Patterns *patterns = patterns_at(explorer->request->options, op);
+        for (size_t i = 0; i < patterns->count; i++) {
+            const Candidate match = {patterns->at[i], op};
             if ((match.pattern == explorer->cse && is_spelling_constant(op)) ||
                 !matches(explorer, &match))
                 continue;
@@ -79,6 +55,7 @@ static Candidates find_matches(Explorer *explorer, const Op *within, uint32_t gr
             if (!start || group_leader(explorer, (uint32_t)start->number - 1) == group)
                 VEC_PUSH(found, match);
         }
+    }
     return found;
 }
 
@@ -154,7 +131,20 @@ static void claim_op(Claimant *claimant, const Op *op)
 
 static bool is_watched(const Explorer *explorer, const Op *op)
 {
-    return op_kind(op) != OP_OPAQUE && explorer->watched[op_kind(op)] >> op->def->dialect & 1;
+    return op_kind(op) != OP_OPAQUE &&
+           patterns_of_def(explorer->request->options, op->def)->is_watched;
+}
+
+static void claim_root(void *claimant, Op *root)
+{
+    claim_op(claimant, root);
+}
+
+/* The op has changed, or its uses have, and a deep pattern may see that from afar. */
+static void claim_with_deep_roots(Claimant *claimant, const Op *op)
+{
+    claim_op(claimant, op);
+    visit_deep_roots(claimant->explorer->request->options, op, claim_root, claimant);
 }
 
 /* A value gains or loses a use, which the guards of its producer and its other users may count. */
@@ -163,7 +153,7 @@ static void claim_uses(Claimant *claimant, const Use *changed, const Value *valu
     if (!value->op || spells_attribute(changed) ||
         !(may_die || is_watched(claimant->explorer, value->op)))
         return;
-    claim_op(claimant, value->op);
+    claim_with_deep_roots(claimant, value->op);
     FOR_EACH_USE (use, value)
         if (is_watched(claimant->explorer, use->user))
             claim_op(claimant, use->user);
@@ -189,7 +179,7 @@ static void claim_edit(Claimant *claimant, const Edit *edit, bool may_die)
     const Op *op = edit->op;
     if (edit->kind == EDIT_REBIND) {
         if (is_watched(claimant->explorer, op))
-            claim_op(claimant, op);
+            claim_with_deep_roots(claimant, op);
         claim_uses(claimant, edit->use, edit->from, may_die);
         claim_uses(claimant, edit->use, edit->to, may_die);
     } else {
@@ -235,8 +225,9 @@ uint32_t group_of_op(Explorer *explorer, const Op *op)
 void groups_create(Explorer *explorer)
 {
     const Op *root = explorer->trial.module->root;
-    patterns_by_root_fill(&explorer->patterns, explorer->request->options);
-    note_what_is_watched(explorer);
+    const RewriteOptions *options = explorer->request->options;
+    const Pattern *cse = pattern_find(options->context, SPAN("any.cse"), NULL);
+    explorer->cse = options_enables(options, cse) ? cse : NULL;
     explorer->starts = find_matches(explorer, root, NO_STATE);
     explorer->groups = memory_zeroed(explorer->starts.count + 1, sizeof(Group));
     for (uint32_t i = 0; i < explorer->starts.count; i++) {
@@ -256,7 +247,6 @@ void groups_free(Explorer *explorer)
 {
     for (size_t i = 0; i < explorer->starts.count; i++)
         state_graph_free(&explorer->groups[i].graph);
-    patterns_by_root_free(&explorer->patterns);
     free(explorer->groups);
     VEC_FREE(explorer->starts);
     map_free(&explorer->start_numbers);

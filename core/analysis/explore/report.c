@@ -87,14 +87,11 @@ void exploration_print_cycle(Buffer *out, const Exploration *found)
 
 static void print_growth(Buffer *out, const Exploration *found)
 {
-    bool any = false;
-    for (size_t i = 0; i < pattern_count(); i++)
-        if (found->growing[i]) {
-            buffer_add_text(out, any ? ", " : "the module keeps growing under ");
-            buffer_add_text(out, pattern_at(i)->name);
-            any = true;
-        }
-    buffer_add_text(out, any ? "\n" : "");
+    for (size_t i = 0; i < found->growing.count; i++) {
+        buffer_add_text(out, i ? ", " : "the module keeps growing under ");
+        buffer_add_text(out, found->growing.at[i].pattern->name);
+    }
+    buffer_add_text(out, found->growing.count ? "\n" : "");
 }
 
 static void print_driver(Buffer *out, const Exploration *found, Order order)
@@ -123,9 +120,12 @@ static void print_benefits(Buffer *out, const DriverEnd *driver, const RewriteOp
     if (driver->benefits != BENEFITS_FOUND)
         return;
     buffer_add_text(out, "  it reaches the best with:\n");
-    for (size_t i = 0; i < pattern_count(); i++)
-        if (driver->winning[i] != options->benefit[i])
-            buffer_printf(out, "    benefit %s %d\n", pattern_at(i)->name, driver->winning[i]);
+    for (size_t i = 0; i < options->context->patterns.count; i++) {
+        const Pattern *pattern = options->context->patterns.at[i];
+        const int benefit = options_benefit(&driver->winning, pattern);
+        if (benefit != options_benefit(options, pattern))
+            buffer_printf(out, "    benefit %s %d\n", pattern->name, benefit);
+    }
 }
 
 void exploration_print(Buffer *out, const Exploration *found, const RewriteOptions *options)

@@ -105,7 +105,7 @@ static void note_depth_limit(Search *search)
     if (trial_cost(trial, 0).ops < (int64_t)search->depth_limit / DEPTH_PER_OP)
         return;
     for (size_t i = trial->steps.count - GROWTH_WINDOW; i < trial->steps.count; i++)
-        search->explorer->found->growing[pattern_index(trial->steps.at[i].made.pattern)] = true;
+        pattern_counts_add(&search->explorer->found->growing, trial->steps.at[i].made.pattern);
 }
 
 static void advance(Search *search)

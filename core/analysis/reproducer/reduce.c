@@ -1,4 +1,4 @@
-/* First a small piece with the trouble is looked for, since small searches are cheap and
+/* First a small piece with the conflict is looked for, since small searches are cheap and
  * exhaustive. Then delta debugging drops patterns and ops in turn, in ever smaller runs. */
 #include "core/analysis/reduce.h"
 
@@ -12,7 +12,7 @@ enum { BUDGET_SHARE = 50, MOST_DISTANCE = 8 };
 typedef VEC(const void *) Items;
 
 typedef struct Reducer {
-    TroubleQuery query;
+    ConflictQuery query;
     Reduction *result;
     Module *module; /* the one that the items are taken from */
     bool keeps_uses;
@@ -35,7 +35,7 @@ static Module *open_quietly(Span text)
     return module;
 }
 
-/* If the piece has the trouble, it becomes the result. */
+/* If the piece has the conflict, it becomes the result. */
 static bool try_piece(Reducer *reducer, const OpSet *ops)
 {
     if (!ops->ops.count || !may_try(reducer))
@@ -44,7 +44,7 @@ static bool try_piece(Reducer *reducer, const OpSet *ops)
     Module *piece = extract_print(&text, ops, reducer->keeps_uses, &error)
                         ? open_quietly(buffer_span(&text))
                         : NULL;
-    const bool remains = piece && trouble_find(piece, &reducer->query) == FINDING_PRESENT;
+    const bool remains = piece && conflict_find(piece, &reducer->query) == FINDING_PRESENT;
     if (piece)
         module_free(piece);
     buffer_free(&error);
@@ -66,11 +66,13 @@ static bool try_ops(Reducer *reducer, const Items *ops)
 
 static bool try_patterns(Reducer *reducer, const Items *patterns)
 {
-    TroubleQuery query = reducer->query;
-    memset(query.options.enabled, 0, sizeof query.options.enabled);
+    ConflictQuery query = reducer->query;
+    Patterns chosen = {0};
     for (size_t i = 0; i < patterns->count; i++)
-        query.options.enabled[pattern_index(patterns->at[i])] = true;
-    if (!may_try(reducer) || trouble_find(reducer->module, &query) != FINDING_PRESENT)
+        VEC_PUSH(chosen, patterns->at[i]);
+    options_use(&query.options, &chosen);
+    VEC_FREE(chosen);
+    if (!may_try(reducer) || conflict_find(reducer->module, &query) != FINDING_PRESENT)
         return false;
     reducer->query = query;
     return true;
@@ -100,22 +102,14 @@ static bool shrink(Reducer *reducer, Items *items, bool (*remains)(Reducer *, co
 static bool shrink_patterns(Reducer *reducer, Module *module)
 {
     Items patterns = {0};
-    for (size_t i = 0; i < pattern_count(); i++)
-        if (reducer->query.options.enabled[i])
-            VEC_PUSH(patterns, pattern_at(i));
+    const Patterns *all = &reducer->query.options.context->patterns;
+    for (size_t i = 0; i < all->count; i++)
+        if (options_enables(&reducer->query.options, all->at[i]))
+            VEC_PUSH(patterns, all->at[i]);
     reducer->module = module;
     const bool shrunk = shrink(reducer, &patterns, try_patterns);
     VEC_FREE(patterns);
     return shrunk;
-}
-
-static bool has_match(Op *op, const RewriteOptions *options)
-{
-    for (size_t i = 0; i < pattern_count() && op_kind(op) != OP_OPAQUE; i++)
-        if (options->enabled[i] &&
-            pattern_match(pattern_at(i), op, options, NULL) == VERDICT_MATCHED)
-            return true;
-    return false;
 }
 
 static Items find_near_matches(Reducer *reducer, const Module *module, int64_t distance)
@@ -124,7 +118,7 @@ static Items find_near_matches(Reducer *reducer, const Module *module, int64_t d
     FOR_EACH_OP_UNDER (op, module->root) {
         if (found.count || reducer->result->interrupted)
             break;
-        if (!has_match(op, &reducer->query.options) || !extract_can_take(extract_unit(op)))
+        if (!op_has_match(op, &reducer->query.options) || !extract_can_take(extract_unit(op)))
             continue;
         OpSet near = extract_neighbourhood(extract_unit(op), distance);
         if (try_piece(reducer, &near))
@@ -151,7 +145,7 @@ static Items find_whole_block(Reducer *reducer, const Module *module)
     return ops;
 }
 
-/* Empty if no one block has the trouble by itself. */
+/* Empty if no one block has the conflict by itself. */
 static Items find_piece(Reducer *reducer, const Module *module)
 {
     for (int64_t distance = 1; distance <= MOST_DISTANCE; distance *= 2) {
@@ -177,9 +171,9 @@ static void shrink_piece(Reducer *reducer, Items *ops)
     }
 }
 
-Reduction reduce(Module *module, const TroubleQuery *query)
+Reduction reduce(Module *module, const ConflictQuery *query)
 {
-    Reduction result = {.finding = trouble_find(module, query)};
+    Reduction result = {.finding = conflict_find(module, query)};
     if (result.finding != FINDING_PRESENT)
         return result;
     Reducer reducer = {.query = *query, .result = &result, .keeps_uses = true};
@@ -192,7 +186,7 @@ Reduction reduce(Module *module, const TroubleQuery *query)
         shrink_patterns(&reducer, module);
         print_module(&result.text, module);
     }
-    memcpy(result.patterns, reducer.query.options.enabled, sizeof result.patterns);
+    result.options = reducer.query.options;
     VEC_FREE(ops);
     return result;
 }

@@ -19,8 +19,12 @@ static void rewrite_erase_dead(Rewriter *rewriter, const Match *match)
     journal_erase(&rewriter->journal, match->root);
 }
 
-const Rule erase_dead_rule = {"an unused pure op -> nothing", NULL, match_erase_dead,
-                              rewrite_erase_dead, TRAIT_ERASES_DEAD};
+const Rule erase_dead_rule = {"an unused pure op -> nothing",
+                              NULL,
+                              match_erase_dead,
+                              rewrite_erase_dead,
+                              TRAIT_ERASES_DEAD,
+                              .depth = 0};
 
 /* A linalg.transpose's second operand gives only a shape, which the type gives too. */
 static bool are_twins(const Op *root, const Op *op)
@@ -123,4 +127,4 @@ static void rewrite_cse(Rewriter *rewriter, const Match *match)
 }
 
 const Rule cse_rule = {"equal transposes or constants of one block -> the first of them",
-                       "their data is elided", match_cse, rewrite_cse, 0};
+                       "their data is elided", match_cse, rewrite_cse, .depth = 0};

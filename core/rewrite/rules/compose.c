@@ -26,7 +26,7 @@ static void rewrite_identity(Rewriter *rewriter, const Match *match)
 }
 
 const Rule identity_rule = {"T(x, [0, 1, ...]) -> x", "the types differ", match_identity,
-                            rewrite_identity, TRAIT_FOLD};
+                            rewrite_identity,         TRAIT_FOLD,         .depth = 0};
 
 static Verdict match_compose(Match *match)
 {
@@ -51,4 +51,5 @@ static void rewrite_compose(Rewriter *rewriter, const Match *match)
 }
 
 const Rule compose_rule = {"T(T(x, a), b) -> T(x, c), c[i] = a[b[i]]",
-                           "a permutation is not constant", match_compose, rewrite_compose, 0};
+                           "a permutation is not constant", match_compose, rewrite_compose,
+                           .depth = 1};

@@ -41,8 +41,11 @@ static void rewrite_contract_operand(Rewriter *rewriter, const Match *match)
 
 const Rule contract_operand_rule = {
     "contract(T(a, p), T(b, q), acc) -> contract(a, b, acc), with the two maps permuted",
-    "it has the mask operands of LLVM 16 and before", match_contract_operand,
-    rewrite_contract_operand, TRAIT_WORKS_MASKED};
+    "it has the mask operands of LLVM 16 and before",
+    match_contract_operand,
+    rewrite_contract_operand,
+    TRAIT_WORKS_MASKED,
+    .depth = 1};
 
 static Verdict match_contract_result(Match *match)
 {
@@ -72,4 +75,4 @@ static void rewrite_contract_result(Rewriter *rewriter, const Match *match)
 const Rule contract_result_rule = {
     "T(contract(a, b, T(acc, p)), q) -> contract(a, b, acc), with the third map permuted",
     "the contraction has other users; q is not inv(p)", match_contract_result,
-    rewrite_contract_result, 0};
+    rewrite_contract_result, .depth = 2};

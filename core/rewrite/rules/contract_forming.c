@@ -67,7 +67,7 @@ static void rewrite_reduction_to_contract(Rewriter *rewriter, const Match *match
 
 const Rule reduction_to_contract_rule = {
     "multi_reduction<add>(mul(a, b), acc) -> contract(a, b, acc)", "the reduction is not a sum",
-    match_reduction_to_contract, rewrite_reduction_to_contract, 0};
+    match_reduction_to_contract, rewrite_reduction_to_contract, .depth = 1};
 
 /* A contraction without the leading axes that broadcasts gave its operands. */
 typedef struct Narrowed {
@@ -225,7 +225,10 @@ const Rule contract_broadcast_rule = {
     "contract(broadcast(a), b, acc) -> contract(a, b, acc), without the added axes in the map",
     "the broadcast stretches an axis, or adds one that is summed; the result or the sum needs the "
     "added axes",
-    match_contract_broadcast, rewrite_contract_broadcast, TRAIT_WORKS_MASKED};
+    match_contract_broadcast,
+    rewrite_contract_broadcast,
+    TRAIT_WORKS_MASKED,
+    .depth = 1};
 
 static Verdict match_cast_broadcast(Match *match)
 {
@@ -254,4 +257,4 @@ static void rewrite_cast_broadcast(Rewriter *rewriter, const Match *match)
 }
 
 const Rule cast_broadcast_rule = {"cast(broadcast(x)) -> broadcast(cast(x))", NULL,
-                                  match_cast_broadcast, rewrite_cast_broadcast, 0};
+                                  match_cast_broadcast, rewrite_cast_broadcast, .depth = 1};

@@ -209,17 +209,31 @@ static void rewrite_hoist(Rewriter *rewriter, const Match *match)
 
 const Rule sink_while_rule = {
     "while(T(x, p)) { body(a) } -> T(while(x) { T(body(T(a, p)), inv(p)) }, p)",
-    "the carried value's types are not all the same", match_sink_while, rewrite_sink, TRAIT_SINKS};
+    "the carried value's types are not all the same",
+    match_sink_while,
+    rewrite_sink,
+    TRAIT_SINKS,
+    .depth = 1};
 
 const Rule hoist_while_rule = {
     "T(while(x) { body(a) }, p) -> while(T(x, p)) { T(body(T(a, inv(p))), p) }",
-    "the result has a user that is not such a transpose", match_hoist, rewrite_hoist, TRAIT_HOISTS};
+    "the result has a user that is not such a transpose",
+    match_hoist,
+    rewrite_hoist,
+    TRAIT_HOISTS,
+    .depth = 1};
 
 const Rule sink_if_rule = {
     "if { T(x, p) } else { T(y, p) } -> T(if { x } else { y }, p)",
-    "the permutations differ; a branch yields neither a transpose nor a splat", match_sink_if,
-    rewrite_sink, TRAIT_SINKS};
+    "the permutations differ; a branch yields neither a transpose nor a splat",
+    match_sink_if,
+    rewrite_sink,
+    TRAIT_SINKS,
+    .depth = 1};
 
 const Rule hoist_if_rule = {"T(if { x } else { y }, p) -> if { T(x, p) } else { T(y, p) }",
-                            "the result has a user that is not such a transpose", match_hoist,
-                            rewrite_hoist, TRAIT_HOISTS};
+                            "the result has a user that is not such a transpose",
+                            match_hoist,
+                            rewrite_hoist,
+                            TRAIT_HOISTS,
+                            .depth = 1};

@@ -228,4 +228,7 @@ const Rule conv_conv_rule = {
     "conv(conv(x, a), b) -> conv(x, k), where k is the full convolution of a and b",
     "the first has other users; either has groups or reversal; the second pads or dilates its "
     "input",
-    match_conv_conv, rewrite_conv_conv, TRAIT_CHANGES_ROUNDING};
+    match_conv_conv,
+    rewrite_conv_conv,
+    TRAIT_CHANGES_ROUNDING,
+    .depth = 1};

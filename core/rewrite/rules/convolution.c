@@ -26,7 +26,7 @@ static void rewrite_conv_operand(Rewriter *rewriter, const Match *match)
 
 const Rule conv_operand_rule = {
     "conv(T(x, p), T(w, q)) -> conv(x, w); each dimension number d becomes p[d] or q[d]", NULL,
-    require_either_transposed, rewrite_conv_operand, 0};
+    require_either_transposed, rewrite_conv_operand, .depth = 1};
 
 static Verdict match_conv_result(Match *match)
 {
@@ -46,7 +46,7 @@ static void rewrite_conv_result(Rewriter *rewriter, const Match *match)
 
 const Rule conv_result_rule = {
     "T(conv(x, w), p) -> conv(x, w); each output dimension number d becomes inv(p)[d]",
-    "the convolution has other users", match_conv_result, rewrite_conv_result, 0};
+    "the convolution has other users", match_conv_result, rewrite_conv_result, .depth = 1};
 
 static Verdict match_conv_sink(Match *match)
 {
@@ -77,7 +77,11 @@ static void rewrite_conv_sink(Rewriter *rewriter, const Match *match)
 
 const Rule conv_sink_rule = {
     "conv(T(x, p), T(w, p)) -> T(conv(x, w), p), with all dimension numbers renumbered",
-    "the permutations differ", match_conv_sink, rewrite_conv_sink, TRAIT_SINKS};
+    "the permutations differ",
+    match_conv_sink,
+    rewrite_conv_sink,
+    TRAIT_SINKS,
+    .depth = 1};
 
 static Verdict match_conv_hoist(Match *match)
 {
@@ -103,4 +107,8 @@ static void rewrite_conv_hoist(Rewriter *rewriter, const Match *match)
 
 const Rule conv_hoist_rule = {
     "T(conv(x, w), p) -> conv(T(x, p), T(w, p)), with all dimension numbers renumbered",
-    "the convolution has other users", match_conv_hoist, rewrite_conv_hoist, TRAIT_HOISTS};
+    "the convolution has other users",
+    match_conv_hoist,
+    rewrite_conv_hoist,
+    TRAIT_HOISTS,
+    .depth = 1};

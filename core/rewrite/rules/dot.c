@@ -89,7 +89,7 @@ static void rewrite_dot_operand(Rewriter *rewriter, const Match *match)
 
 const Rule dot_operand_rule = {"dot_general(T(x, p), y) -> dot_general(x, y), on either side",
                                "the free axes would change order", match_dot_operand,
-                               rewrite_dot_operand, 0};
+                               rewrite_dot_operand, .depth = 1};
 
 static Verdict match_sink_dot(Match *match)
 {
@@ -113,8 +113,12 @@ static void rewrite_sink_dot(Rewriter *rewriter, const Match *match)
 }
 
 const Rule sink_dot_rule = {
-    "dot_general(T(x, p), y) -> T(dot_general(x, y), q), when the free axes change order", NULL,
-    match_sink_dot, rewrite_sink_dot, TRAIT_SINKS};
+    "dot_general(T(x, p), y) -> T(dot_general(x, y), q), when the free axes change order",
+    NULL,
+    match_sink_dot,
+    rewrite_sink_dot,
+    TRAIT_SINKS,
+    .depth = 1};
 
 /* Whether the axes from `first` on come out rotated left by `shift`. */
 static bool rotates_from(const Perm *perm, int first, int shift)
@@ -198,4 +202,4 @@ static void rewrite_dot_result(Rewriter *rewriter, const Match *match)
 const Rule dot_result_rule = {
     "T(dot_general(x, y), p) -> dot_general, with the batch axes reordered or the operands swapped",
     "the dot_general has other users; the permutation is any other", match_dot_result,
-    rewrite_dot_result, 0};
+    rewrite_dot_result, .depth = 1};

@@ -44,7 +44,7 @@ static void rewrite_einsum_operand(Rewriter *rewriter, const Match *match)
 
 const Rule einsum_operand_rule = {
     "einsum(T(x, p), y) -> einsum(x, y), with the operand's letters permuted",
-    "the string does not fit the types", match_einsum_operand, rewrite_einsum_operand, 0};
+    "the string does not fit the types", match_einsum_operand, rewrite_einsum_operand, .depth = 1};
 
 static Verdict match_einsum_result(Match *match)
 {
@@ -67,4 +67,4 @@ static void rewrite_einsum_result(Rewriter *rewriter, const Match *match)
 const Rule einsum_result_rule = {
     "T(einsum(x, y), p) -> einsum(x, y), with the result's letters permuted",
     "the string does not fit the types; the einsum has other users", match_einsum_result,
-    rewrite_einsum_result, 0};
+    rewrite_einsum_result, .depth = 1};

@@ -178,4 +178,4 @@ const Rule einsum_to_dot_rule = {
     "einsum(x, y) -> T(dot_general(reduce(x), reduce(y))), each part as needed",
     "the string does not fit the types, or takes a diagonal; a shape is dynamic; the element "
     "types differ",
-    match_einsum_to_dot, rewrite_einsum_to_dot, 0};
+    match_einsum_to_dot, rewrite_einsum_to_dot, .depth = 0};

@@ -100,17 +100,21 @@ static void rewrite_fold(Rewriter *rewriter, const Match *match)
 }
 
 const Rule fold_splat_rule = {"T(splat) -> splat", "the result's shape is not static",
-                              match_fold_splat, rewrite_fold, TRAIT_FOLD};
+                              match_fold_splat,    rewrite_fold,
+                              TRAIT_FOLD,          .depth = 1};
 
 const Rule fold_constant_rule = {
     "T(constant) -> constant",
     "it is over fold-limit; the data is elided; the constant is no splat and has other users",
-    match_fold_constant, rewrite_fold, 0};
+    match_fold_constant, rewrite_fold, .depth = 1};
 
 const Rule fold_shared_constant_rule = {
     "T(constant) -> a second constant, when the first has other users",
-    "it is over fold-limit; the data is elided", match_fold_shared_constant, rewrite_fold,
-    TRAIT_DUPLICATES_CONSTANT};
+    "it is over fold-limit; the data is elided",
+    match_fold_shared_constant,
+    rewrite_fold,
+    TRAIT_DUPLICATES_CONSTANT,
+    .depth = 1};
 
 static Verdict match_fold_iota(Match *match)
 {
@@ -142,4 +146,4 @@ static void rewrite_fold_iota(Rewriter *rewriter, const Match *match)
 }
 
 const Rule fold_iota_rule = {"iota that feeds a transpose -> constant", "it is over fold-limit",
-                             match_fold_iota, rewrite_fold_iota, 0};
+                             match_fold_iota, rewrite_fold_iota, .depth = 0};

@@ -41,8 +41,11 @@ static void rewrite_hoist(Rewriter *rewriter, const Match *match)
 
 const Rule hoist_rule = {
     "T(op(x, y), p) -> op(T(x, p), T(y, p)), with the op's axis numbers and per-axis lists moved",
-    "the op has a user that is not such a transpose, so it would be computed twice", match_hoist,
-    rewrite_hoist, TRAIT_HOISTS};
+    "the op has a user that is not such a transpose, so it would be computed twice",
+    match_hoist,
+    rewrite_hoist,
+    TRAIT_HOISTS,
+    .depth = 1};
 
 static Verdict match_force_hoist(Match *match)
 {
@@ -56,4 +59,8 @@ static Verdict match_force_hoist(Match *match)
 
 const Rule force_hoist_rule = {
     "T(op(x), p) -> op(T(x, p)); the op's other users get T(op(...), inv(p)), whatever that costs",
-    NULL, match_force_hoist, rewrite_hoist, TRAIT_HOISTS | TRAIT_FORCES};
+    NULL,
+    match_force_hoist,
+    rewrite_hoist,
+    TRAIT_HOISTS | TRAIT_FORCES,
+    .depth = 1};

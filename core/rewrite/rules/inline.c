@@ -101,4 +101,4 @@ static void rewrite_inline(Rewriter *rewriter, const Match *match)
 const Rule inline_rule = {
     "call @f(x) -> the ops of @f, when a transpose is next to the call or inside it",
     "@f is not one block of at most 32 known pure ops without regions", match_inline,
-    rewrite_inline, 0};
+    rewrite_inline, .depth = 0};

@@ -14,7 +14,7 @@ static void rewrite_merge_fill(Rewriter *rewriter, const Match *match)
 }
 
 const Rule merge_fill_rule = {"T(fill(v), p) -> fill(v)", NULL, match_merge_fill,
-                              rewrite_merge_fill, 0};
+                              rewrite_merge_fill, .depth = 1};
 
 static Verdict match_generic_inputs(Match *match)
 {
@@ -78,4 +78,4 @@ const Rule merge_generic_rule = {
     "generic(T(x, p)) -> generic(x); T(generic(x), p) -> generic(x), with that map permuted",
     "for the result: the generic has other users or results; its initial value would need a "
     "transpose",
-    match_merge_generic, rewrite_merge_generic, 0};
+    match_merge_generic, rewrite_merge_generic, .depth = 1};

@@ -30,7 +30,7 @@ static void rewrite_merge_iota(Rewriter *rewriter, const Match *match)
 
 const Rule merge_iota_rule = {"T(iota(d), p) -> iota(inv(p)[d])",
                               "the transpose's type is less exact", match_generator,
-                              rewrite_merge_iota, 0};
+                              rewrite_merge_iota, .depth = 1};
 
 /* Whether the broadcast is T(its operand, perm): it neither adds nor stretches an axis. */
 static bool only_reorders(const Op *broadcast, Perm *perm)
@@ -107,7 +107,8 @@ static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
 const Rule merge_broadcast_in_dim_rule = {
     "T(broadcast(x, dims), p) -> broadcast(x, inv(p)[dims]); broadcast(T(x, p)) -> broadcast(x); "
     "a broadcast that only reorders axes joins the transpose instead",
-    "the transpose's type is less exact", match_merge_broadcast, rewrite_merge_broadcast, 0};
+    "the transpose's type is less exact", match_merge_broadcast, rewrite_merge_broadcast,
+    .depth = 1};
 
 /* Where each axis of `from` is in `to`, if `to` only has more unit axes. */
 static bool adds_unit_axes(const Type *from, const Type *to, Ints *places)
@@ -154,7 +155,7 @@ static void rewrite_reshape_to_broadcast(Rewriter *rewriter, const Match *match)
 const Rule reshape_to_broadcast_rule = {"reshape(T(x, p)) -> broadcast(x), when the reshape only "
                                         "adds unit axes; the elements still move",
                                         "the reshape does more", match_reshape_to_broadcast,
-                                        rewrite_reshape_to_broadcast, 0};
+                                        rewrite_reshape_to_broadcast, .depth = 1};
 
 static Verdict match_broadcast_to_transpose(Match *match)
 {
@@ -176,4 +177,4 @@ static void rewrite_broadcast_to_transpose(Rewriter *rewriter, const Match *matc
 
 const Rule broadcast_to_transpose_rule = {
     "broadcast(x, dims) -> T(x, inv(dims)), when it only reorders axes", NULL,
-    match_broadcast_to_transpose, rewrite_broadcast_to_transpose, 0};
+    match_broadcast_to_transpose, rewrite_broadcast_to_transpose, .depth = 0};

@@ -31,9 +31,9 @@ static void rewrite_retyped_producer(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule merge_vector_broadcast_rule = {"T(broadcast(x), p) -> broadcast(x)",
-                                          "p moves or crosses a non-unit axis of x",
-                                          match_merge_broadcast, rewrite_retyped_producer, 0};
+const Rule merge_vector_broadcast_rule = {
+    "T(broadcast(x), p) -> broadcast(x)", "p moves or crosses a non-unit axis of x",
+    match_merge_broadcast, rewrite_retyped_producer, .depth = 1};
 
 static Verdict match_merge_shape_cast(Match *match)
 {
@@ -60,7 +60,7 @@ static void rewrite_merge_shape_cast(Rewriter *rewriter, const Match *match)
 
 const Rule merge_shape_cast_rule = {
     "T(shape_cast(x), p) -> shape_cast(x); shape_cast(T(x, p)) -> shape_cast(x)",
-    "non-unit axes change order", match_merge_shape_cast, rewrite_merge_shape_cast, 0};
+    "non-unit axes change order", match_merge_shape_cast, rewrite_merge_shape_cast, .depth = 1};
 
 static Verdict match_merge_mask(Match *match)
 {
@@ -83,7 +83,7 @@ static void rewrite_merge_mask(Rewriter *rewriter, const Match *match)
 }
 
 const Rule merge_mask_rule = {"T(mask(sizes), p) -> mask(sizes[p]), constant or created", NULL,
-                              match_merge_mask, rewrite_merge_mask, 0};
+                              match_merge_mask, rewrite_merge_mask, .depth = 1};
 
 static Verdict require_plain_transfer(Match *match, const Op *transfer)
 {
@@ -129,7 +129,7 @@ static void rewrite_merge_transfer_read(Rewriter *rewriter, const Match *match)
 const Rule merge_transfer_read_rule = {
     "T(transfer_read(m), p) -> transfer_read(m), with permutation_map and in_bounds permuted",
     "the read has other users or a mask", match_merge_transfer_read, rewrite_merge_transfer_read,
-    0};
+    .depth = 1};
 
 static Verdict match_merge_transfer_write(Match *match)
 {
@@ -149,4 +149,4 @@ static void rewrite_merge_transfer_write(Rewriter *rewriter, const Match *match)
 const Rule merge_transfer_write_rule = {
     "transfer_write(T(v, p), m) -> transfer_write(v, m), with permutation_map and in_bounds "
     "permuted",
-    "the write has a mask", match_merge_transfer_write, rewrite_merge_transfer_write, 0};
+    "the write has a mask", match_merge_transfer_write, rewrite_merge_transfer_write, .depth = 1};

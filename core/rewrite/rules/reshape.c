@@ -113,10 +113,10 @@ const Rule to_reshape_rule = {
     "T(x, p) -> reshape(x), when the non-unit axes keep their order",
     "its producer or a user is a transpose; a type is unranked; there are more dynamic axes than "
     "the dialect's reshape takes",
-    match_to_reshape, rewrite_to_reshape, 0};
+    match_to_reshape, rewrite_to_reshape, .depth = 1};
 
 const Rule to_reshape_eager_rule = {
     "T(x, p) -> reshape(x), even next to another transpose",
     "non-unit axes change order; a type is unranked; there are more dynamic axes than the "
     "dialect's reshape takes",
-    match_to_reshape_eager, rewrite_to_reshape, 0};
+    match_to_reshape_eager, rewrite_to_reshape, .depth = 0};

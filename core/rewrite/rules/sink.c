@@ -106,7 +106,10 @@ const Rule sink_rule = {
     "op(T(x, p), T(y, p)) -> T(op(x, y), p), with the op's axis numbers and per-axis lists moved",
     "the permutations differ; the other operands would need more transposing than goes away "
     "(splats and scalars ride along)",
-    match_sink, rewrite_sink, TRAIT_SINKS};
+    match_sink,
+    rewrite_sink,
+    TRAIT_SINKS,
+    .depth = 1};
 
 static Verdict match_force_sink(Match *match)
 {
@@ -118,7 +121,11 @@ static Verdict match_force_sink(Match *match)
 }
 
 const Rule force_sink_rule = {"op(T(x, p), y) -> T(op(x, T(y, inv(p))), p), whatever that costs",
-                              NULL, match_force_sink, rewrite_sink, TRAIT_SINKS | TRAIT_FORCES};
+                              NULL,
+                              match_force_sink,
+                              rewrite_sink,
+                              TRAIT_SINKS | TRAIT_FORCES,
+                              .depth = 1};
 
 static Verdict match_merge_reduce(Match *match)
 {
@@ -138,4 +145,4 @@ static Verdict match_merge_reduce(Match *match)
 const Rule merge_reduce_rule = {
     "reduce(T(x, p), dims) -> reduce(x, p[dims])",
     "the axes that remain would change order; another input has no such transpose",
-    match_merge_reduce, rewrite_sink, 0};
+    match_merge_reduce, rewrite_sink, .depth = 1};

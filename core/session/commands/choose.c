@@ -2,34 +2,34 @@
 #include "core/session/command.h"
 #include "core/session/export/export.h"
 
-/* The range of MLIR's PatternBenefit. */
-enum { MAX_BENEFIT = 65534 };
-
-static Status choose(Call *call, bool keep_others, bool enable)
+static Status switch_patterns(Call *call, bool enable)
 {
-    bool chosen[MAX_PATTERNS] = {0};
-    bool *enabled = call->session->options.enabled;
+    RewriteOptions *options = &call->session->options;
+    Patterns chosen = {0};
     Buffer error = {0};
-    if (!patterns_choose(call->words[0], chosen, &error))
+    if (!patterns_choose(options->context, call->words[0], &chosen, &error))
         return call_fail_with(call, STATUS_BAD_INPUT, &error);
-    for (size_t i = 0; i < pattern_count(); i++)
-        enabled[i] = chosen[i] ? enable : keep_others && enabled[i];
+    options_switch(options, &chosen, enable);
+    VEC_FREE(chosen);
     return STATUS_OK;
 }
 
 static Status run_use(Call *call)
 {
-    return choose(call, false, true);
+    Buffer error = {0};
+    return options_choose(&call->session->options, call->words[0], &error)
+               ? STATUS_OK
+               : call_fail_with(call, STATUS_BAD_INPUT, &error);
 }
 
 static Status run_enable(Call *call)
 {
-    return choose(call, true, true);
+    return switch_patterns(call, true);
 }
 
 static Status run_disable(Call *call)
 {
-    return choose(call, true, false);
+    return switch_patterns(call, false);
 }
 
 static Status run_benefit(Call *call)
@@ -40,7 +40,7 @@ static Status run_benefit(Call *call)
         return STATUS_BAD_INPUT;
     if (benefit > MAX_BENEFIT)
         return call_fail(call, STATUS_BAD_INPUT, "a benefit is at most %d", MAX_BENEFIT);
-    call->session->options.benefit[pattern_index(pattern)] = (int)benefit;
+    options_set_benefit(&call->session->options, pattern, (int)benefit);
     return STATUS_OK;
 }
 

@@ -42,8 +42,10 @@ static Status run_break(Call *call)
     if (is_address && !op)
         return STATUS_NO;
     Buffer error = {0};
-    const Breakpoint *added = op ? breakpoints_add_op(breakpoints, op)
-                                 : breakpoints_add_patterns(breakpoints, call->words[0], &error);
+    const Breakpoint *added =
+        op ? breakpoints_add_op(breakpoints, op)
+           : breakpoints_add_patterns(breakpoints, call->session->options.context, call->words[0],
+                                      &error);
     if (!added)
         return call_fail_with(call, STATUS_BAD_INPUT, &error);
     print_breakpoint(call->err, added);

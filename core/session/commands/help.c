@@ -61,20 +61,21 @@ static Status run_help(Call *call)
     const size_t start = call->out->length;
     print_commands_named(call->out, nearest.typed, &nearest);
 
-    const Pattern *pattern = pattern_find(nearest.typed, NULL);
+    Context *context = call->session->options.context;
+    const Pattern *pattern = pattern_find(context, nearest.typed, NULL);
     const Span list = span_is(nearest.typed, "patterns") ? SPAN("all") : nearest.typed;
-    bool chosen[MAX_PATTERNS] = {0};
+    Patterns chosen = {0};
     Buffer error = {0};
     if (pattern)
-        describe_pattern(call->out, pattern);
-    else if (patterns_choose(list, chosen, &error))
-        describe_patterns(call->out, chosen);
+        describe_pattern(call->out, context, pattern);
+    else if (patterns_choose(context, list, &chosen, NULL))
+        describe_patterns(call->out, &chosen);
+    VEC_FREE(chosen);
 
     const bool found = call->out->length > start;
     if (!found) {
-        for (size_t i = 0; i < pattern_count(); i++)
-            suggestions_offer(&nearest, span_of(pattern_at(i)->name));
-        buffer_truncate(&error, 0);
+        for (size_t i = 0; i < context->patterns.count; i++)
+            suggestions_offer(&nearest, span_of(context->patterns.at[i]->name));
         suggestions_add(&nearest, &error);
         call_fail(call, STATUS_BAD_INPUT, "no help on %.*s%s", SPAN_ARG(nearest.typed),
                   buffer_text(&error));

@@ -25,7 +25,7 @@ static bool explain(Call *call, const Pattern *pattern, Op *op, bool always)
     if (speaks) {
         buffer_printf(call->out, "%s ", pattern->name);
         address_print(call->out, op);
-        buffer_add_text(call->out, options->enabled[pattern_index(pattern)] ? "" : " (disabled)");
+        buffer_add_text(call->out, options_enables(options, pattern) ? "" : " (disabled)");
         buffer_printf(call->out, ": %s%s\n",
                       verdict == VERDICT_MATCHED ? "matches" : "no: ", buffer_text(&reason));
     }
@@ -38,11 +38,13 @@ static size_t explain_related(Call *call, const Pattern *only, Op *op)
 {
     if (only)
         return explain(call, only, op, false);
+    const RewriteOptions *options = &call->session->options;
+    const Patterns *all = &options->context->patterns;
     size_t count = 0;
     for (int enabled = 1; enabled >= 0; enabled--)
-        for (size_t i = 0; i < pattern_count(); i++)
-            if (call->session->options.enabled[i] == enabled)
-                count += explain(call, pattern_at(i), op, false);
+        for (size_t i = 0; i < all->count; i++)
+            if (options_enables(options, all->at[i]) == enabled)
+                count += explain(call, all->at[i], op, false);
     return count;
 }
 
@@ -63,7 +65,7 @@ static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
 
 static Status run_why(Call *call)
 {
-    if (call->count == 1 && pattern_find(call->words[0], NULL))
+    if (call->count == 1 && pattern_find(call->session->options.context, call->words[0], NULL))
         return call_fail(call, STATUS_BAD_INPUT, "say where: why %s ADDR", call->words[0].data);
     const Pattern *pattern = call->count == 2 ? call_pattern(call, 0) : NULL;
     if (call->count == 2 && !pattern)

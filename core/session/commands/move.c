@@ -1,5 +1,5 @@
 /* Commands that make steps, and move through and annotate the history. */
-#include "core/analysis/driver_view.h"
+#include "core/rewrite/pattern_counts.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
 
@@ -130,8 +130,9 @@ static Status run_run(Call *call)
     buffer_add_char(call->err, '\n');
     PatternCounts counts = {0};
     for (const Step *step = history->current; step != start; step = step->parent)
-        counts.steps[pattern_index(step->made.pattern)]++;
+        pattern_counts_add(&counts, step->made.pattern);
     pattern_counts_print(call->err, &counts);
+    VEC_FREE(counts);
     buffer_add(call->err, buffer_span(&explanation));
     buffer_free(&explanation);
     return (end == RUN_FIXED_POINT || end == RUN_STOPPED) && !wrong ? STATUS_OK : STATUS_NO;

@@ -44,8 +44,8 @@ static Status run_reduce(Call *call)
     const bool is_cycle = span_is(call->words[0], "cycle");
     Reduction reduction =
         reduce(session_module(session),
-               &(TroubleQuery){is_cycle ? TROUBLE_CYCLE : TROUBLE_OUTCOMES, session->options,
-                               session->search_budget, session->progress});
+               &(ConflictQuery){is_cycle ? CONFLICT_CYCLE : CONFLICT_ORDER, session->options,
+                                session->search_budget, session->progress});
     const char *wanted = is_cycle ? "cycle" : "second outcome";
     if (reduction.finding == FINDING_UNKNOWN)
         return call_fail(call, STATUS_NOT_CHECKED, "found no %s; " TRUNCATED_SEARCH, wanted);
@@ -54,9 +54,9 @@ static Status run_reduce(Call *call)
     const Status status = replace_module(call, &reduction.text);
     if (status != STATUS_OK)
         return status;
-    memcpy(session->options.enabled, reduction.patterns, sizeof reduction.patterns);
+    session->options = reduction.options;
     buffer_add_text(call->err, "  the patterns that matter, now the only ones enabled: ");
-    patterns_print_choice(call->err, reduction.patterns);
+    options_print_choice(call->err, &session->options);
     buffer_add_text(call->err,
                     reduction.interrupted ? "\n  interrupted; it may shrink further\n" : "\n");
     return reduction.interrupted ? STATUS_NO : STATUS_OK;
@@ -67,8 +67,7 @@ static bool opt_gives(const Session *session, Span output)
 {
     const Module *module = session_module(session);
     RewriteOptions options = session->options;
-    const RewriteOptions usual = rewrite_options_default();
-    memcpy(options.benefit, usual.benefit, sizeof usual.benefit);
+    options_set_benefits(&options, rewrite_options_default(options.context).choice->benefit);
     Buffer text = {0}, printed = {0};
     buffer_add(&text, module->source);
     Trial trial = {.module = module_open(module->path, &text, module->split, &printed, NULL)};
@@ -88,7 +87,7 @@ static bool opt_gives(const Session *session, Span output)
 static void print_opt_options(Buffer *out, const RewriteOptions *options)
 {
     buffer_add_text(out, "--patterns ");
-    patterns_print_choice(out, options->enabled);
+    options_print_choice(out, options);
     buffer_add_text(out, options->order == ORDER_BOTTOM_UP ? " --order bottom-up" : "");
     if (options->fold_limit != DEFAULT_FOLD_LIMIT)
         buffer_printf(out, " --fold-limit %lld", (long long)options->fold_limit);

@@ -1,7 +1,6 @@
 /* Commands that search over orders and layouts, and take what they find as ordinary steps. */
 #include "core/analysis/best.h"
-#include "core/analysis/driver_view.h"
-#include "core/analysis/trouble.h"
+#include "core/analysis/conflict.h"
 #include "core/ir/address.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
@@ -47,7 +46,8 @@ static Status take_plan(Call *call, const char *name, const Plan *plan)
     Status status = STATUS_OK;
     for (size_t i = 0; i < plan->count && status == STATUS_OK; i++) {
         status = take_step(call, &plan->at[i]);
-        counts.steps[pattern_index(plan->at[i].pattern)] += status == STATUS_OK;
+        if (status == STATUS_OK)
+            pattern_counts_add(&counts, plan->at[i].pattern);
     }
     buffer_printf(call->err, "%s takes ", name);
     buffer_add_count(call->err, (int64_t)(history->current->depth - start->depth), "step");
@@ -57,6 +57,7 @@ static Status take_plan(Call *call, const char *name, const Plan *plan)
     report_cost(call->err, history->current->cost);
     buffer_add_char(call->err, '\n');
     pattern_counts_print(call->err, &counts);
+    VEC_FREE(counts);
     return status;
 }
 
@@ -119,9 +120,9 @@ static Status expect_outcomes(Call *call)
 static Status expect_cycle(Call *call)
 {
     const Session *session = call->session;
-    const Finding finding = trouble_find(
-        session_module(session), &(TroubleQuery){TROUBLE_CYCLE, session->options,
-                                                 session->search_budget, session->progress});
+    const Finding finding = conflict_find(
+        session_module(session), &(ConflictQuery){CONFLICT_CYCLE, session->options,
+                                                  session->search_budget, session->progress});
     if (finding == FINDING_UNKNOWN)
         return call_fail(call, STATUS_NOT_CHECKED, "expected a cycle; " TRUNCATED_SEARCH);
     return finding == FINDING_PRESENT

@@ -5,13 +5,15 @@
 
 static void print_choice(Buffer *out, const RewriteOptions *options)
 {
-    const RewriteOptions usual = rewrite_options_default();
+    const RewriteOptions usual = rewrite_options_default(options->context);
     buffer_add_text(out, "use ");
-    patterns_print_choice(out, options->enabled);
+    options_print_choice(out, options);
     buffer_add_char(out, '\n');
-    for (size_t i = 0; i < pattern_count(); i++)
-        if (options->benefit[i] != usual.benefit[i])
-            buffer_printf(out, "benefit %s %d\n", pattern_at(i)->name, options->benefit[i]);
+    for (size_t i = 0; i < options->context->patterns.count; i++) {
+        const Pattern *pattern = options->context->patterns.at[i];
+        if (options_benefit(options, pattern) != options_benefit(&usual, pattern))
+            buffer_printf(out, "benefit %s %d\n", pattern->name, options_benefit(options, pattern));
+    }
     buffer_printf(out, "set order %s\n",
                   options->order == ORDER_TOP_DOWN ? "top-down" : "bottom-up");
 }

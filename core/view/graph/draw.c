@@ -149,15 +149,6 @@ void graph_draw(Canvas *canvas, const Graph *graph, const unsigned *marks)
         draw_node(canvas, graph, (int)i, marks[i]);
 }
 
-bool op_has_match(Op *op, const RewriteOptions *options)
-{
-    for (size_t i = 0; op->def && i < pattern_count(); i++)
-        if (options->enabled[i] &&
-            pattern_match(pattern_at(i), op, options, NULL) == VERDICT_MATCHED)
-            return true;
-    return false;
-}
-
 unsigned *graph_mark_matches(const Graph *graph, const RewriteOptions *options)
 {
     unsigned *marks = memory_zeroed(graph->nodes.count, sizeof *marks);

@@ -1,7 +1,7 @@
 /* Draws graphs. Wires that join make a tee; where two only cross, the upright one is unbroken. */
 #pragma once
 
-#include "core/rewrite/pattern.h"
+#include "core/rewrite/options.h"
 #include "core/view/graph/graph.h"
 
 typedef enum OpMark {
@@ -12,8 +12,6 @@ typedef enum OpMark {
     MARK_BREAKPOINT = 1 << 4,
 } OpMark;
 
-/* Whether an enabled pattern applies with the op as its root. */
-bool op_has_match(Op *op, const RewriteOptions *options);
 /* Where a scope's picture starts: its first op with an operand, past the wrappers around a module's
  * functions. NULL if it has no ops of its own. */
 Op *scope_first_drawn_op(const Scope *scope);

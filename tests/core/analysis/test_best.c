@@ -4,6 +4,7 @@
 #include "core/eval/check/check.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"
 
@@ -16,8 +17,8 @@
 
 static Cost cost_after_run(Module *module, const char *patterns)
 {
-    RewriteOptions options = rewrite_options_default();
-    assert_true(patterns_choose(span_of(patterns), options.enabled, &(Buffer){0}));
+    RewriteOptions options = rewrite_options_default(test_context());
+    assert_true(options_choose(&options, span_of(patterns), &(Buffer){0}));
     Trial trial = {.module = module};
     assert_int_equal(trial_run(&trial, &options, &(RunHooks){0}), RUN_FIXED_POINT);
     const Cost cost = cost_under(module->root);
@@ -28,7 +29,7 @@ static Cost cost_after_run(Module *module, const char *patterns)
 /* Makes the plan's steps, checks the values of each, and takes them back. */
 static Cost cost_after_best(Module *module)
 {
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     Best best = best_find(module, &options, NULL);
     Trial trial = {.module = module};
     for (const PlanStep *step = best.plan.at; trial.steps.count < best.plan.count; step++) {
@@ -219,7 +220,7 @@ TEST(an_interrupt_is_reported_and_leaves_the_module_as_it_was)
 {
     Module *module = tangle_open(&(Random){1}, DIALECT_STABLEHLO, 40);
     const Cost before = cost_under(module->root);
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     Best best = best_find(module, &options, &(Progress){.report = stops_at_once});
     assert_true(best.interrupted);
     assert_int_equal(cost_compare(cost_under(module->root), before), 0);

@@ -5,6 +5,7 @@
 #include "core/ir/address.h"
 #include "core/rewrite/state_hash.h"
 #include "core/text/printer.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"
 
@@ -29,10 +30,10 @@ static Candidates all_matches(const Module *module, const RewriteOptions *option
 {
     Candidates matches = {0};
     FOR_EACH_OP_UNDER (op, module->root)
-        for (size_t i = 0; i < pattern_count(); i++)
-            if (options->enabled[i] &&
-                pattern_match(pattern_at(i), op, options, NULL) == VERDICT_MATCHED)
-                VEC_PUSH(matches, (Candidate){pattern_at(i), op});
+        for (size_t i = 0; i < test_context()->patterns.count; i++)
+            if (options->choice->enabled[i] &&
+                pattern_match(test_context()->patterns.at[i], op, options, NULL) == VERDICT_MATCHED)
+                VEC_PUSH(matches, (Candidate){test_context()->patterns.at[i], op});
     return matches;
 }
 
@@ -130,8 +131,8 @@ static void compare(Module *module, const RewriteOptions *options, Dialect diale
 static Coverage compare_on_tangles(const char *patterns)
 {
     static const Dialect dialects[] = {DIALECT_STABLEHLO, DIALECT_VECTOR, DIALECT_TOSA};
-    RewriteOptions options = rewrite_options_default();
-    assert_true(patterns_choose(span_of(patterns), options.enabled, &(Buffer){0}));
+    RewriteOptions options = rewrite_options_default(test_context());
+    assert_true(options_choose(&options, span_of(patterns), &(Buffer){0}));
     Coverage seen = {0};
     Random random = {1};
     for (size_t round = 0; round < ROUNDS; round++) {

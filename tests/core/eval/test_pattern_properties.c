@@ -8,6 +8,7 @@
 #include "core/rewrite/driver.h"
 #include "core/text/printer.h"
 #include "tests/support/random.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/specimen.h"
 #include "tests/support/testing.h"
 
@@ -15,7 +16,7 @@ enum { STEPS_IN_A_WALK = 3, ENOUGH_FIRINGS = 40, LEAST_FIRINGS = 3 };
 
 typedef struct Campaign {
     RewriteOptions options;
-    int firings[MAX_PATTERNS];
+    int *firings; /* by Pattern.index */
     int failures;
     bool exhaustive;
     Random random;
@@ -74,7 +75,7 @@ static void try_step(Campaign *campaign, Module *module, const Candidate *step, 
         buffer_add_text(&fault, "undo does not restore the text and the use order");
     if (fault.length)
         complain(campaign, step, module, buffer_text(&fault));
-    campaign->firings[pattern_index(step->pattern)]++;
+    campaign->firings[step->pattern->index]++;
     buffer_free(&fault);
     buffer_free(&restored);
 }
@@ -83,16 +84,17 @@ static Matches find_matches(const Campaign *campaign, const Module *module)
 {
     Matches matches = {0};
     FOR_EACH_OP_UNDER (op, module->root)
-        for (size_t i = 0; i < pattern_count(); i++)
-            if (pattern_match(pattern_at(i), op, &campaign->options, NULL) == VERDICT_MATCHED)
-                VEC_PUSH(matches, (Candidate){pattern_at(i), op});
+        for (size_t i = 0; i < test_context()->patterns.count; i++)
+            if (pattern_match(test_context()->patterns.at[i], op, &campaign->options, NULL) ==
+                VERDICT_MATCHED)
+                VEC_PUSH(matches, (Candidate){test_context()->patterns.at[i], op});
     return matches;
 }
 
 /* A pattern that has fired often is tried ever more rarely. */
 static bool is_worth_trying(Campaign *campaign, const Pattern *pattern)
 {
-    const int surplus = campaign->firings[pattern_index(pattern)] - ENOUGH_FIRINGS;
+    const int surplus = campaign->firings[pattern->index] - ENOUGH_FIRINGS;
     return campaign->exhaustive || surplus <= 0 ||
            random_below(&campaign->random, 4 * surplus) == 0;
 }
@@ -137,20 +139,23 @@ TEST(every_pattern_fires_verifies_keeps_values_and_undoes)
     static const int usual_seeds[SPECIMEN_DIALECTS] = {1400, 400, 600, 300};
     const char *setting = getenv("PERMSCOPE_SEEDS");
     int64_t seeds = 0;
-    Campaign campaign = {rewrite_options_default(),
+    Campaign campaign = {rewrite_options_default(test_context()),
+                         calloc(test_context()->patterns.count, sizeof(int)),
                          .exhaustive = setting && span_to_int(span_of(setting), &seeds)};
     for (SpecimenDialect dialect = 0; dialect < SPECIMEN_DIALECTS; dialect++)
         for (int seed = 0; seed < (campaign.exhaustive ? seeds : usual_seeds[dialect]); seed++)
             study(&campaign, dialect, seed);
     int steps = 0;
-    for (size_t i = 0; i < pattern_count(); i++) {
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
         steps += campaign.firings[i];
         if (campaign.firings[i] < LEAST_FIRINGS) {
-            print_error("%s fired %d times\n", pattern_at(i)->name, campaign.firings[i]);
+            print_error("%s fired %d times\n", test_context()->patterns.at[i]->name,
+                        campaign.firings[i]);
             campaign.failures++;
         }
     }
-    print_message("%d steps of %zu patterns\n", steps, pattern_count());
+    print_message("%d steps of %zu patterns\n", steps, test_context()->patterns.count);
+    free(campaign.firings);
     assert_int_equal(campaign.failures, 0);
 }
 

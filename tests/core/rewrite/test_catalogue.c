@@ -5,9 +5,9 @@
 
 TEST(every_pattern_rewrites_its_example_and_can_be_undone)
 {
-    const RewriteOptions options = rewrite_options_default();
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const Pattern *pattern = pattern_at(i);
+    const RewriteOptions options = rewrite_options_default(test_context());
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
+        const Pattern *pattern = test_context()->patterns.at[i];
         Buffer example = {0};
         Buffer reason = {0};
         pattern_example(&example, pattern);
@@ -28,17 +28,19 @@ TEST(every_pattern_rewrites_its_example_and_can_be_undone)
 
 TEST(every_refusal_has_a_reason_of_one_line)
 {
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     Buffer text = {0};
-    for (size_t i = 0; i < pattern_count(); i++) {
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
         buffer_truncate(&text, 0);
-        pattern_example(&text, pattern_at(i));
+        pattern_example(&text, test_context()->patterns.at[i]);
         Module *module = open_cleanly(buffer_text(&text));
         FOR_EACH_OP_UNDER (op, module->root)
-            for (size_t k = 0; k < pattern_count(); k++) {
+            for (size_t k = 0; k < test_context()->patterns.count; k++) {
                 buffer_truncate(&text, 0);
-                const Verdict verdict = pattern_match(pattern_at(k), op, &options, &text);
-                assert_int_equal(verdict, pattern_match(pattern_at(k), op, &options, NULL));
+                const Verdict verdict =
+                    pattern_match(test_context()->patterns.at[k], op, &options, &text);
+                assert_int_equal(verdict,
+                                 pattern_match(test_context()->patterns.at[k], op, &options, NULL));
                 assert_int_equal(text.length == 0, verdict == VERDICT_MATCHED);
                 assert_lacks(buffer_text(&text), "\n");
             }
@@ -49,8 +51,8 @@ TEST(every_refusal_has_a_reason_of_one_line)
 
 TEST(names_are_unique_and_sink_and_hoist_include_default)
 {
-    for (size_t i = 0; i < pattern_count(); i++) {
-        const Pattern *pattern = pattern_at(i);
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
+        const Pattern *pattern = test_context()->patterns.at[i];
         assert_ptr_equal(pattern_named(pattern->name), pattern);
         if (pattern->sets & SET_DEFAULT)
             assert_int_equal(pattern->sets & (SET_SINK | SET_HOIST), SET_SINK | SET_HOIST);
@@ -61,9 +63,9 @@ static void assert_choice(const char *list, const char *printed)
 {
     const RewriteOptions options = options_with(list);
     Buffer text = {0};
-    patterns_print_choice(&text, options.enabled);
+    options_print_choice(&text, &options);
     assert_string_equal(buffer_text(&text), printed);
-    assert_memory_equal(options_with(printed).enabled, options.enabled, sizeof options.enabled);
+    assert_ptr_equal(options_with(printed).choice, options.choice);
     buffer_free(&text);
 }
 
@@ -78,12 +80,12 @@ TEST(a_list_takes_names_sets_and_globs)
 
 TEST(an_unknown_name_gets_the_nearest_and_changes_nothing)
 {
-    RewriteOptions options = rewrite_options_default();
+    RewriteOptions options = rewrite_options_default(test_context());
     Buffer error = {0};
-    assert_false(patterns_choose(SPAN("all,tosa.compse"), options.enabled, &error));
+    assert_false(options_choose(&options, SPAN("all,tosa.compse"), &error));
     assert_contains(buffer_text(&error), "did you mean tosa.compose");
-    assert_memory_equal(options.enabled, rewrite_options_default().enabled, sizeof options.enabled);
-    assert_false(patterns_choose(SPAN(" , "), options.enabled, &error));
+    assert_ptr_equal(options.choice, options_with("default").choice);
+    assert_false(options_choose(&options, SPAN(" , "), &error));
     buffer_free(&error);
 }
 
@@ -91,9 +93,9 @@ TEST(benefits_order_patterns_but_not_folds)
 {
     RewriteOptions options =
         options_with("any.erase-dead,tosa.identity,tosa.compose,tosa.to-reshape");
-    options.benefit[pattern_index(pattern_named("tosa.to-reshape"))] = 9;
-    const Pattern *ordered[MAX_PATTERNS];
-    assert_int_equal(patterns_in_order(&options, ordered), 4);
+    options_set_benefit(&options, pattern_named("tosa.to-reshape"), 9);
+    const Pattern *const *ordered = options.choice->ordered.at;
+    assert_int_equal(options.choice->ordered.count, 4);
     assert_string_equal(ordered[0]->name, "any.erase-dead");
     assert_string_equal(ordered[1]->name, "tosa.identity");
     assert_string_equal(ordered[2]->name, "tosa.to-reshape");

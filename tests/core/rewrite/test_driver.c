@@ -41,7 +41,7 @@ TEST(top_down_starts_at_the_first_op_and_bottom_up_at_the_last)
 TEST(a_rewound_driver_takes_the_same_steps_again)
 {
     Module *module = open_cleanly(chain);
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     Driver *driver = driver_create(module, &options);
     driver_run(driver, NULL, NULL);
     const size_t steps = driver_step_count(driver);

@@ -123,8 +123,10 @@ TEST(settings_read_back_as_commands)
                      STATUS_OK);
     assert_int_equal(workbench_script(&other, workbench_run(&bench, "settings")), STATUS_OK);
     const RewriteOptions *options = &other.session->options;
-    assert_memory_equal(options->enabled, bench.session->options.enabled, MAX_PATTERNS);
-    assert_int_equal(options->benefit[pattern_index(pattern_find(SPAN("any.cse"), NULL))], 4);
+    assert_memory_equal(options->choice->enabled, bench.session->options.choice->enabled,
+                        options->context->patterns.count);
+    assert_int_equal(
+        options_benefit(options, pattern_find(options->context, SPAN("any.cse"), NULL)), 4);
     assert_int_equal(options->order, ORDER_BOTTOM_UP);
     assert_int_equal(options->fold_limit, 9);
     workbench_close(&bench);

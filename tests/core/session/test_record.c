@@ -1,6 +1,7 @@
 #include "core/rewrite/example.h"
 #include "core/session/record.h"
 #include "core/text/printer.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
 
@@ -24,11 +25,11 @@ static size_t assert_records_rebuild_their_steps(Workbench *bench)
 
 TEST(the_record_of_every_pattern_rebuilds_its_step)
 {
-    for (size_t i = 0; i < pattern_count(); i++) {
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
         Buffer example = {0};
-        pattern_example(&example, pattern_at(i));
+        pattern_example(&example, test_context()->patterns.at[i]);
         Workbench bench = workbench_open(buffer_text(&example));
-        workbench_run(&bench, "apply %s %%r", pattern_at(i)->name);
+        workbench_run(&bench, "apply %s %%r", test_context()->patterns.at[i]->name);
         assert_int_equal(assert_records_rebuild_their_steps(&bench), 1);
         workbench_close(&bench);
         buffer_free(&example);

@@ -1,6 +1,7 @@
 /* What a rewrite does to the text around it, however the file was saved. */
 #include "core/rewrite/driver.h"
 #include "tests/support/reading.h"
+#include "tests/support/rewriting.h"
 
 #define CUBE "tensor<2x2x2xf32>"
 #define TRANSPOSE(result, operand, dims)                                                           \
@@ -10,9 +11,9 @@
 static void assert_rewrites(const char *before, const char *after)
 {
     Module *module = open_cleanly(before);
-    RewriteOptions options = rewrite_options_default();
+    RewriteOptions options = rewrite_options_default(test_context());
     Buffer error = {0};
-    assert_true(patterns_choose(SPAN("sink"), options.enabled, &error));
+    assert_true(options_choose(&options, SPAN("sink"), &error));
     Driver *driver = driver_create(module, &options);
     assert_int_equal(driver_run(driver, NULL, NULL), RUN_FIXED_POINT);
     assert_prints(module, after);
@@ -71,9 +72,9 @@ TEST(a_name_that_could_be_a_use_or_an_argument_stops_a_rewrite)
         "my.each (%t) { my.log %t }\n" TRANSPOSE("%t", "%x", "0, 1, 2") "\nmy.log %t\n";
     assert_rewrites(text, text);
     Module *module = open_cleanly(text);
-    const RewriteOptions options = rewrite_options_default();
+    const RewriteOptions options = rewrite_options_default(test_context());
     Buffer reason = {0};
-    assert_int_equal(pattern_match(pattern_find(SPAN("stablehlo.identity"), NULL),
+    assert_int_equal(pattern_match(pattern_find(test_context(), SPAN("stablehlo.identity"), NULL),
                                    op_at(module, "%t"), &options, &reason),
                      VERDICT_DECLINED);
     assert_contains(buffer_text(&reason), "doubt");

@@ -2,6 +2,7 @@
 #include "core/view/axes_draw.h"
 #include "core/view/diff.h"
 #include "tests/support/reading.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/workbench.h"
 
 /* The row at which the wire that starts on row `y` ends. It keeps one ink all the way. */
@@ -140,10 +141,10 @@ TEST(the_matches_that_a_step_removes_and_enables_are_named)
 
 TEST(every_pattern_can_be_previewed_and_leaves_the_text_alone)
 {
-    for (size_t i = 0; i < pattern_count(); i++) {
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
         Buffer text = {0}, step = {0};
-        pattern_example(&text, pattern_at(i));
-        buffer_printf(&step, "%s %%r", pattern_at(i)->name);
+        pattern_example(&text, test_context()->patterns.at[i]);
+        buffer_printf(&step, "%s %%r", test_context()->patterns.at[i]->name);
         assert_previews(buffer_text(&text), buffer_text(&step), PARTS("\n- ", "values: "));
         buffer_free(&text);
         buffer_free(&step);

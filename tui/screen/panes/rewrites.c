@@ -60,15 +60,16 @@ static int roots_at(Op *cursor, Op *roots[MOST_USERS + 1])
 static void gather_offers(Screen *screen, OfferKind kind)
 {
     RewriteOptions listed = screen->session->options;
-    for (size_t i = 0; kind == OFFER_DISABLED && i < pattern_count(); i++)
-        listed.enabled[i] = !listed.enabled[i];
-    const Pattern *patterns[MAX_PATTERNS];
-    const size_t count = patterns_in_order(&listed, patterns);
+    if (kind == OFFER_DISABLED) {
+        options_use(&listed, &listed.context->patterns);
+        options_switch(&listed, &screen->session->options.choice->ordered, false);
+    }
+    const Patterns *patterns = &listed.choice->ordered;
     Op *roots[MOST_USERS + 1];
     const int root_count = roots_at(screen->cursor, roots);
     for (int i = 0; i < root_count; i++)
-        for (size_t k = 0; k < count; k++)
-            consider(screen, kind, (Candidate){patterns[k], roots[i]});
+        for (size_t k = 0; k < patterns->count; k++)
+            consider(screen, kind, (Candidate){patterns->at[k], roots[i]});
 }
 
 static void update(Screen *screen)

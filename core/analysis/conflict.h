@@ -3,7 +3,7 @@
 
 #include "core/rewrite/driver.h"
 
-typedef enum Trouble { TROUBLE_CYCLE, TROUBLE_OUTCOMES } Trouble;
+typedef enum ConflictKind { CONFLICT_CYCLE, CONFLICT_ORDER } ConflictKind;
 
 typedef enum Finding {
     FINDING_PRESENT,
@@ -13,12 +13,12 @@ typedef enum Finding {
 
 #define TRUNCATED_SEARCH "the search was truncated (set search-budget allows more)"
 
-typedef struct TroubleQuery {
-    Trouble trouble;
+typedef struct ConflictQuery {
+    ConflictKind kind;
     RewriteOptions options;
     int64_t budget; /* as for explore */
     const Progress *progress;
-} TroubleQuery;
+} ConflictQuery;
 
 /* Asks the driver in both orders, and then explores. The module ends as it was. */
-Finding trouble_find(Module *module, const TroubleQuery *query);
+Finding conflict_find(Module *module, const ConflictQuery *query);

@@ -1,11 +1,11 @@
-#include "core/analysis/trouble.h"
+#include "core/analysis/conflict.h"
 
 #include "core/analysis/explore.h"
 #include "core/analysis/trial.h"
 #include "core/rewrite/state_hash.h"
 
 /* Two runs cost far less than a search, and finish on modules that no search does. */
-static bool driver_shows(Module *module, const TroubleQuery *query)
+static bool driver_shows(Module *module, const ConflictQuery *query)
 {
     RewriteOptions options = query->options;
     RunEnd ends[2];
@@ -17,16 +17,16 @@ static bool driver_shows(Module *module, const TroubleQuery *query)
         hashes[order] = state_hash(module->root);
         trial_free(&trial);
     }
-    if (query->trouble == TROUBLE_CYCLE)
+    if (query->kind == CONFLICT_CYCLE)
         return ends[0] == RUN_CYCLE || ends[1] == RUN_CYCLE;
     return ends[0] == RUN_FIXED_POINT && ends[1] == RUN_FIXED_POINT && hashes[0] != hashes[1];
 }
 
-Finding trouble_find(Module *module, const TroubleQuery *query)
+Finding conflict_find(Module *module, const ConflictQuery *query)
 {
     if (driver_shows(module, query))
         return FINDING_PRESENT;
-    const bool wants_cycle = query->trouble == TROUBLE_CYCLE;
+    const bool wants_cycle = query->kind == CONFLICT_CYCLE;
     Exploration found =
         explore(&(ExploreRequest){.module = module,
                                   .options = &query->options,

@@ -1,0 +1,15 @@
+/* Lists of patterns as users write them: names, sets and globs, with commas between. */
+#pragma once
+
+#include "core/rewrite/options.h"
+
+/* "default", "sink", ... "all", "none", then NULL. */
+const char *pattern_set_name(size_t index);
+bool pattern_is_listed(const Pattern *pattern, Span list);
+/* Fills `chosen`, which starts empty, in the context's order. False, with `error` (may be NULL) and
+ * `chosen` still empty, if an item means no pattern. */
+bool patterns_choose(const Context *context, Span list, Patterns *chosen, Buffer *error);
+/* Enables just those of the list. On false, as above, nothing has changed. */
+bool options_choose(RewriteOptions *options, Span list, Buffer *error);
+/* The enabled patterns as a short list: a set's name where one fits. */
+void options_print_choice(Buffer *out, const RewriteOptions *options);

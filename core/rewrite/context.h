@@ -1,0 +1,21 @@
+/* What the program knows besides a module: the patterns. */
+#pragma once
+
+#include "core/rewrite/pattern.h"
+
+/* Read the fields freely. Patterns and choices of them last as long as it does. */
+typedef struct Context {
+    Patterns patterns; /* by Pattern.index, the order that breaks ties between benefits */
+    Map names;         /* from the hash of a name to its pattern */
+    Map choices;       /* choice.c keeps each distinct PatternChoice once */
+    Arena arena;
+} Context;
+
+/* With the built-in patterns. */
+Context *context_create(void);
+void context_free(Context *context);
+
+/* Copies the pattern, whose name must be new, and gives it the next index. */
+const Pattern *context_add_pattern(Context *context, const Pattern *pattern);
+/* NULL for an unknown name; `error` (may be NULL) then gets the nearest ones. */
+const Pattern *pattern_find(const Context *context, Span name, Buffer *error);
