@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "tests/support/testing.h"
-#include "tui/screen/terminal.h"
+#include "tui/screen/terminal/terminal.h"
 
 enum { DEADLINE_MS = 20000, WHEEL_DOWN_BUTTON = 65 };
 

@@ -1,6 +1,16 @@
 #include "tui/screen/actions.h"
 
 #include "core/ir/address.h"
+#include "tui/screen/dialogs/input_line.h"
+#include "tui/screen/dialogs/run.h"
+#include "tui/screen/layout.h"
+#include "tui/screen/panes/history.h"
+#include "tui/screen/panes/preview.h"
+#include "tui/screen/panes/rewrites.h"
+#include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
+#include "tui/screen/state/offers.h"
+#include "tui/screen/state/rewrite_preview.h"
 
 void action_move_down(Screen *screen, int amount)
 {
@@ -108,7 +118,7 @@ void action_switch(Screen *screen, int amount)
         [SWITCH_DRIVER] = &screen->shows_driver,
     };
     *switches[amount] = !*switches[amount];
-    outlook_free(&screen->outlook);
+    rewrite_preview_free(&screen->preview);
     if (amount == SWITCH_DRIVER || amount == SWITCH_AFTER)
         leave_history(screen);
 }
@@ -157,7 +167,7 @@ void action_back(Screen *screen)
 {
     buffer_truncate(&screen->search, 0);
     screen->zoomed = screen->shows_driver = screen->graph.shows_after = false;
-    outlook_free(&screen->outlook);
+    rewrite_preview_free(&screen->preview);
     screen_focus(screen, screen->main_pane);
 }
 

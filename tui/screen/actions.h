@@ -1,7 +1,7 @@
 /* What keys do besides running a fixed command. `amount` comes from the key's row in the keymap. */
 #pragma once
 
-#include "tui/screen/state.h"
+#include "tui/screen/state/state.h"
 
 typedef enum Switch {
     SWITCH_ZOOM,

@@ -1,6 +1,11 @@
 #include "tui/screen/keymap.h"
 
 #include "tui/screen/actions.h"
+#include "tui/screen/dialogs/guide.h"
+#include "tui/screen/dialogs/panels.h"
+#include "tui/screen/dialogs/run.h"
+#include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
 
 typedef enum Need { NEED_NOTHING, NEED_LESSON, NEED_SCRIPT } Need;
 
@@ -239,7 +244,7 @@ static const char *hints_of_pane(Screen *screen)
         return "enter go there  d diff  = base  m mark  # note  esc back";
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
-    if (!screen->outlook.candidate.pattern)
+    if (!screen->preview.candidate.pattern)
         return "n next match  u undo  s step  r run  w why  tab pane  t transpose  p patterns";
     return "enter apply  n next match  u undo  s step  w why  tab pane  J/K select  a after  r run "
            " "

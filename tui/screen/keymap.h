@@ -1,7 +1,7 @@
 /* The keys. One table gives what they do, the hint line and the help. */
 #pragma once
 
-#include "tui/screen/state.h"
+#include "tui/screen/state/state.h"
 
 void keymap_press(Screen *screen, int key);
 /* At the pen: the keys that matter most now. */

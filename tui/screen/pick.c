@@ -1,7 +1,7 @@
 /* The start picker. */
 #include "tui/cli/console.h"
-#include "tui/screen/popup.h"
 #include "tui/screen/screen.h"
+#include "tui/screen/terminal/popup.h"
 #include "tui/share.h"
 
 enum { MOST_SESSIONS = 200, RECENT_SESSIONS = 5 };

@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "core/session/complete.h"
-#include "tui/screen/editor.h"
+#include "tui/screen/terminal/editor.h"
 
 enum { MOST_CHOICES = 100 };
 

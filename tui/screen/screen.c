@@ -1,5 +1,15 @@
+#include "tui/screen/screen.h"
+
 #include "tui/cli/console.h"
+#include "tui/screen/dialogs/guide.h"
+#include "tui/screen/dialogs/input_line.h"
+#include "tui/screen/dialogs/run.h"
 #include "tui/screen/keymap.h"
+#include "tui/screen/layout.h"
+#include "tui/screen/paint.h"
+#include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
+#include "tui/screen/state/rewrite_preview.h"
 
 /* A key that is held down repeats sooner than this, so no check starts between its repeats. */
 enum { IDLE_MS = 60, WHEEL_ROWS = 3 };
@@ -30,10 +40,13 @@ static void handle(Screen *screen, Event event)
     if (event.key == INPUT_REDRAW)
         return;
     buffer_truncate(&screen->message, 0);
+    const uint64_t epoch = screen->epoch;
     if (event.key == INPUT_CLICK || event.key == INPUT_WHEEL_UP || event.key == INPUT_WHEEL_DOWN)
         handle_mouse(screen, event);
     else
         keymap_press(screen, event.key);
+    if (screen->epoch != epoch)
+        guide_after_command(screen);
 }
 
 static void run_until_quit(Screen *screen)
@@ -42,12 +55,12 @@ static void run_until_quit(Screen *screen)
     while (!screen->session->quit) {
         Canvas frame = terminal_backdrop(terminal);
         terminal_show(terminal, &frame, false);
-        const bool owes_verdict = screen->outlook.candidate.pattern && !screen->outlook.has_verdict;
+        const bool owes_verdict = screen->preview.candidate.pattern && !screen->preview.has_verdict;
         const Event event = terminal_read(terminal, owes_verdict ? IDLE_MS : WAIT_FOREVER);
         if (event.key == INPUT_CLOSED)
             return;
         if (event.key == INPUT_TIMEOUT)
-            outlook_check(screen);
+            rewrite_preview_check(screen);
         else
             handle(screen, event);
     }
@@ -66,7 +79,7 @@ static void screen_free(Screen *screen)
     VEC_FREE(screen->text.rows);
     VEC_FREE(screen->rewrites.offers);
     arena_free(&screen->rewrites.arena);
-    outlook_free(&screen->outlook);
+    rewrite_preview_free(&screen->preview);
     history_view_free(&screen->history);
     if (screen->editor)
         editor_close(screen->editor);

@@ -2,18 +2,7 @@
  * returns. The caller owns all arguments, and has made sure that there is a terminal. */
 #pragma once
 
-#include "core/session/lesson.h"
-#include "store/log.h"
-
-typedef struct ScreenSetup {
-    Session *session; /* has a module open */
-    Store *store;
-    Log *log;             /* NULL when the session is not kept */
-    const char *messages; /* warnings from opening, to show at first; may be empty */
-    const Lesson *lesson; /* already started in the session; or NULL */
-    const Script *watch;  /* to play a key at a time; or NULL */
-    size_t watch_from;    /* its first line that has not run yet */
-} ScreenSetup;
+#include "tui/screen/state/setup.h"
 
 Status screen_run(const ScreenSetup *setup);
 

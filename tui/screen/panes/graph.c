@@ -1,12 +1,14 @@
 /* The graph around the cursor. A layout is kept while the cursor is well within it; when a new one
  * is needed, the cursor's box keeps its place on the screen. */
+#include "tui/screen/panes/graph.h"
+
 #include <limits.h>
 
 #include "core/ir/address.h"
 #include "core/view/graph/draw.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
-#include "tui/screen/state.h"
+#include "tui/screen/state/cursor.h"
 
 enum {
     CELLS_PER_OP = 60,
@@ -70,7 +72,7 @@ static int *worth_of_nodes(const Screen *screen)
     }
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const GraphNode *node = &graph->nodes.at[i];
-        const bool changes = map_find(&screen->outlook.marks, POINTER_KEY(node->op));
+        const bool changes = map_find(&screen->preview.marks, POINTER_KEY(node->op));
         if (node->kind == NODE_OP && changes && !op_is_constant(node->op))
             worth[i] += 2 * NEIGHBOUR_WORTH;
         worth[i] += node->kind == NODE_OP;
@@ -160,7 +162,7 @@ static unsigned *marks_of(const Screen *screen)
         const Op *op = graph->nodes.at[i].op;
         if (graph->nodes.at[i].kind != NODE_OP)
             continue;
-        const MapEntry *changed = map_find(&screen->outlook.marks, POINTER_KEY(op));
+        const MapEntry *changed = map_find(&screen->preview.marks, POINTER_KEY(op));
         marks[i] |= (changed ? (unsigned)changed->number : 0) |
                     (op == screen->cursor ? MARK_CURSOR : 0) |
                     (breakpoints_on_op(&screen->session->breakpoints, op) ? MARK_BREAKPOINT : 0);
@@ -188,13 +190,13 @@ static void draw_title(const Screen *screen, Canvas *canvas, bool after)
 
 static void draw_after(const Screen *screen, Canvas *canvas, Rect inside)
 {
-    const Outlook *outlook = &screen->outlook;
-    const Rect box = outlook->after_focus, held = screen->graph.held;
+    const RewritePreview *preview = &screen->preview;
+    const Rect box = preview->after_focus, held = screen->graph.held;
     const int left = middle(box.x, box.width) - middle(held.x, held.width);
     canvas_copy(
-        canvas, inside, &outlook->after,
-        bring_into_sight(left, box.x, box.width, 0, canvas_width(&outlook->after), inside.width),
-        bring_into_sight(box.y - held.y, box.y, box.height, 0, canvas_height(&outlook->after),
+        canvas, inside, &preview->after,
+        bring_into_sight(left, box.x, box.width, 0, canvas_width(&preview->after), inside.width),
+        bring_into_sight(box.y - held.y, box.y, box.height, 0, canvas_height(&preview->after),
                          inside.height));
 }
 
@@ -202,7 +204,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
 {
     const GraphView *view = &screen->graph;
     const Rect inside = rect_inside(frame);
-    const bool after = canvas_height(&screen->outlook.after) > 0;
+    const bool after = canvas_height(&screen->preview.after) > 0;
     draw_title(screen, canvas, after);
     if (!screen->cursor)
         return;
@@ -299,7 +301,7 @@ static void move(Screen *screen, int right, int down)
 static void click(Screen *screen, int x, int y)
 {
     const GraphView *view = &screen->graph;
-    for (size_t i = 0; !canvas_height(&screen->outlook.after) && i < view->graph.nodes.count; i++) {
+    for (size_t i = 0; !canvas_height(&screen->preview.after) && i < view->graph.nodes.count; i++) {
         const GraphNode *node = &view->graph.nodes.at[i];
         if (screen->cursor && node->op && rect_holds(node->box, x + view->left, y + view->top))
             cursor_set(screen, node->op);

@@ -1,17 +1,11 @@
-/* The tree of steps. */
+#include "tui/screen/panes/history.h"
+
 #include "core/session/report.h"
 #include "core/view/diff.h"
 #include "core/view/preview.h"
-#include "tui/screen/state.h"
+#include "tui/screen/dialogs/run.h"
 
 enum { DEEPEST_INDENT = 6, MOST_DIFFED_BYTES = 1 << 18, MOST_RECORD_BYTES = 1 << 16 };
-
-void history_view_free(HistoryView *view)
-{
-    free(view->rows);
-    canvas_free(&view->details);
-    *view = (HistoryView){0};
-}
 
 /* The selection follows the current step, and is free only while the pane has the focus. */
 static void update(Screen *screen)

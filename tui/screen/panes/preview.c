@@ -1,33 +1,35 @@
-/* The details of what is selected: a rewrite, a refusal, an op, a past step or the driver. */
-#include "core/view/preview.h"
+#include "tui/screen/panes/preview.h"
+
 #include "core/analysis/driver_view.h"
 #include "core/ir/names.h"
 #include "core/view/axes_draw.h"
+#include "core/view/preview.h"
 #include "core/view/syntax.h"
-#include "tui/screen/state.h"
+#include "tui/screen/panes/history.h"
+#include "tui/screen/state/offers.h"
 
 enum { QUEUED_OPS = 20, LONGEST_OP = 1000, HINT_ROOM = 36 };
 
 static void draw_rewrite(Screen *screen, Canvas *page, const Offer *offer, int width)
 {
-    const Outlook *outlook = &screen->outlook;
+    const RewritePreview *preview = &screen->preview;
     preview_draw_cost(page, offer->cost);
     canvas_text(page, INK_PLAIN, "\n");
-    canvas_append(page, &outlook->body);
+    canvas_append(page, &preview->body);
     canvas_text(page, INK_PLAIN, "\n");
     canvas_wrap(page, INK_FAINT, span_of(offer->candidate.pattern->rule->formula), 2, width);
     canvas_text(page, INK_PLAIN, "\n");
-    if (outlook->has_verdict)
-        preview_draw_verdict(page, &outlook->verdict, true, width);
+    if (preview->has_verdict)
+        preview_draw_verdict(page, &preview->verdict, true, width);
 }
 
 /* On the lower border, where it is always in sight and moves nothing when it comes. */
-static void draw_verdict(const Outlook *outlook, Canvas *canvas, Rect frame)
+static void draw_verdict(const RewritePreview *preview, Canvas *canvas, Rect frame)
 {
     canvas_move(canvas, frame.x + 1, frame.y + frame.height - 1);
     canvas_text(canvas, INK_PLAIN, " ");
-    if (outlook->has_verdict)
-        preview_draw_verdict(canvas, &outlook->verdict, false, 0);
+    if (preview->has_verdict)
+        preview_draw_verdict(canvas, &preview->verdict, false, 0);
     else
         canvas_text(canvas, INK_FAINT, "values: …");
     canvas_text(canvas, INK_PLAIN, " ");
@@ -103,7 +105,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
                           offer->kind == OFFER_DISABLED ? " (not enabled)" : "");
         (offer->reason ? draw_refusal : draw_rewrite)(screen, &page, offer, width);
         if (!offer->reason)
-            draw_verdict(&screen->outlook, canvas, frame);
+            draw_verdict(&screen->preview, canvas, frame);
     } else {
         screen_draw_frame(screen, canvas, PANE_PREVIEW, "Preview");
         if (screen->cursor)

@@ -1,8 +1,9 @@
-/* The module's text around the cursor. Only the lines in sight are ever made. */
+#include "tui/screen/panes/text.h"
+
 #include "core/ir/names.h"
 #include "core/view/graph/draw.h"
 #include "core/view/listing.h"
-#include "tui/screen/state.h"
+#include "tui/screen/state/cursor.h"
 
 enum { GUTTER = 3, WRAP_INDENT = 6, SIDEWAYS_COLUMNS = 16, FARTHEST_LEFT = 1000, MARGIN_ROWS = 2 };
 
@@ -17,7 +18,7 @@ typedef struct Page {
 static void draw_gutter(Page *page, Op *op, int y)
 {
     Screen *screen = page->screen;
-    const MapEntry *changed = map_find(&screen->outlook.marks, POINTER_KEY(op));
+    const MapEntry *changed = map_find(&screen->preview.marks, POINTER_KEY(op));
     if (op == screen->cursor)
         canvas_put(&page->rows, 0, y, U'▸', INK_ACCENT | STYLE_BOLD | STYLE_REVERSE);
     if (changed)

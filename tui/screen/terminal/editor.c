@@ -1,5 +1,5 @@
 /* libedit has its own `History`, so nothing of core/session can be included here. */
-#include "tui/screen/editor.h"
+#include "tui/screen/terminal/editor.h"
 
 #include <errno.h>
 #include <fcntl.h>

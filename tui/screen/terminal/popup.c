@@ -1,4 +1,4 @@
-#include "tui/screen/popup.h"
+#include "tui/screen/terminal/popup.h"
 
 enum { LEAST_WIDTH = 44, MARGIN = 2, WHEEL_ROWS = 3, SIDEWAYS_COLUMNS = 16, FAR = 1 << 24 };
 

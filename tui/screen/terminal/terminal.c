@@ -1,4 +1,4 @@
-#include "tui/screen/terminal.h"
+#include "tui/screen/terminal/terminal.h"
 
 #include <curses.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 /* A framed window over the screen: a text to read, or a list to choose from. */
 #pragma once
 
-#include "tui/screen/terminal.h"
+#include "tui/screen/terminal/terminal.h"
 
 enum { NO_ITEM = -1 };
 

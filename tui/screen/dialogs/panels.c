@@ -1,8 +1,11 @@
-/* The pattern panel and the function picker. */
+#include "tui/screen/dialogs/panels.h"
+
 #include "core/ir/address.h"
 #include "core/session/report.h"
 #include "core/view/graph/draw.h"
-#include "tui/screen/state.h"
+#include "tui/screen/dialogs/run.h"
+#include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
 
 /* A pattern's item is its index; the other items lie above any index. */
 enum { ITEM_ORDER = INT32_MAX / 2, ITEM_FIRST_SET, NAME_COLUMNS = 36 };

@@ -1,6 +1,7 @@
-/* The last row as a prompt: libedit edits the line, and this shows it and feeds it keys. */
+#include "tui/screen/dialogs/input_line.h"
+
 #include "tui/screen/prompt.h"
-#include "tui/screen/state.h"
+#include "tui/screen/state/message.h"
 
 enum { MOST_CHOICE_ROWS = 6 };
 

@@ -1,6 +1,10 @@
-/* Lessons, and scripts that are played a key at a time. */
+#include "tui/screen/dialogs/guide.h"
+
 #include "core/ir/address.h"
-#include "tui/screen/state.h"
+#include "tui/screen/dialogs/run.h"
+#include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
+#include "tui/screen/state/offers.h"
 
 enum { WIDEST_PROSE = 84 };
 

@@ -1,11 +1,13 @@
-/* The op that all panes are about, and how it moves other than within a pane. */
+#include "tui/screen/state/cursor.h"
+
 #include "core/ir/address.h"
 #include "core/ops/fields.h"
 #include "core/view/graph/draw.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
 #include "core/view/preview.h"
-#include "tui/screen/state.h"
+#include "tui/screen/state/message.h"
+#include "tui/screen/state/offers.h"
 
 /* The first frame does not wait for a longer search. */
 enum { OPS_SEARCHED_AT_START = 5000 };
@@ -197,4 +199,12 @@ void cursor_leave(Screen *screen)
         cursor_set(screen, outer);
     else
         screen_say(screen, "this is the top level");
+}
+
+void screen_focus(Screen *screen, PaneId id)
+{
+    screen->focus = id;
+    screen->focus_grows = true;
+    if (id == PANE_GRAPH || id == PANE_TEXT)
+        screen->main_pane = id;
 }

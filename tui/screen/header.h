@@ -1,0 +1,6 @@
+/* The top line. */
+#pragma once
+
+#include "tui/screen/state/state.h"
+
+void header_draw(const Screen *screen, Canvas *canvas);
