@@ -149,3 +149,9 @@ void cost_print_bytes(Buffer *out, Cost cost)
     buffer_add_text(out, cost.unbounded ? "at least " : "");
     buffer_add_size(out, cost.transposed_bytes);
 }
+
+void cost_print_possible(Buffer *out, int64_t count)
+{
+    buffer_add_count(out, count, "op");
+    buffer_add_text(out, count == 1 ? " that may be a transpose" : " that may be transposes");
+}

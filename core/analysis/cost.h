@@ -28,3 +28,5 @@ double type_weight(const Type *type);
 
 /* "2.9 MiB", or "at least 2.9 MiB". */
 void cost_print_bytes(Buffer *out, Cost cost);
+/* "12 ops that may be transposes" */
+void cost_print_possible(Buffer *out, int64_t count);

@@ -1,7 +1,9 @@
 #include "core/session/report.h"
 
 #include "core/analysis/influence.h"
+#include "core/analysis/transposes.h"
 #include "core/ir/address.h"
+#include "core/rewrite/choice.h"
 #include "core/view/diff.h"
 
 enum { DEEPEST_INDENT = 20 };
@@ -18,6 +20,45 @@ void report_cost(Buffer *out, Cost cost)
         buffer_add_text(out, ", ");
         cost_print_bytes(out, cost);
     }
+    if (cost.possible_transposes) {
+        buffer_add_text(out, ", and ");
+        cost_print_possible(out, cost.possible_transposes);
+    }
+}
+
+void report_possible_transposes(Buffer *out, const Step *current)
+{
+    if (current->cost.possible_transposes)
+        possible_transposes_print(out, current->module);
+}
+
+const char *set_that_would_match(Op *op, const RewriteOptions *options)
+{
+    const Patterns *all = &options->context->patterns;
+    for (size_t i = 0; op->def && i < all->count; i++) {
+        const Pattern *pattern = all->at[i];
+        if (!pattern->sets || options_enables(options, pattern) ||
+            pattern_match(pattern, op, options, NULL) != VERDICT_MATCHED)
+            continue;
+        for (size_t set = 0; pattern_set_name(set); set++)
+            if (pattern_is_listed(pattern, span_of(pattern_set_name(set))))
+                return pattern_set_name(set);
+    }
+    return NULL;
+}
+
+void report_no_match(Buffer *out, const Session *session)
+{
+    buffer_add_text(out, "no enabled pattern matches");
+    if (!session->history.current->cost.transposes)
+        return;
+    const Op *root = session_module(session)->root;
+    const char *set = NULL;
+    for (Op *op = op_walk_next(root, root); op && !set; op = op_walk_next(op, root))
+        set = set_that_would_match(op, &session->options);
+    if (set)
+        buffer_printf(out, "; some do after `use %s`", set);
+    buffer_add_text(out, "; `best` tries them all, and `transposes` says what stops each");
 }
 
 static void report_label_and_cost(Buffer *out, const Step *step)

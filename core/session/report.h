@@ -8,6 +8,13 @@
 void report_label(Buffer *out, const Step *step);
 /* "2 transposes, 2.9 MiB", without a line end. */
 void report_cost(Buffer *out, Cost cost);
+/* "and 2 ops that may be transposes: my.permute", and how to declare one; nothing if there is none.
+ */
+void report_possible_transposes(Buffer *out, const Step *current);
+/* A set with a pattern that is not enabled and that matches at the op, or NULL. */
+const char *set_that_would_match(Op *op, const RewriteOptions *options);
+/* "no enabled pattern matches", and what would help, without a line end. */
+void report_no_match(Buffer *out, const Session *session);
 /* "step 2: tosa.compose %3 (1 transpose, 96 B)" */
 void report_state(Buffer *out, const Step *step);
 /* The same for the step just made, and the matches that it enabled and destroyed. */

@@ -33,16 +33,6 @@ Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except)
     return rewriter_keep(rewriter);
 }
 
-Span op_location(const Op *op)
-{
-    Span rest =
-        op->colon ? span_between(op->text + op->colon, op->text + op->end) : op_text_after_name(op);
-    for (Span token; next_token(&rest, &token);)
-        if (span_is(token, "loc") && token.data[-1] == ' ')
-            return span_between(token.data - 1, op->text + op->end);
-    return SPAN("");
-}
-
 typedef enum ListForm { LIST_OF_NUMBERS, LIST_OF_BOOLEANS, LIST_OF_PAIRS } ListForm;
 
 static void print_items(Buffer *out, const Ints *ints, ListForm form)

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "core/rewrite/build/draft.h"
+#include "core/text/location.h"
 
 /* "stablehlo" or "mhlo", as the op has it. */
 Span op_prefix(const Op *op);
 /* The op's attributes, as "a = 1, b", but for those whose keys are in `except` ("a|b"). */
 Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except);
-/* " loc(...)", or nothing. */
-Span op_location(const Op *op);
 
 /* Spelled as `like` is: a number, a list, an array or a dense tensor, in pairs if it is. */
 Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *ints);

@@ -1,5 +1,6 @@
 /* Assertions for scripts and for the goals of lessons. */
 #include "core/session/command.h"
+#include "core/session/report.h"
 #include "core/text/printer.h"
 
 static Status expect_transposes(Call *call)
@@ -9,12 +10,17 @@ static Status expect_transposes(Call *call)
     int64_t wanted = 0;
     if (!call_number(call, 0, 0, &wanted))
         return STATUS_BAD_INPUT;
-    const int64_t found = call->session->history.current->cost.transposes;
-    if (found == wanted || (at_most && found < wanted))
+    const Step *current = call->session->history.current;
+    const int64_t found = current->cost.transposes;
+    if (!current->cost.possible_transposes && (found == wanted || (at_most && found < wanted)))
         return STATUS_OK;
-    return call_fail(call, STATUS_NO, "expected %s%lld transpose%s, found %lld",
-                     at_most ? "at most " : "", (long long)wanted, wanted == 1 ? "" : "s",
-                     (long long)found);
+    Buffer cause = {0};
+    buffer_add_text(&cause, at_most ? "expected at most " : "expected ");
+    buffer_add_count(&cause, wanted, "transpose");
+    buffer_printf(&cause, ", found %lld ", (long long)found);
+    report_possible_transposes(&cause, current);
+    buffer_truncate(&cause, span_trim(buffer_span(&cause)).length);
+    return call_fail_with(call, STATUS_NO, &cause);
 }
 
 static Status expect_verdict(Call *call, bool wanted)

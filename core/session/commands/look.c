@@ -28,6 +28,10 @@ static Status run_stats(Call *call)
         step->module->function_count, (long long)step->cost.ops, (long long)step->cost.transposes,
         step->cost.transposed_bytes, step->cost.unbounded ? " or more" : "");
     buffer_printf(call->out, "constant bytes: %.0f\n", step->cost.constant_bytes);
+    if (step->cost.possible_transposes)
+        buffer_printf(call->out, "ops that may be transposes: %lld\n",
+                      (long long)step->cost.possible_transposes);
+    report_possible_transposes(call->err, step);
     if (call->count)
         FOR_EACH_OP_UNDER (op, step->module->root)
             if (!op->is_outputs)

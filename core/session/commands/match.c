@@ -1,5 +1,7 @@
-/* Commands that say where patterns match, and why they do not. */
+/* Commands that say where patterns match, why they do not, and why transposes remain. */
+#include "core/analysis/transposes.h"
 #include "core/ir/address.h"
+#include "core/ops/transposing.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
 
@@ -10,8 +12,13 @@ static Status run_matches(Call *call)
     Op *op = call->count ? call_op(call, 0) : session_module(call->session)->root;
     if (!op)
         return STATUS_NO;
-    if (!report_matches(call->out, op, &call->session->options))
-        buffer_add_text(call->err, "no enabled pattern matches; `why ADDR` gives the reasons\n");
+    if (!report_matches(call->out, op, &call->session->options)) {
+        if (call->count)
+            buffer_add_text(call->err, "no enabled pattern matches; `why ADDR` gives the reasons");
+        else
+            report_no_match(call->err, call->session);
+        buffer_add_char(call->err, '\n');
+    }
     return STATUS_OK;
 }
 
@@ -63,6 +70,13 @@ static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
     return count;
 }
 
+static void explain_blockers(Call *call, Op *transpose)
+{
+    const Blockers blockers = blockers_find(transpose, &call->session->options, &call->arena);
+    transpose_print_blockers(call->out, transpose, &blockers);
+    buffer_add_char(call->out, '\n');
+}
+
 static Status run_why(Call *call)
 {
     if (call->count == 1 && pattern_find(call->session->options.context, call->words[0], NULL))
@@ -73,6 +87,8 @@ static Status run_why(Call *call)
     Op *op = call_op(call, call->count - 1);
     if (!op)
         return STATUS_NO;
+    if (!pattern && op_counts_as_transpose(op))
+        explain_blockers(call, op);
     if (pattern) {
         explain(call, pattern, op, true);
         if (pattern_match(pattern, op, &call->session->options, NULL) == VERDICT_UNRELATED)
@@ -81,6 +97,8 @@ static Status run_why(Call *call)
         buffer_printf(call->out, "no pattern touches an op that is not valid: %s\n", op->fault);
     } else if (!op->def) {
         buffer_printf(call->out, "%.*s is opaque: no pattern knows it\n", SPAN_ARG(op_name(op)));
+        if (op_may_be_transpose(op))
+            possible_transpose_advise(call->out, op);
     } else {
         const size_t here = explain_related(call, NULL, op);
         if (here + explain_neighbours(call, NULL, op) == 0)
@@ -90,7 +108,32 @@ static Status run_why(Call *call)
     return STATUS_OK;
 }
 
+static Status run_transposes(Call *call)
+{
+    const Session *session = call->session;
+    TransposeGroups found = transpose_groups_find(session_module(session), &session->options,
+                                                  SIZE_MAX, session->progress);
+    Cost cost = session->history.current->cost;
+    cost.possible_transposes = 0;
+    report_cost(call->out, cost);
+    if (found.groups.count && (int64_t)found.groups.count < cost.transposes) {
+        buffer_add_text(call->out, ", in ");
+        buffer_add_count(call->out, (int64_t)found.groups.count, "group");
+    }
+    buffer_add_char(call->out, '\n');
+    report_possible_transposes(call->out, session->history.current);
+    transpose_groups_print(call->out, &found);
+    const bool whole = !found.rest.transposes;
+    transpose_groups_free(&found);
+    return whole ? STATUS_OK : call_fail(call, STATUS_NO, "the list was cut short by an interrupt");
+}
+
 static const Command commands[] = {
+    {.name = "transposes",
+     .usage = "",
+     .help = "list the transposes, costliest first, and what stops each from moving",
+     .topic = TOPIC_LOOK,
+     .run = run_transposes},
     {.name = "matches",
      .usage = "[ADDR]",
      .help = "list the rewrites that the enabled patterns offer",

@@ -92,8 +92,11 @@ static Status run_step(Call *call)
         buffer_truncate(&explanation, 0);
     }
     buffer_free(&explanation);
-    if (end == RUN_FIXED_POINT && session->history.current == start)
-        return call_fail(call, STATUS_NO, "no step to take: no enabled pattern matches");
+    if (end == RUN_FIXED_POINT && session->history.current == start) {
+        buffer_add_text(&explanation, "no step to take: ");
+        report_no_match(&explanation, session);
+        return call_fail_with(call, STATUS_NO, &explanation);
+    }
     const bool done = end == RUN_STOPPED || end == RUN_FIXED_POINT || end == RUN_CYCLE;
     return done && !wrong ? STATUS_OK : STATUS_NO;
 }
@@ -135,6 +138,11 @@ static Status run_run(Call *call)
     VEC_FREE(counts);
     buffer_add(call->err, buffer_span(&explanation));
     buffer_free(&explanation);
+    if (end == RUN_FIXED_POINT && history->current == start && start->cost.transposes) {
+        report_no_match(call->err, call->session);
+        buffer_add_char(call->err, '\n');
+    }
+    report_possible_transposes(call->err, history->current);
     return (end == RUN_FIXED_POINT || end == RUN_STOPPED) && !wrong ? STATUS_OK : STATUS_NO;
 }
 

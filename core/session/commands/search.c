@@ -1,6 +1,7 @@
 /* Commands that search over orders and layouts, and take what they find as ordinary steps. */
 #include "core/analysis/best.h"
 #include "core/analysis/conflict.h"
+#include "core/analysis/transposes.h"
 #include "core/ir/address.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
@@ -85,6 +86,11 @@ static Status run_best(Call *call)
     if (best.interrupted || best.over_budget)
         buffer_printf(call->err, "the search was truncated by %s; best again goes on from here\n",
                       best.interrupted ? "an interrupt" : "its budget");
+    if (status == STATUS_OK && !best.interrupted) {
+        transposes_print_main_blockers(call->err, session_module(session), &session->options,
+                                       session->progress);
+        report_possible_transposes(call->err, session->history.current);
+    }
     if (best.interrupted)
         status = STATUS_NO;
     plan_free(&best.plan);

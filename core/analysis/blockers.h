@@ -1,0 +1,26 @@
+/* What stops a transpose from moving up to its source and down to its users. It is found by trying:
+ * the transpose is pushed across ops, at any cost, until a pattern removes it or none moves it. */
+#pragma once
+
+#include "core/rewrite/driver.h"
+
+typedef enum Way { WAY_UP, WAY_DOWN, WAYS } Way;
+
+typedef struct Blocker {
+    const char *text; /* "an argument", "%46 tosa.matmul takes no transposed operand" */
+    bool is_open;     /* nothing stops it, and `text` says what gains */
+    Candidate first;  /* the first step that way; its pattern is NULL if there is none */
+} Blocker;
+
+typedef struct Blockers {
+    Blocker ways[WAYS];
+} Blockers;
+
+/* Whichever patterns are enabled. The texts go into `arena`, and the module ends as it was. */
+Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *arena);
+/* Equal for blockers that differ only in the names of values. */
+uint64_t blockers_hash(const Blockers *blockers);
+/* The first step of a way that is open, or NULL. */
+const Candidate *blockers_way_out(const Blockers *blockers);
+/* "up, an argument; down, %46 tosa.matmul takes no transposed operand" */
+void blockers_print(Buffer *out, const Blockers *blockers);

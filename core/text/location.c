@@ -1,0 +1,106 @@
+#include "core/text/location.h"
+
+#include "core/text/alias.h"
+#include "core/text/lexer.h"
+
+/* Aliases may be circular, and a fused list may double at each level. */
+enum { MOST_VISITS = 200, MOST_PARTS = 24 };
+
+typedef struct Part {
+    Span text; /* a name, or a file's path */
+    Span line, column;
+} Part;
+
+typedef struct Parts {
+    const Scope *scope;
+    Part at[MOST_PARTS];
+    int count, visits;
+} Parts;
+
+Span op_location(const Op *op)
+{
+    const size_t from = op->colon ? op->colon : op->name_at + op->name_length + op->generic;
+    Span rest = span_between(op->text + from, op->text + op->end);
+    for (Span token; next_token(&rest, &token);)
+        if (span_is(token, "loc") && token.data[-1] == ' ')
+            return span_between(token.data - 1, op->text + op->end);
+    return SPAN("");
+}
+
+static void add_part(Parts *parts, Part part)
+{
+    for (int i = 0; i < parts->count; i++)
+        if (span_equal(parts->at[i].text, part.text) && span_equal(parts->at[i].line, part.line))
+            return;
+    /* "-" is a compiler's standard input, which is no help. */
+    if (parts->count < MOST_PARTS && part.text.length && !span_is(part.text, "-"))
+        parts->at[parts->count++] = part;
+}
+
+static Span take_number(Span *rest)
+{
+    Span after = *rest;
+    Span colon, number;
+    if (!next_token(&after, &colon) || !span_is(colon, ":") || !next_token(&after, &number))
+        return SPAN("");
+    *rest = after;
+    return number;
+}
+
+/* Every form is a nesting of strings and aliases; only the metadata of `fused<...>` is none. */
+static void gather(Parts *parts, Span text)
+{
+    for (Span token; parts->visits++ < MOST_VISITS && next_token(&text, &token);) {
+        const char first = token.data[0];
+        if (first == '"') {
+            const Span line = take_number(&text);
+            add_part(parts, (Part){unquoted(token), line, take_number(&text)});
+        } else if (first == '(' || first == '[') {
+            gather(parts, group_contents(token));
+        } else if (first == '#') {
+            const Span meaning = alias_resolve(parts->scope, token);
+            if (span_starts_with(meaning, "loc"))
+                gather(parts, meaning);
+        }
+    }
+}
+
+static Parts parts_of(const Op *op)
+{
+    Parts parts = {.scope = op_scope(op)};
+    if (!op->is_outputs)
+        gather(&parts, op_location(op));
+    return parts;
+}
+
+static const Part *first_part(const Parts *parts, bool is_place)
+{
+    for (int i = 0; i < parts->count; i++)
+        if ((parts->at[i].line.length > 0) == is_place)
+            return &parts->at[i];
+    return NULL;
+}
+
+bool location_print_short(Buffer *out, const Op *op)
+{
+    const Parts parts = parts_of(op);
+    const Part *name = first_part(&parts, false), *place = first_part(&parts, true);
+    if (name)
+        buffer_printf(out, "%.*s%s", SPAN_ARG(name->text), place ? " (" : "");
+    if (place) {
+        const char *slash = memrchr(place->text.data, '/', place->text.length);
+        buffer_add(out, slash ? span_between(slash + 1, span_end(place->text)) : place->text);
+        buffer_printf(out, ":%.*s%s", SPAN_ARG(place->line), name ? ")" : "");
+    }
+    return parts.count > 0;
+}
+
+bool location_print_all(Buffer *out, const Op *op)
+{
+    const Parts parts = parts_of(op);
+    for (const Part *part = parts.at; part < parts.at + parts.count; part++)
+        buffer_printf(out, "%s%.*s%s%.*s%s%.*s", part > parts.at ? ", " : "", SPAN_ARG(part->text),
+                      part->line.length ? ":" : "", SPAN_ARG(part->line),
+                      part->column.length ? ":" : "", SPAN_ARG(part->column));
+    return parts.count > 0;
+}

@@ -1,0 +1,150 @@
+#include "core/analysis/transposes.h"
+
+#include "core/ops/transposing.h"
+#include "tests/support/testing.h"
+#include "tests/support/workbench.h"
+
+#define T "tensor<2x2x2xf32>"
+#define TURN(result, operand)                                                                      \
+    result " = stablehlo.transpose " operand ", dims = [1, 2, 0] : (" T ") -> " T "\n"
+#define BACK(result, operand)                                                                      \
+    result " = stablehlo.transpose " operand ", dims = [2, 0, 1] : (" T ") -> " T "\n"
+#define OPAQUE(result, name, operand) result " = \"" name "\"(" operand ") : (" T ") -> " T "\n"
+#define TANH(result, operand) result " = stablehlo.tanh " operand " : " T "\n"
+#define MAIN(body)                                                                                 \
+    "func.func @main(%x: " T ", %y: " T ") -> " T " {\n" body "return %r : " T "\n}\n"
+
+static void assert_blockers(const char *text, const char *line)
+{
+    Workbench bench = workbench_open(text);
+    assert_contains(workbench_run(&bench, "why %%t"), line);
+    assert_contains(workbench_run(&bench, "transposes"), line);
+    assert_string_equal(workbench_run(&bench, "print"), text);
+    workbench_close(&bench);
+}
+
+TEST(each_kind_of_blocker_is_named)
+{
+    assert_blockers(MAIN(TURN("%t", "%x") OPAQUE("%r", "my.gemm", "%t")),
+                    "%t: up, an argument; down, %r my.gemm takes no transposed operand");
+    assert_blockers(
+        MAIN(OPAQUE("%a", "my.load", "%x") TANH("%b", "%a") TURN("%t", "%b") TANH("%r", "%t")),
+        "%t: up, past 1 op, %a my.load gives no transposed result (nothing describes "
+        "it); down, past 1 op, a result\n");
+    assert_blockers(MAIN(TURN("%t", "%x") "%r = stablehlo.subtract %t, %y : " T "\n"),
+                    "down, %r stablehlo.subtract would need a transpose of %y\n");
+    assert_blockers(MAIN(TANH("%a", "%x") TURN("%t", "%a") "%r = \"my.pair\"(%a, %t) : (" T ", " T
+                                                           ") -> " T "\n"),
+                    "up, %a stablehlo.tanh has other users, which would need a transpose;");
+    assert_blockers(MAIN("%c = stablehlo.constant dense_resource<__elided__> : " T
+                         "\n" TURN("%t", "%c") OPAQUE("%r", "my.gemm", "%t")),
+                    "up, %c stablehlo.constant: the data of %c is elided;");
+    assert_blockers(TURN("%t", "%x") "%r = stablehlo.reshape %t : (" T ") -> tensor<8xf32>\n",
+                    "down, %r stablehlo.reshape has no other layout: the permutation tears");
+    assert_blockers("%t = stablehlo.broadcast_in_dim %x, dims = [1, 2, 0] : (" T ") -> " T "\n",
+                    "%t: up and down, no pattern moves a stablehlo.broadcast_in_dim\n");
+}
+
+TEST(a_way_that_is_open_names_the_pattern_that_gains)
+{
+    assert_blockers(MAIN(TURN("%t", "%x") TANH("%a", "%t") TANH("%b", "%a") BACK("%c", "%b")
+                             OPAQUE("%r", "my.use", "%c")),
+                    "down, nothing: stablehlo.compose at %c removes it, after 2 steps\n");
+}
+
+TEST(one_user_that_takes_it_in_does_not_hide_another_that_stops_it)
+{
+    assert_blockers(MAIN(TURN("%t", "%x") TURN("%u", "%t") "%r = \"my.pair\"(%u, %t) : (" T ", " T
+                                                           ") -> " T "\n"),
+                    "down, %r my.pair takes no transposed operand");
+}
+
+TEST(alike_transposes_share_a_row_and_the_costliest_comes_first)
+{
+    Workbench bench =
+        workbench_open(MAIN(TURN("%a", "%x") OPAQUE("%b", "my.f", "%a") TURN("%c", "%y") OPAQUE(
+            "%r", "my.f",
+            "%c") "affine.for %i = 0 to 10 {\n%d = stablehlo.transpose %b, dims = [1, 2, 0] : (" T
+                  ") -> " T " loc(\"block.3\")\n" OPAQUE("%e", "my.f", "%d") "}\n"));
+    assert_contains(workbench_run(&bench, "transposes"),
+                    "3 transposes, 384 B, in 2 groups\n"
+                    "count  bytes  trips  address  permutation  operand  location\n"
+                    "    1  320 B     10  %d       [1, 2, 0]    2x2x2    block.3\n");
+    assert_contains(buffer_text(&bench.out),
+                    "    2   64 B      1  %a       [1, 2, 0]    2x2x2    line 2\n");
+    workbench_run(&bench, "best");
+    assert_contains(buffer_text(&bench.err),
+                    "  2 transposes, 64 B, such as %a: up, an argument; down, %b my.f");
+    workbench_close(&bench);
+}
+
+TEST(transposes_with_other_blockers_further_on_are_not_alike)
+{
+    Workbench bench = workbench_open(MAIN(TURN("%a", "%x") TANH("%b", "%a") OPAQUE(
+        "%c", "my.f", "%b") TURN("%d", "%y") TANH("%r", "%d")));
+    assert_contains(workbench_run(&bench, "transposes"),
+                    "%d: up, an argument; down, past 1 op, a result");
+    assert_contains(buffer_text(&bench.out), "%a: up, an argument; down, past 1 op, %c my.f");
+    workbench_close(&bench);
+}
+
+TEST(groups_cover_every_transpose_and_change_nothing)
+{
+    Random random = {14};
+    for (int round = 0; round < 40; round++) {
+        Workbench bench = workbench_open_tangle(&random);
+        const char *before = workbench_run(&bench, "print");
+        const Session *session = bench.session;
+        TransposeGroups found = transpose_groups_find(session_module(session), &session->options,
+                                                      round % 2 ? 3 : SIZE_MAX, NULL);
+        Cost sum = found.rest;
+        for (size_t i = 0; i < found.groups.count; i++)
+            sum = cost_sum(sum, found.groups.at[i].cost);
+        assert_int_equal(sum.transposes, session->history.current->cost.transposes);
+        assert_true(sum.weight == session->history.current->cost.weight);
+        assert_string_equal(workbench_run(&bench, "print"), before);
+        transpose_groups_free(&found);
+        workbench_close(&bench);
+    }
+}
+
+TEST(an_unknown_op_named_like_a_transpose_fails_the_expectation)
+{
+    Workbench bench = workbench_open(
+        "%a = \"my.permute\"(%x) {order = [1, 2, 0]} : (" T ") -> " T
+        "\n" OPAQUE("%b", "my.BatchTranspose", "%a") OPAQUE("%c", "my.transpose_conv2d", "%b")
+            OPAQUE("%d", "my.collective_permute", "%c") OPAQUE("%e", "my.ConvTranspose", "%d")
+                OPAQUE("%f", "my.permuted", "%e"));
+    assert_int_equal(workbench_try(&bench, "expect transposes <=9"), STATUS_NO);
+    assert_contains(buffer_text(&bench.err),
+                    "found 0 and 2 ops that may be transposes: my.permute, my.BatchTranspose\n");
+    assert_contains(buffer_text(&bench.err),
+                    "op my.permute is transpose\n        permutation = order\n");
+    assert_contains(workbench_run(&bench, "history"),
+                    "0 transposes, and 2 ops that may be transposes");
+    assert_contains(workbench_run(&bench, "stats"), "ops that may be transposes: 2\n");
+    workbench_close(&bench);
+}
+
+TEST(a_run_without_a_match_says_what_would_help)
+{
+    Workbench bench = workbench_open(MAIN(TURN("%t", "%x") TANH("%r", "%t")));
+    workbench_run(&bench, "run");
+    assert_contains(buffer_text(&bench.err), "some do after `use sink`; `best` tries them all");
+    workbench_close(&bench);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_of_blocker_is_named),
+        cmocka_unit_test(a_way_that_is_open_names_the_pattern_that_gains),
+        cmocka_unit_test(one_user_that_takes_it_in_does_not_hide_another_that_stops_it),
+        cmocka_unit_test(alike_transposes_share_a_row_and_the_costliest_comes_first),
+        cmocka_unit_test(transposes_with_other_blockers_further_on_are_not_alike),
+        cmocka_unit_test(groups_cover_every_transpose_and_change_nothing),
+        cmocka_unit_test(an_unknown_op_named_like_a_transpose_fails_the_expectation),
+        cmocka_unit_test(a_run_without_a_match_says_what_would_help),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
