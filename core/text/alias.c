@@ -20,9 +20,10 @@ static bool define(Module *module, Map *map, Span name, Span text)
     return !known || span_equal(*known, text);
 }
 
+/* An alias of an alias takes its meaning at once, so that a chain of any length is one look-up. */
 bool alias_define(Scope *input, Span name, Span text)
 {
-    return define(input->module, &input->aliases, name, text);
+    return define(input->module, &input->aliases, name, alias_resolve(input, text));
 }
 
 Span alias_resolve(const Scope *scope, Span text)

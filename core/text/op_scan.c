@@ -1,6 +1,7 @@
 #include "core/text/op_scan.h"
 
 #include "core/text/lexer.h"
+#include "core/text/pasted.h"
 
 enum { MAX_KNOWN_BYTES = 256 };
 /* A loop's regions share the arguments in its header. Many more regions are cases of a switch. */
@@ -297,6 +298,14 @@ static const char *scan_token(Parser *parser, OpScan *scan, const char *at)
     return after;
 }
 
+/* An op in custom syntax may hold any token, so it would swallow such a line. */
+static bool require_no_paste_mark(Parser *parser, const char *at)
+{
+    const bool may_be_mark = at[-1] == '\n' || *at == '`' || *at == '~';
+    const char *fault = may_be_mark ? pasted_line_fault((Span){at, strcspn(at, "\n")}) : NULL;
+    return !fault || parse_error(parser, at, "%s", fault);
+}
+
 bool scan_to_end(Parser *parser, OpScan *scan)
 {
     Place place = {.end = parser->end, .top_level = parser->depth == 0};
@@ -312,6 +321,9 @@ bool scan_to_end(Parser *parser, OpScan *scan)
             if (ends_op(&place))
                 break;
         }
+        const bool in_list = bracket_depth(parser, scan) && *VEC_LAST(parser->brackets) != '{';
+        if (!in_list && !require_no_paste_mark(parser, place.at))
+            return false;
         const char *after = scan_token(parser, scan, place.at);
         if (!after)
             return false;
