@@ -4,15 +4,18 @@
 #include "core/ir/ir.h"
 
 typedef struct Pass {
-    char *name;     /* "canonicalize", or "input" for the state before the first pass */
-    Module *module; /* as the pass left it; NULL if a dump of it cannot be read */
-    size_t line;    /* of its first dump in the log */
-    bool failed;    /* as the log says */
+    char *name;      /* "canonicalize", or "input" for the state before the first pass */
+    Module *module;  /* as the pass left it; NULL if a dump of it cannot be read */
+    char *path;      /* of the file that holds its first dump */
+    size_t line;     /* of that dump */
+    bool failed;     /* as the log says */
+    bool is_guessed; /* it may show another function, of the same name, than the state before */
 } Pass;
 
 typedef VEC(Pass) Trace;
 
-/* Errors and warnings go to `messages`. The trace is empty if the log holds no dump. */
-Trace trace_read(const char *path, Span log, Buffer *messages);
+/* From a log, or the folder of --mlir-print-ir-tree-dir. The trace is empty if that holds no dump.
+ * Errors and warnings go to `messages`; on false, they are one line on what cannot be read. */
+bool trace_read(Trace *trace, const char *path, Buffer *messages);
 /* Frees the modules too, unless they have been set to NULL. */
 void trace_free(Trace *trace);

@@ -12,6 +12,11 @@ json_t *json_text(Span text)
     return string;
 }
 
+json_t *json_count(double count)
+{
+    return json_integer(count < 0x1p63 ? (json_int_t)count : INT64_MAX);
+}
+
 static int append(const char *bytes, size_t size, void *out)
 {
     buffer_add(out, (Span){bytes, size});

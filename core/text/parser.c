@@ -9,7 +9,8 @@ static const char *start_of_line(const Parser *parser, const char *at)
     const char *line_end = memrchr(source, '\n', (size_t)(at - source));
     if (line_end)
         return line_end + 1;
-    return span_starts_with(span_between(source, at), "\uFEFF") ? source + strlen("\uFEFF") : source;
+    return span_starts_with(span_between(source, at), "\uFEFF") ? source + strlen("\uFEFF")
+                                                                : source;
 }
 
 bool parse_error(Parser *parser, const char *at, const char *format, ...)
@@ -20,7 +21,8 @@ bool parse_error(Parser *parser, const char *at, const char *format, ...)
     buffer_vprintf(&message, format, arguments);
     va_end(arguments);
     /* Prose above a fence, or a brace that a diff has taken away, is only a symptom. */
-    const char *pasted = pasted_text_fault(span_between(start_of_line(parser, at), parser->end), &at);
+    const char *pasted =
+        pasted_text_fault(span_between(start_of_line(parser, at), parser->end), &at);
     diagnostic_add(parser->messages, parser->locator, (size_t)(at - parser->module->source.data),
                    SEVERITY_ERROR, pasted ? pasted : buffer_text(&message));
     buffer_free(&message);

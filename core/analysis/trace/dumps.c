@@ -23,13 +23,25 @@ static Span from_after(Span text, const char *mark)
     return found ? span_between(found + strlen(mark), span_end(text)) : SPAN("");
 }
 
+const char *dump_heading_start(Span line)
+{
+    const char *words = span_find(line, "IR Dump");
+    const char *end = words ? words : span_find(line, "-----//");
+    if (!end)
+        return NULL;
+    const Span lead = span_between(line.data, end);
+    const char *slashes = span_find(lead, "//"), *stars = span_find(lead, "***");
+    return slashes ? slashes : stars;
+}
+
 /* `// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //`, in which later
  * releases write `CSEPass: cse{options}`, and the earliest `*** IR Dump After CSE ***`. */
 static bool read_heading(Span line, Dump *dump)
 {
-    if (!span_find(line, "// IR Dump ") && !span_find(line, "*** IR Dump "))
+    const Span lead = span_trim(up_to(line, "IR Dump "));
+    if (!span_ends_with(lead, "//") && !span_ends_with(lead, "***"))
         return false;
-    Span title = up_to(up_to(from_after(line, " IR Dump "), " //-"), " ***");
+    Span title = span_trim(up_to(up_to(from_after(line, "IR Dump "), " //"), " ***"));
     dump->is_before = span_starts_with(title, "Before ");
     if (!dump->is_before && !span_starts_with(title, "After "))
         return false;
@@ -46,7 +58,7 @@ static bool read_heading(Span line, Dump *dump)
 
 static bool is_heading(Span line)
 {
-    return read_heading(line, &(Dump){0});
+    return dump_heading_start(line) != NULL;
 }
 
 static bool is_alias(Span line)
@@ -139,16 +151,33 @@ static size_t count_lines(Span text)
     return count;
 }
 
-Dumps dumps_find(Span log)
+Dump dump_garbled(const char *path, size_t line)
 {
-    Dumps dumps = {0};
-    for (size_t line = 1; log.length; line++) {
-        Dump dump = {.line = line};
-        if (!read_heading(take_line(&log), &dump))
-            continue;
-        take_text(&log, &dump);
-        line += count_lines(dump.text);
-        VEC_PUSH(dumps, dump);
+    return (Dump){.pass = SPAN("?"), .path = path, .line = line, .is_garbled = true};
+}
+
+/* A line that only speaks of dumps, as a test's CHECK line does, has no op with a body under it. */
+static bool is_garbled_heading(Span line, Span following)
+{
+    if (!is_heading(line) && !span_find(line, "IR Dump"))
+        return false;
+    skip_definitions(&following);
+    following = span_trim(following);
+    const Span first = span_trim(take_line(&following));
+    return span_ends_with(first, "{") && !span_starts_with(first, "//");
+}
+
+void dumps_find(Dumps *dumps, const char *path, Span log)
+{
+    for (size_t number = 1; log.length; number++) {
+        Dump dump = {.path = path, .line = number};
+        const Span line = take_line(&log);
+        if (read_heading(line, &dump)) {
+            take_text(&log, &dump);
+            number += count_lines(dump.text);
+            VEC_PUSH(*dumps, dump);
+        } else if (is_garbled_heading(line, log)) {
+            VEC_PUSH(*dumps, dump_garbled(path, number));
+        }
     }
-    return dumps;
 }

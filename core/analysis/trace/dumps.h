@@ -10,13 +10,22 @@ typedef struct Dump {
     Span op;     /* its name */
     Span symbol; /* without the @; empty if it has none */
     Span ran_on; /* the symbol of the op that the pass ran on, if the log tells it apart */
+    Span folder; /* of its file, under --mlir-print-ir-tree-dir */
+    const char *path;
     size_t line; /* of the heading, from 1 */
     bool is_before, failed;
+    bool is_garbled; /* its heading cannot be read, so only its place is known */
+    bool is_whole;   /* it shows the outermost module */
+    size_t ordinal;  /* which of the ops with its symbol it shows, from 0 */
+    bool is_guessed; /* the log leaves that in doubt */
 } Dump;
 
 typedef VEC(Dump) Dumps;
 
-/* The spans point into `log`. */
-Dumps dumps_find(Span log);
+/* Appends them; they point into `path` and `log`. */
+void dumps_find(Dumps *dumps, const char *path, Span log);
+Dump dump_garbled(const char *path, size_t line);
+/* Where a dump's heading starts in `line`, even a garbled one; or NULL. */
+const char *dump_heading_start(Span line);
 /* The name and symbol of the op that `text` starts with, in custom or generic form. */
 void op_heading_read(Span text, Span *name, Span *symbol);

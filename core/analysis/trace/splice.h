@@ -9,5 +9,5 @@
 void splice_dumps(Buffer *text, const Dumps *dumps, bool only_missing);
 /* Whether an op with that symbol stands inside another op. */
 bool is_nested_symbol(Span text, Span symbol);
-/* The op with that symbol, with its aliases written out. False if there is none. */
+/* The op with that symbol, with its aliases written out. False unless there is just one. */
 bool cut_out_symbol(Buffer *out, Span text, Span symbol);

@@ -4,7 +4,10 @@
 #include "core/analysis/trace.h"
 
 #include "core/analysis/compare.h"
+#include "core/analysis/trace/log_files.h"
+#include "core/analysis/trace/namesakes.h"
 #include "core/analysis/trace/splice.h"
+#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/ops/open.h"
 #include "core/text/lexer.h"
@@ -14,7 +17,7 @@
 typedef struct Stage {
     Dumps dumps;
     Span pass;
-    bool is_before;
+    bool is_before, is_of_modules;
 } Stage;
 
 typedef VEC(Stage) Stages;
@@ -25,7 +28,8 @@ typedef struct Tracer {
     Buffer text; /* of the last state that could be read */
     Trace trace;
     bool has_after_dumps;
-    Span pending; /* where there are none: the pass whose result the next dump is */
+    bool has_guessed; /* since the last dump of a module */
+    Span pending;     /* where there are none: the pass whose result the next dump is */
 } Tracer;
 
 static bool is_module(const Dump *dump)
@@ -33,9 +37,15 @@ static bool is_module(const Dump *dump)
     return span_is_any(dump->op, "module|builtin.module");
 }
 
+static uint64_t unit_of(const Dump *dump)
+{
+    return hash_span(dump->symbol, dump->ordinal);
+}
+
 static size_t find_stage(const Stages *stages, size_t from, const Dump *dump)
 {
     while (from < stages->count && !(stages->at[from].is_before == dump->is_before &&
+                                     stages->at[from].is_of_modules == is_module(dump) &&
                                      span_equal(stages->at[from].pass, dump->pass)))
         from++;
     return from;
@@ -47,12 +57,13 @@ static size_t insert_stage(Stages *stages, Map *cursors, size_t from, const Dump
 {
     size_t place = stages->count;
     for (const Dump *later = dump + 1; later < end && place == stages->count; later++)
-        if (span_equal(later->symbol, dump->symbol))
+        if (unit_of(later) == unit_of(dump))
             place = find_stage(stages, from, later);
     VEC_PUSH(*stages, (Stage){0});
     memmove(&stages->at[place + 1], &stages->at[place],
             (stages->count - 1 - place) * sizeof(Stage));
-    stages->at[place] = (Stage){.pass = dump->pass, .is_before = dump->is_before};
+    stages->at[place] =
+        (Stage){.pass = dump->pass, .is_before = dump->is_before, .is_of_modules = is_module(dump)};
     for (size_t i = 0; i < cursors->capacity; i++)
         cursors->entries[i].number += cursors->entries[i].number > place;
     return place;
@@ -63,7 +74,7 @@ static Stages group_by_pass(const Dump *first, const Dump *end)
     Stages stages = {0};
     Map cursors = {0}; /* for each op, how many stages it has passed */
     for (const Dump *dump = first; dump < end; dump++) {
-        const uint64_t unit = hash_span(dump->symbol, 0);
+        const uint64_t unit = unit_of(dump);
         const size_t from = map_entry(&cursors, unit)->number;
         size_t place = find_stage(&stages, from, dump);
         if (place >= stages.count)
@@ -76,8 +87,16 @@ static Stages group_by_pass(const Dump *first, const Dump *end)
 }
 
 /* A broken dump is read again where it stands, so that the error names the log's own line. */
-static bool is_readable(const char *path, const Dump *dump, Buffer *messages)
+static bool is_readable(const Dump *dump, Buffer *messages)
 {
+    const char *path = dump->path;
+    if (dump->is_garbled) {
+        buffer_printf(messages,
+                      "%s:%zu:1: error: this dump's heading cannot be read; it should say "
+                      "`// -----// IR Dump After PASS //----- //`\n",
+                      path, dump->line);
+        return false;
+    }
     Buffer text = {0};
     Buffer misplaced = {0};
     buffer_add(&text, dump->text);
@@ -100,11 +119,11 @@ static Module *read_stage(Tracer *tracer, const Stage *stage)
     Buffer text = {0}, messages = {0};
     const Dump *first = &stage->dumps.at[0];
     const bool is_whole =
-        is_module(first) &&
+        first->is_whole &&
         !(first->symbol.length && is_nested_symbol(buffer_span(&tracer->text), first->symbol));
     bool readable = true;
     for (size_t i = 0; i < stage->dumps.count; i++)
-        readable &= is_readable(tracer->path, &stage->dumps.at[i], tracer->messages);
+        readable &= is_readable(&stage->dumps.at[i], tracer->messages);
     if (!readable)
         return NULL;
     buffer_add(&text, is_whole ? first->text : buffer_span(&tracer->text));
@@ -116,7 +135,7 @@ static Module *read_stage(Tracer *tracer, const Stage *stage)
         buffer_add(&tracer->text, module->source);
     } else {
         buffer_printf(tracer->messages, "%s:%zu:1: error: this dump does not fit the module\n",
-                      tracer->path, first->line);
+                      first->path, first->line);
     }
     buffer_free(&messages);
     return module;
@@ -128,9 +147,15 @@ static void add_pass(Tracer *tracer, const char *prefix, Span name, const Stage 
     Buffer text = {0};
     buffer_add_text(&text, prefix);
     buffer_add_inert(&text, name);
-    Pass pass = {buffer_release(&text), module, stage->dumps.at[0].line, false};
-    for (size_t i = 0; i < stage->dumps.count; i++)
+    Pass pass = {buffer_release(&text), module, memory_string(stage->dumps.at[0].path),
+                 .line = stage->dumps.at[0].line};
+    for (size_t i = 0; i < stage->dumps.count; i++) {
         pass.failed |= stage->dumps.at[i].failed;
+        pass.is_guessed |= stage->dumps.at[i].is_guessed;
+    }
+    /* A wrong guess at a function's place shows only when the module around it does. */
+    pass.is_guessed |= stage->is_of_modules && tracer->has_guessed;
+    tracer->has_guessed = !stage->is_of_modules && (tracer->has_guessed || pass.is_guessed);
     VEC_PUSH(tracer->trace, pass);
 }
 
@@ -152,14 +177,14 @@ static void add_stage(Tracer *tracer, const Stage *stage)
 }
 
 /* A function that the log has not shown before is taken to start as it is first shown. */
-static void add_first_sightings(Tracer *tracer, const Dump *first, const Dump *end)
+static void add_first_sightings(Tracer *tracer, const Dump *first, const Dump *end, bool modules)
 {
     Dumps sightings = {0};
     Map seen = {0};
     Buffer ignored = {0};
     for (const Dump *dump = first; dump < end; dump++) {
-        MapEntry *entry = map_entry(&seen, hash_span(dump->symbol, 0));
-        if (!entry->number && is_readable(tracer->path, dump, &ignored)) {
+        MapEntry *entry = map_entry(&seen, unit_of(dump));
+        if (!entry->number && is_module(dump) == modules && is_readable(dump, &ignored)) {
             entry->number = 1;
             VEC_PUSH(sightings, *dump);
         }
@@ -185,11 +210,51 @@ static void narrow(Tracer *tracer, Dump *dump, Arena *arena)
     buffer_free(&text);
 }
 
-static void add_run(Tracer *tracer, const Dump *first, const Dump *end)
+/* A module with a name is a nested one if a module of another name holds it, or starts with the
+ * same pass, as its siblings do. */
+static bool is_nested_module(const Dump *module, const Dumps *firsts)
 {
+    for (size_t i = 0; module->symbol.length && i < firsts->count; i++) {
+        const Dump *other = &firsts->at[i];
+        if (other != module && ((other->symbol.length && span_equal(other->pass, module->pass) &&
+                                 !is_nested_symbol(module->text, other->symbol)) ||
+                                is_nested_symbol(other->text, module->symbol)))
+            return true;
+    }
+    return false;
+}
+
+static void mark_whole_modules(const Dumps *dumps)
+{
+    Dumps firsts = {0}; /* of each name */
+    Map places = {0};
+    for (size_t i = 0; i < dumps->count; i++)
+        if (is_module(&dumps->at[i]) && !map_find(&places, unit_of(&dumps->at[i]))) {
+            map_entry(&places, unit_of(&dumps->at[i]))->number = firsts.count;
+            VEC_PUSH(firsts, dumps->at[i]);
+        }
+    for (size_t i = 0; i < firsts.count; i++)
+        firsts.at[i].is_whole = !is_nested_module(&firsts.at[i], &firsts);
+    for (size_t i = 0; firsts.count && i < dumps->count; i++)
+        dumps->at[i].is_whole =
+            is_module(&dumps->at[i]) &&
+            firsts.at[map_entry(&places, unit_of(&dumps->at[i]))->number].is_whole;
+    VEC_FREE(firsts);
+    map_free(&places);
+}
+
+/* `later` is the next dump of the whole module, if there is one. */
+static void add_run(Tracer *tracer, Dump *first, Dump *end, Span later)
+{
+    const bool starts_log = tracer->trace.count == 0;
+    if (!first->is_whole) {
+        if (starts_log)
+            add_first_sightings(tracer, first, end, true);
+        namesakes_tell_apart(first, end, buffer_span(&tracer->text), later);
+        if (starts_log)
+            add_first_sightings(tracer, first, end, false);
+    }
     Stages stages = group_by_pass(first, end);
-    if (tracer->trace.count == 0 && !is_module(first))
-        add_first_sightings(tracer, first, end);
     for (size_t i = 0; i < stages.count; i++) {
         add_stage(tracer, &stages.at[i]);
         VEC_FREE(stages.at[i].dumps);
@@ -197,30 +262,42 @@ static void add_run(Tracer *tracer, const Dump *first, const Dump *end)
     VEC_FREE(stages);
 }
 
-Trace trace_read(const char *path, Span log, Buffer *messages)
+static void add_dumps(Tracer *tracer, const Dumps *dumps, Arena *arena)
 {
-    Tracer tracer = {path, .messages = messages};
-    Dumps dumps = dumps_find(log);
-    Arena narrowed = {0};
-    for (size_t i = 0; i < dumps.count; i++) {
-        tracer.has_after_dumps |= !dumps.at[i].is_before && !dumps.at[i].failed;
-        narrow(&tracer, &dumps.at[i], &narrowed);
+    for (size_t i = 0; i < dumps->count; i++) {
+        Dump *dump = &dumps->at[i];
+        tracer->has_after_dumps |= !dump->is_before && !dump->failed && !dump->is_garbled;
+        narrow(tracer, dump, arena);
     }
-    for (size_t first = 0, end = 1; first < dumps.count; first = end++) {
-        while (end < dumps.count && !is_module(&dumps.at[first]) && !is_module(&dumps.at[end]))
+    mark_whole_modules(dumps);
+    for (size_t first = 0, end = 1; first < dumps->count; first = end++) {
+        while (end < dumps->count && !dumps->at[first].is_whole && !dumps->at[end].is_whole)
             end++;
-        add_run(&tracer, &dumps.at[first], &dumps.at[end]);
+        add_run(tracer, &dumps->at[first], &dumps->at[end],
+                end < dumps->count ? dumps->at[end].text : SPAN(""));
     }
+}
+
+bool trace_read(Trace *trace, const char *path, Buffer *messages)
+{
+    Tracer tracer = {file_shown_name(path), .messages = messages};
+    Dumps dumps = {0};
+    Arena arena = {0};
+    const bool read = log_files_read(path, &dumps, &arena, messages);
+    if (read)
+        add_dumps(&tracer, &dumps, &arena);
     VEC_FREE(dumps);
-    arena_free(&narrowed);
+    arena_free(&arena);
     buffer_free(&tracer.text);
-    return tracer.trace;
+    *trace = tracer.trace;
+    return read;
 }
 
 void trace_free(Trace *trace)
 {
     for (size_t i = 0; i < trace->count; i++) {
         free(trace->at[i].name);
+        free(trace->at[i].path);
         if (trace->at[i].module)
             module_free(trace->at[i].module);
     }

@@ -1,4 +1,7 @@
 /* `permscope trace` on logs in the forms that MLIR prints. */
+#include <sys/stat.h>
+
+#include "core/base/json.h"
 #include "tests/support/testing.h"
 #include "tests/support/tty.h"
 
@@ -41,6 +44,141 @@ static void a_log_with_crlf_gives_the_same_table(void **state)
         buffer_add(&log, *at == '\n' ? SPAN("\r\n") : (Span){at, 1});
     assert_string_equal(traced(state, buffer_text(&log)).out, traced(state, nested_log).out);
     buffer_free(&log);
+}
+
+/* Each @ in `prefix` stands for the line's number, and a blank line loses its last space. */
+static const char *dressed(Folder *folder, const char *prefix, const char *suffix)
+{
+    Buffer log = {0};
+    Span rest = span_of(nested_log);
+    int number = 0;
+    for (Span line; span_split(&rest, '\n', &line); number++) {
+        for (const char *c = prefix; *c && (line.length || strcmp(c, " ") != 0); c++)
+            *c == '@' ? buffer_printf(&log, "%2d", number * 7) : buffer_add_char(&log, *c);
+        buffer_printf(&log, "%.*s%s\n", SPAN_ARG(line), suffix);
+    }
+    const char *kept = arena_span(&folder->arena, buffer_span(&log)).data;
+    buffer_free(&log);
+    return kept;
+}
+
+static void a_log_from_ci_gives_the_same_table(void **state)
+{
+    static const char *const dresses[][2] = {
+        {"2031-03-04T05:06:07.1@Z ", "\r"}, {"# | ", ""},    {"\x1B[1;32m", "\x1B[0m"},
+        {"[@.5s] # | ", "\x1B[K"},          {"    ", "  "},  {"test\tRun lit\t#@ 0.@ ", ""},
+        {"\x1B[90m10:@\x1B[m\u00A0", ""},   {"stderr> ", ""}};
+    const char *clean = traced(state, nested_log).out;
+    for (size_t i = 0; i < COUNT_OF(dresses); i++)
+        assert_string_equal(traced(state, dressed(*state, dresses[i][0], dresses[i][1])).out,
+                            clean);
+}
+
+static void no_dump_is_skipped_in_silence(void **state)
+{
+    ProgramResult result = traced(
+        state,
+        DUMP("After A (a)") RIGHT(
+            "f") "//\u00A0-----//\u00A0IR\u00A0Dump After\u00A0B (b) //----- //\n" WRONG("f"));
+    assert_contains(result.out, "the first pass that changed values is b");
+    result = traced(state, DUMP("After A (a)") RIGHT("f") DUMP("Aftr B (b)") WRONG("f")
+                               DUMP("After C (c)") WRONG("f"));
+    assert_int_equal(result.status, 3);
+    assert_contains(result.err, "<stdin>:6:1: error: this dump's heading cannot be read");
+    assert_contains(result.out, "in this pass or in the one whose dump at line 6 cannot be read");
+    result = traced(state, "// CHECK: IR Dump After A\n" DUMP("After A (a)") RIGHT("f")
+                               DUMP("After B (b)") RIGHT("f"));
+    assert_int_equal(result.status, 0);
+}
+
+static void a_folder_of_dumps_goes_by_the_counts_in_its_names(void **state)
+{
+    static const char *const folders[] = {"d", "d/builtin_module_a", "d/builtin_module_b",
+                                          "d/builtin_module_a/func_func_f",
+                                          "d/builtin_module_b/func_func_f"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        assert_int_equal(mkdir(folder_path(*state, folders[i]), 0700), 0);
+    folder_write(*state, "d/builtin_module_a/func_func_f/0_9_z.mlir",
+                 DUMP("After Z (z)") RIGHT("f"));
+    folder_write(*state, "d/builtin_module_a/func_func_f/0_10_y.mlir",
+                 DUMP("After Y (y)") RIGHT("f"));
+    folder_write(*state, "d/builtin_module_b/func_func_f/0_9_z.mlir",
+                 DUMP("After Z (z)") WRONG("f"));
+    const char *last = "d/builtin_module_b/func_func_f/0_10_y.mlir";
+    folder_write(*state, last, DUMP("After Y (y)") WRONG("f"));
+    assert_int_equal(PROGRAM_RUN(*state, .arguments = WORDS("trace", "d")).status, 0);
+    folder_write(*state, last, DUMP("After Y (y)") RIGHT("f"));
+    assert_contains(PROGRAM_RUN(*state, .arguments = WORDS("trace", "d/")).out,
+                    "the first pass that changed values is y, step 1");
+    folder_write(*state, last, "");
+    assert_contains(PROGRAM_RUN(*state, .arguments = WORDS("trace", "d")).err,
+                    "0_10_y.mlir:1:1: error");
+}
+
+#define AROUND(pass, before, after) DUMP("Before " pass) before DUMP("After " pass) after
+#define NESTED(name, body) "  module @" name " {\n  " body "  }\n"
+#define FLAT(axes)                                                                                 \
+    "func.func @f(%a: " V ") -> " V " { %0 = vector.transpose %a, [" axes "] : " V " to " V        \
+    " return %0 : " V " }\n"
+
+static void functions_of_one_name_are_not_compared_with_each_other(void **state)
+{
+    const char
+        *const right[] = {AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), WRONG("f")),
+                          /* As threads print them. */
+                          DUMP("Before A") RIGHT("f") AROUND("A", WRONG("f"), WRONG("f"))
+                              DUMP("After A") RIGHT("f"),
+                          DUMP("After M") "module {\n" NESTED("a", FLAT("1, 2, 0"))
+                              NESTED("b", FLAT("2, 0, 1")) "}\n" DUMP("After A") WRONG("f")
+                                  DUMP("After A") RIGHT("f"),
+                          DUMP("After A") "module @a {\n  " FLAT("1, 2, 0") "}\n" DUMP("After B") "module @a {\n  " FLAT("1, 2, 0") "}\n" DUMP(
+                              "After A") "module @b {\n  " FLAT("2, 0, 1") "}\n" DUMP("After B") "m"
+                                                                                                 "o"
+                                                                                                 "d"
+                                                                                                 "u"
+                                                                                                 "l"
+                                                                                                 "e"
+                                                                                                 " "
+                                                                                                 "@"
+                                                                                                 "b"
+                                                                                                 " "
+                                                                                                 "{"
+                                                                                                 "\n  " FLAT("2, 0, 1") "}\n"};
+    for (size_t i = 0; i < COUNT_OF(right); i++)
+        assert_contains(traced(state, right[i]).out, "no pass changed values");
+    assert_contains(
+        traced(state, AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), RIGHT("f"))).out,
+        "the first pass that changed values is A");
+}
+
+static void a_difference_that_may_be_another_function_blames_no_pass(void **state)
+{
+    const ProgramResult result =
+        traced(state, DUMP("After A") RIGHT("f") DUMP("After B") RIGHT("f") DUMP("After A")
+                          WRONG("f") DUMP("After B") WRONG("f"));
+    assert_int_equal(result.status, 3);
+    assert_contains(result.out, "may show two functions of one name");
+}
+
+static void json_has_the_rows_and_the_pass_to_blame(void **state)
+{
+    const ProgramResult result =
+        PROGRAM_RUN(*state, .arguments = WORDS("trace", "--json", "-"), .input = nested_log);
+    assert_int_equal(result.status, 1);
+    json_t *object = json_loads(result.out, 0, NULL);
+    const char *verdict, *blamed, *last;
+    int transposes, line;
+    assert_int_equal(json_unpack(object, "{s:s, s:{s:s}, s:[{s:n}, {s:i, s:{s:i}}, {s:s}]}",
+                                 "verdict", &verdict, "first_different", "pass", &blamed, "passes",
+                                 "verdict", "line", &line, "state", "transposes", &transposes,
+                                 "verdict", &last),
+                     0);
+    assert_string_equal(verdict, "different");
+    assert_string_equal(blamed, "second");
+    assert_int_equal(line, 8);
+    assert_int_equal(transposes, 2);
+    assert_string_equal(last, "equal");
+    json_decref(object);
 }
 
 static void a_dump_before_a_pass_is_the_result_of_the_one_before(void **state)
@@ -105,6 +243,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(dumps_of_functions_are_regrouped_by_pass),
         folder_test(a_log_with_crlf_gives_the_same_table),
+        folder_test(a_log_from_ci_gives_the_same_table),
+        folder_test(no_dump_is_skipped_in_silence),
+        folder_test(a_folder_of_dumps_goes_by_the_counts_in_its_names),
+        folder_test(functions_of_one_name_are_not_compared_with_each_other),
+        folder_test(a_difference_that_may_be_another_function_blames_no_pass),
+        folder_test(json_has_the_rows_and_the_pass_to_blame),
         folder_test(a_dump_before_a_pass_is_the_result_of_the_one_before),
         folder_test(passes_that_some_functions_skip_keep_their_order),
         folder_test(a_function_goes_into_the_last_module),
