@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "core/analysis/compare/pair.h"
-#include "core/eval/kernels/loops.h"
+#include "core/eval/loops/loops.h"
 #include "core/eval/machine/op_identity.h"
 #include "core/ir/names.h"
 
@@ -46,7 +46,7 @@ static Event *note(Recording *recording, const Value *value, Tensor *tensor)
     return &VEC_LAST(recording->events);
 }
 
-static void record(void *context, const Machine *machine, const Value *value, Tensor *tensor)
+static void record(void *context, Machine *machine, const Value *value, Tensor *tensor)
 {
     Recording *recording = context;
     for (size_t i = 0; i < value->op->operand_count; i++)
@@ -220,23 +220,22 @@ static void print_parting(Buffer *out, Probe *probe, const Pair *pair,
 
 void pair_find_parting(Buffer *out, const Experiment *experiment)
 {
-    Probe probe = experiment->witness;
     Recording recordings[SIDES] = {0};
-    const Event *results[SIDES] = {0};
-    for (Side side = 0; side < SIDES && probe.stop == STOP_NONE; side++) {
-        Machine machine = {&probe, side, .watcher = {record, &recordings[side]}};
-        Yield yield = {0};
-        if (experiment->run(experiment->context, &machine, &yield)) {
-            Tensor *result = yield.tensors.at[experiment->differing];
-            note(&recordings[side], yield.values.at[experiment->differing], result);
+    const Watcher watchers[SIDES] = {{record, &recordings[SIDE_BEFORE]},
+                                     {record, &recordings[SIDE_AFTER]}};
+    Runs runs;
+    ProbeSettings settings = experiment->witness;
+    settings.budget *= 4;
+    if (runs_make(&runs, experiment, &settings, watchers)) {
+        const Event *results[SIDES];
+        for (Side side = 0; side < SIDES; side++) {
+            Tensor *result = runs.outputs[side].tensors.at[experiment->differing];
+            note(&recordings[side], runs.outputs[side].values.at[experiment->differing], result);
             results[side] = event_of(&recordings[side], result);
         }
-        yield_free(&yield);
-        machine_free(&machine);
+        print_parting(out, &runs.probe, experiment->context, recordings, results);
     }
-    if (results[SIDE_BEFORE] && results[SIDE_AFTER])
-        print_parting(out, &probe, experiment->context, recordings, results);
     for (Side side = 0; side < SIDES; side++)
         recording_free(&recordings[side]);
-    probe_free(&probe);
+    runs_free(&runs);
 }

@@ -1,5 +1,6 @@
 /* Runs two versions of a function on the same arguments. */
 #include "core/analysis/compare/pair.h"
+#include "core/eval/kernels/semantics.h"
 #include "core/ir/names.h"
 
 static bool is_buffer(const Value *value)
@@ -23,7 +24,7 @@ static size_t matching_result(const Op *before, const Op *after, size_t index)
     return found;
 }
 
-static bool run_body(void *context, Machine *machine, Yield *yield)
+static bool run_body(void *context, Machine *machine, Outputs *outputs)
 {
     const Pair *pair = context;
     const Block *body = pair->bodies[machine->side];
@@ -34,10 +35,10 @@ static bool run_body(void *context, Machine *machine, Yield *yield)
     bool ran = machine_run_block(machine, body, &returned);
     const Op *end = block_terminator(body), *first_end = block_terminator(pair->bodies[0]);
     for (size_t i = 0; ran && i < returned.count; i++)
-        ran = yield_value(yield, machine, op_operand(end, matching_result(first_end, end, i)));
+        ran = outputs_add(outputs, machine, op_operand(end, matching_result(first_end, end, i)));
     for (size_t i = 0; ran && i < body->argument_count; i++)
         if (is_buffer(body->arguments[i]))
-            ran = yield_value(yield, machine, body->arguments[i]);
+            ran = outputs_add(outputs, machine, body->arguments[i]);
     tensors_free(&returned);
     return ran;
 }
@@ -82,7 +83,9 @@ CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *pro
     if (!signatures_agree(pair->bodies[SIDE_BEFORE], pair->bodies[SIDE_AFTER], &result))
         return result;
     Pair bodies = *pair;
-    Experiment experiment = {run_body, &bodies, .effort = effort, .progress = progress};
+    Catalog catalog = catalog_of_kernels();
+    Experiment experiment = {run_body, &bodies, .effort = effort, .progress = progress,
+                             .catalog = &catalog};
     for (size_t i = 0; i < pair->bodies[SIDE_BEFORE]->argument_count; i++)
         experiment_note_type(&experiment, pair->bodies[SIDE_BEFORE]->arguments[i]->type);
     FOR_EACH_OP (op, pair->bodies[SIDE_BEFORE])
@@ -91,5 +94,6 @@ CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *pro
     result = experiment_decide(&experiment);
     if (result.answer == CHECK_DIFFERENT && parting)
         pair_find_parting(parting, &experiment);
+    catalog_free(&catalog);
     return result;
 }

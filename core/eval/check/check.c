@@ -5,6 +5,7 @@
 
 #include "core/eval/check/excerpt.h"
 #include "core/eval/check/experiment.h"
+#include "core/eval/kernels/semantics.h"
 
 enum { MAX_FIRST_CONTEXT = 64, CONTEXT_DEPTH = 4, MAX_DEMAND_DEPTH = 1000 };
 
@@ -36,19 +37,20 @@ static bool demand(Machine *machine, const Excerpt *excerpt, const Op *op, Map *
 }
 
 /* What either side could write. */
-static bool yield_buffers(const Checker *checker, Machine *machine, Yield *yield)
+static bool output_buffers(const Checker *checker, Machine *machine, Outputs *outputs)
 {
     for (Side side = 0; side < SIDES; side++)
         for (size_t i = 0; i < checker->sides[side].reads.count; i++) {
             const Value *value = checker->sides[side].reads.at[i];
             if (value->type && value->type->kind == TYPE_MEMREF &&
-                !is_member(&checker->sides[side], value->op) && !yield_value(yield, machine, value))
+                !is_member(&checker->sides[side], value->op) &&
+                !outputs_add(outputs, machine, value))
                 return false;
         }
     return true;
 }
 
-static bool run_side(void *context, Machine *machine, Yield *yield)
+static bool run_side(void *context, Machine *machine, Outputs *outputs)
 {
     const Checker *checker = context;
     const Excerpt *excerpt = &checker->sides[machine->side];
@@ -61,8 +63,8 @@ static bool run_side(void *context, Machine *machine, Yield *yield)
             ran = demand(machine, excerpt, excerpt->ops.at[i], &done, 0);
     for (size_t i = 0; ran && i < excerpt->outputs.count; i++)
         ran = demand(machine, excerpt, excerpt->outputs.at[i]->op, &done, 0) &&
-              yield_value(yield, machine, excerpt->outputs.at[i]);
-    ran = ran && yield_buffers(checker, machine, yield);
+              outputs_add(outputs, machine, excerpt->outputs.at[i]);
+    ran = ran && output_buffers(checker, machine, outputs);
     map_free(&done);
     if (machine->side == SIDE_BEFORE)
         change_redo(checker->change);
@@ -78,7 +80,7 @@ static const Op *possible_context(const Checker *checker, const Value *value)
         return NULL;
     const OpKind kind = op_kind(op);
     if (kind == OP_OPAQUE)
-        return machine_knows(op) && !op->region_count && op->result_count ? op : NULL;
+        return kernel_of(op).run && !op->region_count && op->result_count ? op : NULL;
     return kind != OP_WHILE && kind != OP_IF && op_is_pure(op) ? op : NULL;
 }
 
@@ -146,11 +148,14 @@ static bool deepen_context(Checker *checker)
 
 static CheckResult decide(Checker *checker, CheckEffort effort, const Progress *progress)
 {
-    Experiment experiment = {run_side, checker, true, effort, .progress = progress};
+    Catalog catalog = catalog_of_kernels();
+    Experiment experiment = {run_side, checker, true, effort, progress, .catalog = &catalog};
     for (Side side = 0; side < SIDES; side++)
         for (size_t i = 0; i < checker->sides[side].reads.count; i++)
             experiment_note_type(&experiment, checker->sides[side].reads.at[i]->type);
-    return experiment_decide(&experiment);
+    const CheckResult result = experiment_decide(&experiment);
+    catalog_free(&catalog);
+    return result;
 }
 
 static bool is_idle(const Excerpt *excerpt)

@@ -4,7 +4,6 @@
 #include "core/eval/machine/machine.h"
 #include "core/ir/journal.h"
 
-typedef VEC(const Value *) ValueList;
 typedef VEC(const Op *) OpList;
 
 typedef struct Excerpt {

@@ -1,27 +1,30 @@
-/* Decides whether two programs compute the same, by probing them with the same inputs. It chooses
- * the sizes and the number of probes, and words the answer. */
+/* Decides whether two programs compute the same: by their terms if those are the same, and else by
+ * probing them with the same inputs. */
 #pragma once
 
 #include "core/eval/check/check.h"
 #include "core/eval/machine/machine.h"
 
 /* What a program gives: tensors, and the values by which messages call them. */
-typedef struct Yield {
+typedef struct Outputs {
     Tensors tensors;
-    VEC(const Value *) values;
-} Yield;
+    ValueList values;
+} Outputs;
 
 typedef struct Experiment {
-    /* Runs the program of machine->side. Both sides yield as many tensors, in the same order. */
-    bool (*run)(void *context, Machine *machine, Yield *yield);
+    /* Runs the program of machine->side. Both sides give as many tensors, in the same order. */
+    bool (*run)(void *context, Machine *machine, Outputs *outputs);
     void *context;
-    bool is_local; /* as in Probe */
+    bool is_local; /* as in ProbeSettings */
     CheckEffort effort;
     const Progress *progress;
-    Ints extents; /* to try for `?` when the usual size does not fit; see experiment_note_type */
+    const Map *elided; /* as in ProbeSettings */
+    Ints extents;      /* to try for `?` when nothing else fits; see experiment_note_type */
+    Catalog *catalog;
 
-    /* After the answer "different": the probe that showed it, and which tensor of the yield. */
-    Probe witness;
+    /* After the answer "different": the probe that showed it, and which of the outputs. */
+    bool has_witness;
+    ProbeSettings witness;
     size_t differing;
 } Experiment;
 
@@ -29,7 +32,20 @@ typedef struct Experiment {
 void experiment_note_type(Experiment *experiment, const Type *type);
 CheckResult experiment_decide(Experiment *experiment);
 
+/* Both programs' runs in one probe. */
+typedef struct Runs {
+    Probe probe;
+    Outputs outputs[SIDES];
+    Side reached; /* SIDES if both ran to their ends */
+} Runs;
+
+/* `watchers`, one for each side, may be NULL. False if the probe stopped. End with runs_free. */
+bool runs_make(Runs *runs, const Experiment *experiment, const ProbeSettings *settings,
+               const Watcher *watchers);
+void runs_free(Runs *runs);
+
 /* Appends what the value is bound to. False if the probe has stopped. */
-bool yield_value(Yield *yield, Machine *machine, const Value *value);
-void yield_free(Yield *yield);
+bool outputs_add(Outputs *outputs, Machine *machine, const Value *value);
 PRINTF_LIKE(2, 3) CheckResult check_result(CheckAnswer answer, const char *format, ...);
+/* "; given the same elided data" and the like. */
+void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops);

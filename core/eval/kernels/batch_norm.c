@@ -1,81 +1,79 @@
 /* StableHLO's three batch normalisations. Operands after the first have one element for each
  * feature, except the last of batch_norm_grad. */
-#include <math.h>
-
 #include "core/eval/kernels/semantics.h"
 
 typedef struct Features {
-    const Tensor *input;
-    size_t count, stride;
-    double share; /* of one element in its feature's mean */
-    double epsilon;
+    Machine *machine;
+    Tensor *input;
+    Ints others;  /* the axes but that of the features */
+    Ints aligned; /* the input's shape, with 1 for each of those */
+    Tensor *epsilon, *population;
 } Features;
 
-static size_t feature_of(const Features *features, size_t offset)
+/* `b` is NULL for an operation of one argument. Passes on NULL. */
+static Tensor *apply(const Features *features, Operation operation, Tensor *a, Tensor *b)
 {
-    return offset / features->stride % features->count;
+    const Arithmetic arithmetic = arithmetic_of(operation);
+    return loops_map(features->machine, &arithmetic, (Tensor *[]){a, b}, features->input->format);
 }
 
-static const Element *operand_data(const Machine *machine, const Op *op, size_t index)
+static Tensor *sum(const Features *features, Tensor *tensor)
 {
-    return machine_operand(machine, op, index)->data;
+    const Arithmetic add = arithmetic_of(DO_ADD);
+    return loops_reduce(features->machine, tensor, &features->others, &add);
 }
 
-static double deviation(const Features *features, Element variance)
+static Tensor *mean_of(const Features *features, Tensor *tensor)
 {
-    return sqrt(variance.real + features->epsilon);
+    return apply(features, DO_DIVIDE, sum(features, tensor), features->population);
 }
 
-static void normalise(const Features *features, const Element *scale, const Element *offset,
-                      const Element *mean, const Element *variance, Tensor *result)
+static Tensor *aligned_operand(const Features *features, const Op *op, size_t index)
 {
-    for (size_t i = 0; i < result->count; i++) {
-        const size_t f = feature_of(features, i);
-        const double centred = features->input->data[i].real - mean[f].real;
-        result->data[i].real =
-            scale[f].real * centred / deviation(features, variance[f]) + offset[f].real;
-    }
+    return machine_copy(features->machine, machine_operand(features->machine, op, index),
+                        &features->aligned);
 }
 
-static void find_moments(const Features *features, Element *mean, Element *variance)
+static Tensor *inverse_deviation(const Features *features, Tensor *variance)
 {
-    const Tensor *input = features->input;
-    for (size_t i = 0; i < input->count; i++)
-        mean[feature_of(features, i)].real += input->data[i].real * features->share;
-    for (size_t i = 0; i < input->count; i++) {
-        const size_t f = feature_of(features, i);
-        variance[f].real += pow(input->data[i].real - mean[f].real, 2) * features->share;
-    }
+    return apply(features, DO_RSQRT, apply(features, DO_ADD, variance, features->epsilon), NULL);
 }
 
-static void differentiate(const Machine *machine, const Op *op, const Features *features,
-                          Tensor *const results[3])
+static void normalise(const Features *features, const Op *op, Tensor *results[3])
 {
-    const Element *input = features->input->data, *scale = operand_data(machine, op, 1);
-    const Element *mean = operand_data(machine, op, 2), *variance = operand_data(machine, op, 3);
-    const Element *gradient = operand_data(machine, op, 4);
-    Element *of_scale = results[1]->data, *of_offset = results[2]->data;
-    for (size_t i = 0; i < results[0]->count; i++) {
-        const size_t f = feature_of(features, i);
-        of_offset[f].real += gradient[i].real;
-        of_scale[f].real +=
-            gradient[i].real * (input[i].real - mean[f].real) / deviation(features, variance[f]);
-    }
-    for (size_t i = 0; i < results[0]->count; i++) {
-        const size_t f = feature_of(features, i);
-        const double spread = deviation(features, variance[f]);
-        const double common =
-            of_offset[f].real + (input[i].real - mean[f].real) / spread * of_scale[f].real;
-        results[0]->data[i].real =
-            scale[f].real / spread * (gradient[i].real - common * features->share);
-    }
+    const bool trains = op->result_count == 3;
+    results[1] = trains ? mean_of(features, features->input) : aligned_operand(features, op, 3);
+    Tensor *centred = apply(features, DO_SUBTRACT, features->input, results[1]);
+    results[2] = trains ? mean_of(features, apply(features, DO_SQUARE, centred, NULL))
+                        : aligned_operand(features, op, 4);
+    Tensor *factor = apply(features, DO_MULTIPLY, aligned_operand(features, op, 1),
+                           inverse_deviation(features, results[2]));
+    results[0] = apply(features, DO_ADD, apply(features, DO_MULTIPLY, centred, factor),
+                       aligned_operand(features, op, 2));
+}
+
+static void differentiate(const Features *features, const Op *op, Tensor *results[3])
+{
+    Tensor *gradient = machine_operand(features->machine, op, 4);
+    Tensor *inverse = inverse_deviation(features, aligned_operand(features, op, 3));
+    Tensor *centred =
+        apply(features, DO_SUBTRACT, features->input, aligned_operand(features, op, 2));
+    Tensor *normal = apply(features, DO_MULTIPLY, centred, inverse);
+    results[1] = sum(features, apply(features, DO_MULTIPLY, gradient, normal));
+    results[2] = sum(features, gradient);
+    Tensor *common =
+        apply(features, DO_ADD, results[2], apply(features, DO_MULTIPLY, normal, results[1]));
+    Tensor *own = apply(features, DO_SUBTRACT, gradient,
+                        apply(features, DO_DIVIDE, common, features->population));
+    results[0] = apply(features, DO_MULTIPLY, own,
+                       apply(features, DO_MULTIPLY, aligned_operand(features, op, 1), inverse));
 }
 
 bool run_batch_norm(Machine *machine, const Op *op)
 {
-    const Tensor *input = machine_operand(machine, op, 0);
+    Tensor *input = machine_operand(machine, op, 0);
     const bool is_gradient = span_ends_with(op_name(op), "grad");
-    const Format wide = {DOMAIN_REAL, .floats = float_format_find(SPAN("f64"))};
+    const Format wide = format_of_double();
     int64_t axis;
     Element epsilon;
     if (input->format.domain != DOMAIN_REAL || !op_int(op, FIELD_AXIS, &axis) || axis < 0 ||
@@ -84,28 +82,27 @@ bool run_batch_norm(Machine *machine, const Op *op)
         return machine_decline(machine);
     const Ints per_feature = {1, {input->shape.at[axis]}};
     for (size_t i = 1; i < op->operand_count; i++)
-        if (!shape_equal(&machine_operand(machine, op, i)->shape,
-                         is_gradient && i == 4 ? &input->shape : &per_feature))
-            return machine_misfit(machine);
-    Tensor *results[3];
-    for (size_t i = 0; i < COUNT_OF(results); i++) {
-        results[i] = machine_tensor(machine, i ? &per_feature : &input->shape, input->format);
-        if (!results[i])
+        if (!machine_shapes_agree(machine, &machine_operand(machine, op, i)->shape,
+                                  is_gradient && i == 4 ? &input->shape : &per_feature))
             return false;
+    const Element population = {.real = (double)input->count / (double)per_feature.at[0]};
+    Features features = {machine, input, .aligned = input->shape,
+                         .epsilon = machine_splat(machine, &(Ints){0}, input->format, epsilon),
+                         .population =
+                             machine_splat(machine, &(Ints){0}, input->format, population)};
+    for (int other = 0; other < input->shape.count; other++)
+        if (other != axis) {
+            features.others.at[features.others.count++] = other;
+            features.aligned.at[other] = 1;
+        }
+    Tensor *results[3];
+    (is_gradient ? differentiate : normalise)(&features, op, results);
+    for (size_t i = 0; i < op->result_count && i < COUNT_OF(results); i++) {
+        Tensor *result =
+            i && results[i] ? machine_copy(machine, results[i], &per_feature) : results[i];
+        if (!result)
+            return false;
+        machine_bind(machine, &op->results[i], result);
     }
-    const Features features = {input, per_feature.at[0], axis_stride(input, axis),
-                               (double)per_feature.at[0] / (double)input->count, epsilon.real};
-    const Element *scale = operand_data(machine, op, 1), *offset = operand_data(machine, op, 2);
-    if (is_gradient) {
-        differentiate(machine, op, &features, results);
-    } else if (op->result_count == 1) {
-        normalise(&features, scale, offset, operand_data(machine, op, 3),
-                  operand_data(machine, op, 4), results[0]);
-    } else {
-        find_moments(&features, results[1]->data, results[2]->data);
-        normalise(&features, scale, offset, results[1]->data, results[2]->data, results[0]);
-    }
-    for (size_t i = 0; i < op->result_count && i < COUNT_OF(results); i++)
-        machine_bind(machine, &op->results[i], tensor_finish_arithmetic(results[i]));
     return true;
 }

@@ -3,6 +3,8 @@
 
 /* Enough for a value to come round a loop twice. */
 enum { LOCAL_TRIPS = 3 };
+/* A run without data takes a longer loop as one unknown op. */
+enum { UNROLLED_TRIPS = 128 };
 
 static Tensors operands_from(const Machine *machine, const Op *op, size_t first)
 {
@@ -54,10 +56,19 @@ bool run_call(Machine *machine, const Op *op)
     return finish(machine, op, enter(machine, callee->body->first, 0, &values, &values), &values);
 }
 
+static void note_steering(Machine *machine, const Lineage *lineage)
+{
+    const Op *doubtful = lineage->assumed ? lineage->assumed : lineage->made_up;
+    if (doubtful)
+        machine->probe->found.steered = doubtful;
+}
+
+/* To branch on an unknown element is undefined. */
 static bool holds(Machine *machine, const Tensor *condition)
 {
-    machine->probe->steered |= condition->lineage.assumed;
-    return condition->count == 1 && condition->data[0].integer != 0;
+    note_steering(machine, &condition->lineage);
+    const Element truth = machine_scalar(machine, condition);
+    return element_is_unknown(truth) ? machine_misfit(machine) : truth.integer != 0;
 }
 
 bool run_if(Machine *machine, const Op *op)
@@ -71,12 +82,15 @@ bool run_if(Machine *machine, const Op *op)
 
 /* A step is checked on free inputs, for which a loop may never start or never end. So there every
  * other probe makes a first trip regardless, and none makes many. */
-static bool makes_trip(Probe *probe, int64_t trip, bool wanted)
+static bool makes_trip(Machine *machine, int64_t trip, bool wanted)
 {
-    if (!probe->is_local)
+    Probe *probe = machine->probe;
+    if (probe->settings.terms)
+        return wanted && (trip < UNROLLED_TRIPS || machine_decline(machine));
+    if (!probe->settings.is_local)
         return wanted;
-    probe->cut_loop |= wanted && trip >= LOCAL_TRIPS;
-    return trip == 0 && probe->number % 2 == 0 ? true : wanted && trip < LOCAL_TRIPS;
+    probe->found.cut_loop |= wanted && trip >= LOCAL_TRIPS;
+    return trip == 0 && probe->settings.number % 2 == 0 ? true : wanted && trip < LOCAL_TRIPS;
 }
 
 bool run_while(Machine *machine, const Op *op)
@@ -89,7 +103,7 @@ bool run_while(Machine *machine, const Op *op)
         ran = probe_spend(machine->probe, WORK_OF_AN_OP) &&
               enter(machine, op_entry(op, 0), 0, &carried, &condition) &&
               (condition.count == 1 || machine_decline(machine));
-        if (!ran || !makes_trip(machine->probe, trip, holds(machine, condition.at[0])))
+        if (!ran || !makes_trip(machine, trip, holds(machine, condition.at[0])))
             break;
         ran = enter(machine, op_entry(op, 1), 0, &carried, &carried);
     }
@@ -100,10 +114,10 @@ bool run_while(Machine *machine, const Op *op)
 static bool run_trip(Machine *machine, const Op *op, int64_t index, Tensors *carried)
 {
     const Block *body = op_entry(op, 0);
-    if (body->argument_count == 0)
+    if (body->argument_count == 0 || !probe_spend(machine->probe, WORK_OF_AN_OP))
         return machine_decline(machine);
     Tensor *counter =
-        probe_tensor(machine->probe, &(Ints){0}, machine_operand(machine, op, 0)->format);
+        probe_tensor(machine->probe, &(Ints){0}, machine_operand(machine, op, 0)->format, true);
     if (!counter)
         return false;
     counter->data[0].integer = index;
@@ -116,11 +130,12 @@ bool run_for(Machine *machine, const Op *op)
 {
     const int64_t end = machine_index(machine, op, 1), given = machine_index(machine, op, 2);
     const int64_t step = given > 0 ? given : 1;
-    machine->probe->steered |= machine->lineage.assumed;
+    for (size_t i = 0; i < 3; i++)
+        note_steering(machine, &machine_operand(machine, op, i)->lineage);
     Tensors carried = operands_from(machine, op, 3);
     bool ran = true;
     int64_t index = machine_index(machine, op, 0);
-    for (int64_t trip = 0; ran && makes_trip(machine->probe, trip, index < end); trip++) {
+    for (int64_t trip = 0; ran && makes_trip(machine, trip, index < end); trip++) {
         ran = run_trip(machine, op, index, &carried);
         index += step;
     }

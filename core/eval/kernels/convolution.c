@@ -117,7 +117,8 @@ bool run_convolution(Machine *machine, const Op *op)
     Fold fold = {0};
     if (!measure(&conv, &fold.loops, &shape))
         return machine_misfit(machine);
-    conv.tensors[CONV_OUTPUT] = machine_tensor(machine, &shape, format_of(op->results->type));
+    conv.tensors[CONV_OUTPUT] =
+        machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
     if (!conv.tensors[CONV_OUTPUT])
         return false;
     set_accesses(&conv, &fold);

@@ -1,11 +1,8 @@
 /* Ops whose every result element depends on the operands' elements at the same place. */
-#include <math.h>
-
-#include "core/base/hash.h"
 #include "core/eval/kernels/semantics.h"
 #include "core/text/lexer.h"
 
-enum { WORK_OF_AN_ELEMENT = 20, ALL_ORDERED = WHEN_EQUAL | WHEN_GREATER | WHEN_LESS };
+enum { ALL_ORDERED = WHEN_EQUAL | WHEN_GREATER | WHEN_LESS };
 
 typedef struct Predicate {
     const char *name;
@@ -56,18 +53,6 @@ static const Predicate directions[] = {
     {0},
 };
 
-/* The last word of `"GT"`, `#stablehlo<comparison_direction GT>` or `#vector.kind<add>`. */
-static Span last_word(Span text)
-{
-    const char *end = span_end(text);
-    while (end > text.data && !is_letter(end[-1]))
-        end--;
-    const char *start = end;
-    while (start > text.data && is_letter(start[-1]))
-        start--;
-    return span_between(start, end);
-}
-
 bool combining_kind(const Op *op, Arithmetic *combine)
 {
     Span kind = SPAN("add");
@@ -96,213 +81,169 @@ static bool read_predicate(const Op *op, Arithmetic *arithmetic)
     return false;
 }
 
-/* An op as one scalar function of its first `operand_count` operands. */
-typedef struct Function {
-    Arithmetic arithmetic;
-    size_t operand_count;
-    Format in, out;
-    bool has_bounds; /* tosa.clamp, whose bounds are attributes */
-    Element low, high;
-    bool rounds_to_integer, tests_for_zero; /* ways to convert */
-} Function;
-
-/* Shifts, zero points and rounding make quantized arithmetic of a TOSA op. */
-static bool is_plain_tosa(const Machine *machine, const Op *op, const Function *function)
+bool has_destination(const Op *op)
 {
-    for (size_t i = function->operand_count; i < op->operand_count; i++) {
-        const Tensor *extra = machine_operand(machine, op, i);
-        if (extra->count != 1 || !element_is_zero(extra->data[0], &extra->format))
-            return false;
-    }
-    Span text;
-    return !op_attribute(op, "quantization_info|input1_zp|output_zp", &text) &&
-           !(op_attribute(op, "shift|round", &text) && !span_starts_with(text, "0") &&
-             !span_is(text, "false")) &&
-           !(op_attribute(op, "nan_mode", &text) && span_find(text, "IGNORE"));
+    return op->def && op->def->dialect == DIALECT_LINALG;
 }
 
-static bool read_bounds(const Op *op, Function *function)
-{
-    const bool is_real = function->in.domain == DOMAIN_REAL;
-    function->has_bounds = true;
-    function->operand_count = 1;
-    return attribute_element(op, is_real ? "min_val|min_fp" : "min_val|min_int", &function->in,
-                             &function->low) &&
-           attribute_element(op, is_real ? "max_val|max_fp" : "max_val|max_int", &function->in,
-                             &function->high);
-}
-
-static Format result_format(const Machine *machine, const Op *op)
+Format result_format(const Machine *machine, const Op *op)
 {
     return op->result_count ? format_of(op->results->type)
                             : machine_operand(machine, op, op->operand_count - 1)->format;
 }
 
-static bool find_function(const Machine *machine, const Op *op, Function *function)
+bool elementwise_result(Machine *machine, const Op *op, Tensor *result)
 {
-    Arithmetic *arithmetic = &function->arithmetic;
-    const Dialect dialect = op->def->dialect;
-    if (!arithmetic_find(op_table_name(op), arithmetic))
-        return false;
-    const Operation operation = arithmetic->operation;
-    const bool clamps = dialect == DIALECT_TOSA && operation == DO_CLAMP;
-    function->operand_count = clamps ? 1 : arithmetic->arity;
-    if (function->operand_count > op->operand_count ||
-        (operation == DO_COMPARE && !arithmetic->when && !read_predicate(op, arithmetic)))
-        return false;
-    const Tensor *last = machine_operand(machine, op, function->operand_count - 1);
-    function->in = arithmetic_format(arithmetic, last->format);
-    function->out = result_format(machine, op);
-    if (dialect == DIALECT_TOSA &&
-        ((clamps && !read_bounds(op, function)) || !is_plain_tosa(machine, op, function)))
-        return false;
-    const bool is_boolean = function->out.bits == 1 && !function->out.floats;
-    if (is_boolean && operation == DO_ADD && dialect != DIALECT_COMMON)
-        arithmetic->operation = DO_OR;
-    function->tests_for_zero = operation == DO_CONVERT && is_boolean && dialect != DIALECT_COMMON;
-    function->rounds_to_integer = operation == DO_CONVERT && dialect == DIALECT_TOSA &&
-                                  function->in.floats && !function->out.floats;
-    return operation == DO_SELECT || (!function->in.is_abstract && !function->out.is_abstract &&
-                                      arithmetic_covers(arithmetic, &function->in));
-}
-
-static Element apply(const Function *function, Element arguments[MAX_ARITY])
-{
-    if (function->has_bounds) {
-        arguments[1] = arguments[0];
-        arguments[0] = function->low;
-        arguments[2] = function->high;
-    }
-    Element result = arithmetic_apply(&function->arithmetic, &function->in, arguments);
-    if (function->arithmetic.operation != DO_CONVERT)
-        return result;
-    if (function->tests_for_zero)
-        return (Element){.integer = !element_is_zero(result, &function->in)};
-    if (function->rounds_to_integer)
-        result.real = nearbyint(result.real);
-    const Format to = arithmetic_format(&function->arithmetic, function->out);
-    return element_convert(result, &function->in, &to);
-}
-
-/* Operands line up at their last axes, and an extent of 1 is repeated. */
-static bool widen_shape(Ints *shape, const Ints *operand)
-{
-    Ints wide = operand->count > shape->count ? *operand : *shape;
-    const Ints *other = operand->count > shape->count ? shape : operand;
-    for (int i = 0; i < other->count; i++) {
-        int64_t *extent = &wide.at[wide.count - other->count + i];
-        if (*extent != 1 && other->at[i] != 1 && *extent != other->at[i])
+    if (result && has_destination(op)) {
+        const Ints *shape = &machine_operand(machine, op, op->operand_count - 1)->shape;
+        if (result->shape.count == 0)
+            result = machine_copy(machine, result, shape);
+        else if (!machine_shapes_agree(machine, &result->shape, shape))
             return false;
-        *extent = *extent == 1 ? other->at[i] : *extent;
     }
-    *shape = wide;
+    return machine_result(machine, op, result);
+}
+
+Signedness cast_signedness(const Op *op)
+{
+    Span cast;
+    return op_attribute(op, "cast", &cast) && span_find(cast, "unsigned") ? SIGN_UNSIGNED
+                                                                          : SIGN_SIGNED;
+}
+
+void read_nan_mode(const Op *op, const Format *format, Arithmetic *arithmetic)
+{
+    Span mode;
+    if (format->floats && op_attribute(op, "nan_mode", &mode) && span_is(last_word(mode), "IGNORE"))
+        arithmetic->operation =
+            arithmetic->operation == DO_MAXIMUM ? DO_MAXIMUM_NUMBER : DO_MINIMUM_NUMBER;
+}
+
+unsigned read_promises(const Op *op)
+{
+    static const struct {
+        const char *words;
+        unsigned variant;
+    } promises[] = {
+        {"nsw", PROMISES_NO_SIGNED_WRAP},  {"nuw", PROMISES_NO_UNSIGNED_WRAP},
+        {"exact|isExact", PROMISES_EXACT}, {"nneg|nonNeg", PROMISES_NOT_NEGATIVE},
+        {"nnan|fast", PROMISES_NO_NAN},    {"ninf|fast", PROMISES_NO_INFINITY},
+    };
+    const Span text = op_text_after_name(op);
+    unsigned variant = 0;
+    for (const char *at = text.data, *end = span_end(text), *after; at < end; at = after) {
+        after = *at == '%'         ? skip_sigil_name(at, end)
+                : starts_word(*at) ? skip_word(at, end)
+                                   : at + 1;
+        after = after > at ? after : at + 1;
+        for (size_t i = 0; after - at > 2 && i < COUNT_OF(promises); i++)
+            variant |=
+                span_is_any(span_between(at, after), promises[i].words) ? promises[i].variant : 0;
+    }
+    return variant;
+}
+
+bool operands_are_zero(Machine *machine, const Op *op, size_t first)
+{
+    for (size_t i = first; i < op->operand_count; i++) {
+        const Tensor *operand = machine_operand(machine, op, i);
+        const Element *element = operand->view ? view_splat(operand->view) : operand->data;
+        if (operand->count != 1 || !element || !element_is_zero(*element, &operand->format))
+            return false;
+    }
     return true;
 }
 
-static const Tensor *widened(Machine *machine, Tensor *tensor, const Ints *shape)
+/* Shifts, zero points and rounding make quantized arithmetic of an op. */
+static bool is_plain(Machine *machine, const Op *op, size_t arity)
 {
-    if (tensor->count == 1 || (double)tensor->count == shape_size(shape))
-        return tensor;
-    Access from = {.tensor = tensor};
-    for (int axis = 0; axis < tensor->shape.count; axis++)
-        if (tensor->shape.at[axis] != 1)
-            from.strides[shape->count - tensor->shape.count + axis] = axis_stride(tensor, axis);
-    return loops_gather(machine, shape, &from);
+    Span text;
+    if (op_attribute(op, "shift|round", &text) && !span_starts_with(text, "0") &&
+        !span_is(text, "false"))
+        return false;
+    for (Span rest = op_text_after_name(op); next_token(&rest, &text);)
+        if (span_is_any(text, "TOTALORDER|downward|upward|toward_zero|to_nearest_away"))
+            return false;
+    return !(op_attribute(op, "compare_type", &text) && span_find(text, "TOTALORDER")) &&
+           operands_are_zero(machine, op, arity + has_destination(op));
 }
 
-/* A blank result, and the first `count` operands with as many elements as it, or with one. */
-static Tensor *line_up(Machine *machine, const Op *op, size_t count, const Tensor **operands)
+/* What the dialects make of one operation. */
+static void read_variant(const Op *op, const Format *out, Arithmetic *arithmetic)
 {
-    Ints shape = {0};
-    bool fits = true;
-    for (size_t i = 0; i < count; i++)
-        fits &= widen_shape(&shape, &machine_operand(machine, op, i)->shape);
-    if (op->def && op->def->dialect == DIALECT_LINALG)
-        fits &= widen_shape(&shape, &machine_operand(machine, op, op->operand_count - 1)->shape);
-    if (!fits) {
-        machine_misfit(machine);
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        operands[i] = widened(machine, machine_operand(machine, op, i), &shape);
-        if (!operands[i])
-            return NULL;
-    }
-    return probe_spend(machine->probe, WORK_OF_AN_ELEMENT * shape_size(&shape))
-               ? machine_tensor(machine, &shape, result_format(machine, op))
-               : NULL;
+    const Dialect dialect = op->def ? op->def->dialect : DIALECT_COMMON;
+    const Operation operation = arithmetic->operation;
+    const bool is_boolean = out->bits == 1 && !out->floats;
+    if (is_boolean && operation == DO_ADD && dialect != DIALECT_COMMON)
+        arithmetic->operation = DO_OR;
+    if (operation == DO_CONVERT && has_destination(op))
+        arithmetic->signedness = cast_signedness(op);
+    else if (operation == DO_CONVERT && is_boolean && dialect != DIALECT_COMMON)
+        arithmetic->variant |= TESTS_FOR_ZERO;
+    else if (operation == DO_CONVERT && dialect == DIALECT_TOSA && !out->floats &&
+             format_of(op_operand_type(op, 0)).floats)
+        arithmetic->variant |= ROUNDS_TO_NEAREST | SATURATES;
+    if (operation == DO_NEGATE && dialect == DIALECT_TOSA && !out->floats)
+        arithmetic->variant |= SATURATES;
+    if ((operation == DO_SHIFT_LEFT || operation == DO_SHIFT_RIGHT) && dialect != DIALECT_STABLEHLO)
+        arithmetic->variant |= PROMISES_SHORT_SHIFT;
+    if (dialect == DIALECT_COMMON)
+        arithmetic->variant |= read_promises(op);
+    if (operation == DO_MAXIMUM || operation == DO_MINIMUM)
+        read_nan_mode(op, out, arithmetic);
 }
 
-static Element element_at(const Tensor *tensor, size_t index)
+static Tensor *bound_attribute(Machine *machine, const Op *op, const char *keys, Format format)
 {
-    return tensor->data[tensor->count == 1 ? 0 : index];
+    Element bound;
+    if (attribute_element(op, keys, &format, &bound))
+        return machine_splat(machine, &(Ints){0}, format, bound);
+    machine_decline(machine);
+    return NULL;
+}
+
+/* Its bounds are its first and last operands, or attributes. */
+static Tensor *clamp(Machine *machine, const Op *op)
+{
+    const bool has_bounds = op->operand_count >= 3;
+    Tensor *clamped = machine_operand(machine, op, has_bounds);
+    const Format format = clamped->format;
+    for (size_t is_upper = 0; is_upper < 2; is_upper++) {
+        static const char *const keys[2][2] = {{"min_val|min_int", "min_val|min_fp"},
+                                               {"max_val|max_int", "max_val|max_fp"}};
+        Tensor *bound = has_bounds ? machine_operand(machine, op, 2 * is_upper)
+                                   : bound_attribute(machine, op,
+                                                     keys[is_upper][format.floats != NULL], format);
+        Arithmetic limit = arithmetic_of(is_upper ? DO_MINIMUM : DO_MAXIMUM);
+        read_nan_mode(op, &format, &limit);
+        clamped = loops_map(machine, &limit, (Tensor *[]){clamped, bound}, format);
+    }
+    return clamped;
 }
 
 bool run_elementwise(Machine *machine, const Op *op)
 {
-    Function function = {0};
-    if (!find_function(machine, op, &function))
-        return run_made_up_elementwise(machine, op);
-    const Tensor *operands[MAX_ARITY];
-    const size_t count = function.operand_count;
-    Tensor *result = line_up(machine, op, count, operands);
-    if (!result)
-        return false;
-    for (size_t i = 0; i < result->count; i++) {
-        Element arguments[MAX_ARITY] = {0};
-        for (size_t k = 0; k < count; k++)
-            arguments[k] = element_at(operands[k], i);
-        result->data[i] = apply(&function, arguments);
-    }
-    if (function.arithmetic.operation != DO_SELECT)
-        tensor_finish_arithmetic(result);
-    return machine_result(machine, op, result);
-}
-
-/* Of the name and attributes. Operands and types, which a change of layout alters, stay out. */
-static uint64_t function_hash(const Op *op)
-{
-    uint64_t hash = hash_span(op_table_name(op), 0);
-    Span token;
-    for (Span rest = op_text_after_name(op); next_token(&rest, &token) && token.data[0] != ':';)
-        if (!strchr("%#(,", token.data[0]))
-            hash = hash_span(token, hash);
-    return hash;
-}
-
-static uint64_t mix_element(uint64_t hash, Element element)
-{
-    uint64_t bits[2];
-    memcpy(bits, &element, sizeof bits);
-    return hash_mix(hash_mix(hash, bits[0]), bits[1]);
-}
-
-/* In a scalar body, an op such as memref.load reads a whole tensor at every point. */
-static bool reads_only_elements(const Op *op)
-{
-    for (size_t i = 0; i < op->operand_count; i++)
-        if (op_operand_type(op, i) && op_operand_type(op, i)->rank > 0)
-            return false;
-    return op->result_count == 1 && op->region_count == 0;
-}
-
-bool run_made_up_elementwise(Machine *machine, const Op *op)
-{
-    const size_t count = op->operand_count - (op->def && op->def->dialect == DIALECT_LINALG);
-    if (count > MAX_ARITY || (machine->lanes && !reads_only_elements(op)))
-        return probe_stop(machine->probe, STOP_UNSUPPORTED, "%.*s in a scalar body is not modelled",
-                          SPAN_ARG(op_name(op)));
-    const Tensor *operands[MAX_ARITY];
-    Tensor *result = line_up(machine, op, count, operands);
-    if (!result)
-        return false;
-    const uint64_t seed = function_hash(op);
-    for (size_t i = 0; i < result->count; i++) {
-        uint64_t hash = seed;
-        for (size_t k = 0; k < count; k++)
-            hash = mix_element(hash, element_at(operands[k], i));
-        result->data[i] = probe_element(hash, &result->format);
-    }
-    machine->probe->stand_in = op;
-    return machine_result(machine, op, result);
+    Arithmetic arithmetic;
+    if (!arithmetic_find(op_table_name(op), &arithmetic))
+        return run_arbitrary_elementwise(machine, op);
+    const Format out =
+        op->def ? result_format(machine, op) : machine_operand(machine, op, 0)->format;
+    const Operation operation = arithmetic.operation;
+    if (operation == DO_CLAMP && !out.is_abstract)
+        return elementwise_result(machine, op, clamp(machine, op));
+    const size_t arity = arithmetic.arity;
+    if (arity > op->operand_count || !is_plain(machine, op, arity) ||
+        (operation == DO_COMPARE && !arithmetic.when && !read_predicate(op, &arithmetic)))
+        return run_arbitrary_elementwise(machine, op);
+    read_variant(op, &out, &arithmetic);
+    Tensor *operands[MAX_ARITY];
+    for (size_t i = 0; i < arity; i++)
+        operands[i] = machine_operand(machine, op, i);
+    const Format in = operands[0]->format;
+    if (operation != DO_SELECT &&
+        (in.is_abstract || out.is_abstract || !arithmetic_covers(&arithmetic, &in)))
+        return run_arbitrary_elementwise(machine, op);
+    if (operation == DO_POWER && in.floats && !operands[1]->format.floats)
+        operands[1] = loops_convert(machine, operands[1], SIGN_SIGNED, in);
+    return elementwise_result(machine, op, loops_map(machine, &arithmetic, operands, out));
 }

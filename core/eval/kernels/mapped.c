@@ -119,12 +119,8 @@ bool run_loop_index(Machine *machine, const Op *op)
         !ints_read(op_scope(op), text, &loop) || loop.count != 1 || loop.at[0] < 0 ||
         loop.at[0] >= lanes->extents.count)
         return machine_decline(machine);
-    Tensor *result = machine_tensor(machine, &lanes->extents, (Format){.bits = 64});
-    if (!result)
-        return false;
-    const int64_t axis = loop.at[0], stride = axis_stride(result, axis);
-    for (size_t i = 0; i < result->count; i++)
-        result->data[i].integer =
-            lanes->origin.at[axis] + (int64_t)i / stride % lanes->extents.at[axis];
-    return machine_result(machine, op, result);
+    const int axis = (int)loop.at[0];
+    return machine_result(
+        machine, op,
+        loops_iota(machine, &lanes->extents, axis, lanes->origin.at[axis], format_of_index()));
 }

@@ -16,8 +16,8 @@ bool run_transpose(Machine *machine, const Op *op)
     Ints axes;
     if (!op_ints(op, FIELD_PERMUTATION, &axes))
         return machine_decline(machine);
-    return machine_result(machine, op,
-                          loops_reorder(machine, machine_operand(machine, op, 0), &axes));
+    return elementwise_result(machine, op,
+                              loops_reorder(machine, machine_operand(machine, op, 0), &axes));
 }
 
 static bool is_plainly_static(const Type *type)
@@ -75,7 +75,7 @@ static void infer_extents(Probe *probe, const Ints *wanted, uint64_t scalable, s
     int unknown = -1;
     for (int i = 0; i < wanted->count; i++) {
         unknown = wanted->at[i] < 0 ? i : unknown;
-        shape->at[i] = probe_extent(probe, wanted->at[i] < 0 ? DYNAMIC_EXTENT : wanted->at[i]) *
+        shape->at[i] = probe_extent(probe, wanted->at[i] < 0 ? 1 : wanted->at[i]) *
                        (scalable >> i & 1 ? VSCALE : 1);
     }
     if (unknown < 0)
@@ -85,9 +85,69 @@ static void infer_extents(Probe *probe, const Ints *wanted, uint64_t scalable, s
     shape->at[unknown] = others > 0 ? (int64_t)((double)count / others) : 0;
 }
 
+/* The sizes of the groups in `[[0, 1], [2]]`. */
+static bool read_groups(const Op *op, Ints *groups)
+{
+    Span list = {0}, group, axis;
+    if (!op_attribute(op, "reassociation", &list))
+        for (Span rest = op_text_after_name(op); next_token(&rest, &list) && list.data[0] != '[';)
+            ;
+    groups->count = 0;
+    if (!span_starts_with(list, "[["))
+        return false;
+    for (Span rest = group_contents(list); groups->count < MAX_RANK && next_item(&rest, &group);
+         groups->count++) {
+        groups->at[groups->count] = 0;
+        for (Span axes = group_contents(group); next_item(&axes, &axis);)
+            groups->at[groups->count]++;
+    }
+    return true;
+}
+
+static Ints collapsed(const Ints *shape, const Ints *groups)
+{
+    Ints products = *groups;
+    for (int group = 0, axis = 0; group < groups->count; group++) {
+        products.at[group] = 1;
+        for (int64_t i = 0; i < groups->at[group] && axis < shape->count; i++)
+            products.at[group] *= shape->at[axis++];
+    }
+    return products;
+}
+
+/* The operands give the dynamic extents, or else each takes what the rest of its group leaves. */
+static bool expand(Machine *machine, const Op *op, const Ints *from, const Ints *groups,
+                   Ints *shape)
+{
+    if (!sized_result_shape(machine, op, 1, shape))
+        return false;
+    for (int group = 0, axis = 0; op->operand_count == 1 && group < groups->count; group++)
+        for (int64_t i = 0; i < groups->at[group] && axis < shape->count; i++, axis++)
+            if (op->results->type->extents[axis] == DYNAMIC_EXTENT) {
+                shape->at[axis] = 1;
+                const int64_t others = collapsed(shape, groups).at[group];
+                shape->at[axis] = others ? (from->at[group] + others - 1) / others : 0;
+            }
+    const Ints products = shape_size(shape) < INT32_MAX ? collapsed(shape, groups) : (Ints){0};
+    return machine_shapes_agree(machine, from, &products);
+}
+
+static bool run_dynamic_regrouping(Machine *machine, const Op *op, const Ints *groups)
+{
+    const Tensor *source = machine_operand(machine, op, 0);
+    Ints shape = collapsed(&source->shape, groups);
+    return (op->results->type->rank <= source->shape.count ||
+            expand(machine, op, &source->shape, groups, &shape)) &&
+           machine_result(machine, op, machine_copy(machine, source, &shape));
+}
+
 bool run_reshape(Machine *machine, const Op *op)
 {
     const Tensor *source = machine_operand(machine, op, 0);
+    Ints groups;
+    if (!(type_is_static(op->results->type) && type_is_static(op_operand_type(op, 0))) &&
+        read_groups(op, &groups))
+        return run_dynamic_regrouping(machine, op, &groups);
     const Type *from = op_operand_type(op, 0), *to = op->results->type;
     Ints wanted = {.count = to->rank}, shape;
     if (type_is_static(to) || !op_ints(op, FIELD_NEW_SHAPE, &wanted) || wanted.count > MAX_RANK) {
@@ -140,6 +200,9 @@ bool run_broadcast(Machine *machine, const Op *op)
     for (int i = 0; i < axes.count; i++) {
         if (extents->at[i] == 1)
             continue;
+        if (has_destination(op) &&
+            !machine_extents_agree(machine, extents->at[i], loops.at[axes.at[i]]))
+            return false;
         loops.at[axes.at[i]] = extents->at[i];
         from.strides[axes.at[i]] = axis_stride(from.tensor, i);
     }
@@ -165,10 +228,10 @@ bool run_concat(Machine *machine, const Op *op)
     for (size_t i = 1; i < op->operand_count; i++) {
         Ints other = machine_operand(machine, op, i)->shape;
         other.at[axis] = shape.at[axis] += other.at[axis];
-        if (!shape_equal(&shape, &other))
-            return machine_misfit(machine);
+        if (!machine_shapes_agree(machine, &shape, &other))
+            return false;
     }
-    Tensor *result = machine_tensor(machine, &shape, first->format);
+    Tensor *result = machine_splat(machine, &shape, first->format, element_undefined());
     Ints corner = {.count = shape.count};
     for (size_t i = 0; result && i < op->operand_count; i++) {
         Tensor *part = machine_operand(machine, op, i);

@@ -3,7 +3,7 @@
 #include "core/eval/kernels/semantics.h"
 #include "core/text/lexer.h"
 
-static bool read_position(const Machine *machine, const Op *op, Span item, int64_t *position)
+static bool read_position(Machine *machine, const Op *op, Span item, int64_t *position)
 {
     for (size_t i = 0; i < op->operand_count; i++)
         if (op->text + op->operands[i].at == item.data) {
@@ -13,8 +13,7 @@ static bool read_position(const Machine *machine, const Op *op, Span item, int64
     return span_to_int(item, position) && *position >= 0 && *position <= INT32_MAX;
 }
 
-/* List `index` in square brackets, whose items are numbers or operands. */
-static bool read_list(const Machine *machine, const Op *op, int index, Ints *list)
+bool read_mixed_list(Machine *machine, const Op *op, int index, Ints *list)
 {
     Span token, item;
     for (Span rest = op_text_after_name(op); !op->generic && next_token(&rest, &token);) {
@@ -33,7 +32,7 @@ static bool read_list(const Machine *machine, const Op *op, int index, Ints *lis
 /* `[offsets] [sizes] [strides]` of a tensor, or the leading `[indices]` of a vector. */
 static bool read_box(Machine *machine, const Op *op, const Ints *shape, Box *box)
 {
-    if (!read_list(machine, op, 0, &box->start) || box->start.count > shape->count)
+    if (!read_mixed_list(machine, op, 0, &box->start) || box->start.count > shape->count)
         return machine_decline(machine);
     if (span_starts_with(op_name(op), "vector.")) {
         box->sizes = *shape;
@@ -41,9 +40,9 @@ static bool read_box(Machine *machine, const Op *op, const Ints *shape, Box *box
             box->sizes.at[axis] = 1;
         return true;
     }
-    return (read_list(machine, op, 1, &box->sizes) && read_list(machine, op, 2, &box->strides) &&
-            box->start.count == shape->count && box->sizes.count == shape->count &&
-            box->strides.count == shape->count) ||
+    return (read_mixed_list(machine, op, 1, &box->sizes) &&
+            read_mixed_list(machine, op, 2, &box->strides) && box->start.count == shape->count &&
+            box->sizes.count == shape->count && box->strides.count == shape->count) ||
            machine_decline(machine);
 }
 
@@ -81,23 +80,32 @@ bool run_extract(Machine *machine, const Op *op)
 /* In a scalar body each index has an element for every lane, or one for all. */
 bool run_extract_element(Machine *machine, const Op *op)
 {
-    const Tensor *source = machine_operand(machine, op, 0);
+    Tensor *source = machine_operand(machine, op, 0);
     if (op->result_count != 1 || op->operand_count != 1 + (size_t)source->shape.count)
         return machine_decline(machine);
-    Tensor *result = machine_tensor(machine, machine->lanes ? &machine->lanes->extents : &(Ints){0},
-                                    source->format);
-    for (size_t i = 0; result && i < result->count; i++) {
-        int64_t offset = 0;
-        for (int axis = 0; axis < source->shape.count; axis++) {
-            const Tensor *index = machine_operand(machine, op, 1 + axis);
-            const int64_t at = index->count ? index->data[i % index->count].integer : -1;
-            if (at < 0 || at >= source->shape.at[axis])
-                return machine_misfit(machine);
-            offset = offset * source->shape.at[axis] + at;
-        }
-        result->data[i] = source->data[offset];
-    }
+    const Ints loops = machine->lanes ? machine->lanes->extents : (Ints){0};
+    Lookup *lookups = memory_zeroed(op->operand_count, sizeof *lookups);
+    for (int axis = 0; axis < source->shape.count; axis++)
+        lookups[axis] = (Lookup){axis, access_in_order(machine_operand(machine, op, 1 + axis))};
+    Tensor *result =
+        loops_lookup(machine, &loops, &(Access){.tensor = source}, lookups, source->shape.count);
+    free(lookups);
     return machine_result(machine, op, result);
+}
+
+/* result[n, w, c] = values[n, indices[n, w], c] */
+bool run_batched_lookup(Machine *machine, const Op *op)
+{
+    Access values = {.tensor = machine_operand(machine, op, 0)};
+    Lookup lookup = {1, {.tensor = machine_operand(machine, op, 1)}};
+    Ints loops = loops_open(3);
+    if (values.tensor->shape.count != 3 || lookup.index.tensor->shape.count != 2 ||
+        op->result_count != 1)
+        return machine_decline(machine);
+    if (!access_tie(&values, 0, &loops, 0) || !access_tie(&values, 2, &loops, 2) ||
+        !access_tie(&lookup.index, 0, &loops, 0) || !access_tie(&lookup.index, 1, &loops, 1))
+        return machine_misfit(machine);
+    return machine_result(machine, op, loops_lookup(machine, &loops, &values, &lookup, 1));
 }
 
 bool run_insert(Machine *machine, const Op *op)
@@ -120,7 +128,8 @@ bool run_shuffle(Machine *machine, const Op *op)
     const Tensor *first = machine_operand(machine, op, 0),
                  *second = machine_operand(machine, op, 1);
     Ints picks, shape = first->shape;
-    if (!read_list(machine, op, 0, &picks) || shape.count == 0 || machine->probe->shrank)
+    if (!read_mixed_list(machine, op, 0, &picks) || shape.count == 0 ||
+        machine->probe->found.shrank)
         return machine_decline(machine);
     shape.at[0] = picks.count;
     Tensor *result = machine_tensor(machine, &shape, first->format);
@@ -157,9 +166,9 @@ bool run_tensor_pad(Machine *machine, const Op *op)
     const Block *body = op_entry(op, 0);
     const Op *end = block_terminator(body);
     Padding padding = {.interior.count = source->shape.count};
-    if (!read_list(machine, op, 0, &padding.low) || !read_list(machine, op, 1, &padding.high) ||
-        !end || end != block_first(body) || end->operand_count != 1 ||
-        op_operand(end, 0)->block == body)
+    if (!read_mixed_list(machine, op, 0, &padding.low) ||
+        !read_mixed_list(machine, op, 1, &padding.high) || !end || end != block_first(body) ||
+        end->operand_count != 1 || op_operand(end, 0)->block == body)
         return machine_decline(machine);
     const Tensor *value = machine_value(machine, op_operand(end, 0));
     if (!value)
@@ -167,5 +176,6 @@ bool run_tensor_pad(Machine *machine, const Op *op)
     if (value->count != 1)
         return machine_decline(machine);
     machine->lineage = lineage_merge(machine->lineage, value->lineage);
-    return machine_result(machine, op, loops_pad(machine, source, value->data[0], &padding));
+    return machine_result(machine, op,
+                          loops_pad(machine, source, machine_scalar(machine, value), &padding));
 }

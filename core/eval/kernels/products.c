@@ -31,7 +31,10 @@ static bool run_labelled(Machine *machine, const Op *op, const Labels *labels,
     for (int i = 0; i < labels->input_count; i++) {
         Access *access = i ? &fold.right : &fold.left;
         access->tensor = machine_operand(machine, op, i);
-        if (!tie_by_labels(access, &labels->inputs[i], &known, &fold.loops))
+        if (initial && !access->tensor->format.floats)
+            access->tensor =
+                loops_convert(machine, access->tensor, cast_signedness(op), initial->format);
+        if (!access->tensor || !tie_by_labels(access, &labels->inputs[i], &known, &fold.loops))
             return machine_misfit(machine);
     }
     for (int axis = 0; axis < shape.count; axis++) {
@@ -42,8 +45,11 @@ static bool run_labelled(Machine *machine, const Op *op, const Labels *labels,
     }
     if (!initial && (op->result_count != 1 || !op->results->type))
         return machine_decline(machine);
-    fold.total.tensor = initial ? machine_copy(machine, initial, &shape)
-                                : machine_tensor(machine, &shape, format_of(op->results->type));
+    if (initial && !machine_shapes_agree(machine, &initial->shape, &shape))
+        return false;
+    fold.total.tensor =
+        initial ? machine_copy(machine, initial, &shape)
+                : machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
     if (!fold.total.tensor)
         return false;
     tie_by_labels(&fold.total, &labels->output, &known, &fold.loops);
@@ -107,15 +113,8 @@ bool run_matmul(Machine *machine, const Op *op)
         {2, {"ik", "kj"}, "ij"}, {2, {"bik", "bkj"}, "bij"},
     };
     const bool accumulates = span_starts_with(op_name(op), "linalg.");
-    Span ignored;
-    if (op_attribute(op, "indexing_maps|cast|quantization_info|a_zp|b_zp", &ignored) ||
-        op_keyword(op, "indexing_maps", &ignored) || (accumulates && op->operand_count != 3))
+    if (accumulates ? op->operand_count != 3 : !operands_are_zero(machine, op, 2))
         return machine_decline(machine);
-    for (size_t i = 2; !accumulates && i < op->operand_count; i++) {
-        const Tensor *zero_point = machine_operand(machine, op, i);
-        if (zero_point->count != 1 || !element_is_zero(zero_point->data[0], &zero_point->format))
-            return machine_decline(machine);
-    }
     for (size_t i = 0; i < COUNT_OF(by_rank); i++)
         if ((int)strlen(by_rank[i].inputs[0]) == machine_operand(machine, op, 0)->shape.count &&
             (int)strlen(by_rank[i].inputs[1]) == machine_operand(machine, op, 1)->shape.count)

@@ -72,8 +72,8 @@ static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, cons
     Tensor *total = NULL;
     for (size_t i = 0; i < inputs->count; i++) {
         const Tensor *initial = machine_operand(machine, op, op->result_count + i);
-        if (!shape_equal(&inputs->at[i]->shape, &inputs->at[0]->shape))
-            return machine_misfit(machine);
+        if (!machine_shapes_agree(machine, &inputs->at[i]->shape, &inputs->at[0]->shape))
+            return false;
         total = machine_copy(machine, initial, &nest->result_shape);
         if (!total)
             return false;
@@ -90,46 +90,19 @@ static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, cons
     return loops_fold(machine, &fold);
 }
 
-/* With no initial value, a reduction starts from the first element along its axes. */
-static Tensor *reduce_from_first(Machine *machine, Fold *fold, const Nest *nest, const Ints *axes)
-{
-    Ints first = nest->loops;
-    for (int i = 0; i < axes->count; i++)
-        first.at[axes->at[i]] = 1;
-    if (shape_size(&first) != 0 && fold->left.tensor->count == 0) {
-        machine_decline(machine);
-        return NULL;
-    }
-    Tensor *total = loops_gather(machine, &first, &fold->left);
-    if (!total)
-        return NULL;
-    fold->total = walking(&nest->result, total);
-    /* What is left is, for each axis in turn, all but its first index. */
-    for (int i = 0; i < axes->count; i++) {
-        const int64_t axis = axes->at[i];
-        fold->loops = first;
-        fold->loops.at[axis] = nest->loops.at[axis] - 1;
-        fold->left.offset = fold->left.strides[axis];
-        if (!loops_fold(machine, fold))
-            return NULL;
-        first.at[axis] = nest->loops.at[axis];
-    }
-    return total;
-}
-
 static bool run_tosa_reduce(Machine *machine, const Op *op)
 {
     Tensor *input = machine_operand(machine, op, 0);
-    Fold fold = {.left = access_in_order(input)};
+    Arithmetic combine;
     Ints axes;
-    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_table_name(op), &fold.combine))
+    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_table_name(op), &combine))
         return machine_decline(machine);
     if (input->shape.count == 0)
         return machine_result(machine, op, input);
     if (axes.count != 1 || axes.at[0] < 0 || axes.at[0] >= input->shape.count)
         return machine_misfit(machine);
-    const Nest nest = nest_over_axes(input, &axes);
-    return machine_result(machine, op, reduce_from_first(machine, &fold, &nest, &axes));
+    read_nan_mode(op, &input->format, &combine);
+    return machine_result(machine, op, loops_reduce(machine, input, &axes, &combine));
 }
 
 bool run_reduce(Machine *machine, const Op *op)
@@ -180,7 +153,9 @@ bool run_reduce_window(Machine *machine, const Op *op)
         Tensor *input = machine_operand(machine, op, i);
         const Tensor *initial = machine_operand(machine, op, op->result_count + i);
         ran = (initial->count == 1 && input->shape.count == axes.count) || machine_misfit(machine);
-        VEC_PUSH(inputs, ran ? window_pad(machine, input, initial->data[0], &window, &axes) : NULL);
+        VEC_PUSH(inputs,
+                 ran ? window_pad(machine, input, machine_scalar(machine, initial), &window, &axes)
+                     : NULL);
         ran = VEC_LAST(inputs) != NULL;
     }
     if (ran && inputs.count) {
@@ -202,6 +177,8 @@ bool run_linalg_reduce(Machine *machine, const Op *op)
         !ints_read(op_scope(op), text, &axes))
         return machine_decline(machine);
     const Nest nest = nest_over_axes(input, &axes);
+    if (!machine_shapes_agree(machine, &machine_operand(machine, op, 1)->shape, &nest.result_shape))
+        return false;
     Tensor *total = machine_copy(machine, machine_operand(machine, op, 1), &nest.result_shape);
     Access accesses[] = {nest.input, walking(&nest.result, total)};
     return total && loops_run_body(machine, &(Body){nest.loops, op_entry(op, 0), accesses, 1, 1}) &&
@@ -221,7 +198,7 @@ bool run_multi_reduction(Machine *machine, const Op *op)
         return machine_decline(machine);
     fold.mask = walking(&fold.left, mask);
     const Nest nest = nest_over_axes(input, &axes);
-    Tensor *total = op->operand_count < 2 ? reduce_from_first(machine, &fold, &nest, &axes)
+    Tensor *total = op->operand_count < 2 ? loops_reduce(machine, input, &axes, &fold.combine)
                                           : machine_copy(machine, machine_operand(machine, op, 1),
                                                          &nest.result_shape);
     if (!total)

@@ -11,7 +11,7 @@ static Tensor *take_box(Machine *machine, Tensor *source, const Box *box)
 /* On a shrunk axis, some box that depends on nothing but the numbers of that axis. */
 static void shrink_box(Probe *probe, const Type *type, const Ints *actual, Box *box)
 {
-    for (int axis = 0; probe->shrank && axis < type->rank; axis++) {
+    for (int axis = 0; probe->found.shrank && axis < type->rank; axis++) {
         const int64_t extent = actual->at[axis];
         if (extent == type->extents[axis] || box->sizes.at[axis] <= 0 || extent == 0)
             continue;
@@ -119,13 +119,10 @@ bool run_pad(Machine *machine, const Op *op)
             : !op_ints(op, FIELD_LOW, &padding.low) || !op_ints(op, FIELD_HIGH, &padding.high) ||
                   !op_ints(op, FIELD_INTERIOR, &padding.interior))
         return machine_decline(machine);
-    Element value = {0};
-    if (!is_tosa || op->operand_count == 3) {
-        const Tensor *given = machine_operand(machine, op, op->operand_count - 1);
-        if (given->count != 1)
-            return machine_misfit(machine);
-        value = given->data[0];
-    }
+    const Element value =
+        !is_tosa || op->operand_count == 3
+            ? machine_scalar(machine, machine_operand(machine, op, op->operand_count - 1))
+            : (Element){0};
     return machine_result(machine, op,
                           loops_pad(machine, machine_operand(machine, op, 0), value, &padding));
 }

@@ -1,6 +1,9 @@
 /* Ops that make a tensor out of nothing but attributes, shapes and scalars. */
 #include "core/attr/constant.h"
 #include "core/eval/kernels/semantics.h"
+#include "core/text/lexer.h"
+
+enum { LARGEST_DATA_IN_TERMS = 1 << 24, LANDMARKS_OF_A_CONSTANT = 4 };
 
 bool attribute_element(const Op *op, const char *keys, const Format *format, Element *element)
 {
@@ -36,26 +39,83 @@ static void take_corner(Tensor *tensor, const Elements *elements, const Type *ty
     }
 }
 
+static Tensor *literal_tensor(Machine *machine, const Literal *literal, const Type *type)
+{
+    ElementLayout layout;
+    Elements elements;
+    const Probe *probe = machine->probe;
+    const double size =
+        literal->form == LITERAL_SPLAT || !literal->type ? 0 : type_bytes(literal->type);
+    if (literal->form == LITERAL_UNREADABLE || !literal->type || !literal->type->ranked ||
+        literal->type->rank > MAX_RANK || !element_layout(literal->type->element, &layout) ||
+        (probe->settings.terms && size > LARGEST_DATA_IN_TERMS) ||
+        !probe_spend(machine->probe, 4 * size + (double)literal->payload.length) ||
+        !literal_decode(literal, &elements)) {
+        machine_decline(machine);
+        return NULL;
+    }
+    const Ints shape = probe_shape(machine->probe, literal->type);
+    const Format format = format_of(type);
+    machine->needs_data |= elements.count > 1;
+    Tensor *result = elements.count == 1
+                         ? machine_splat(machine, &shape, format,
+                                         element_from_bytes(elements.bytes, &layout, &format))
+                         : machine_tensor(machine, &shape, format);
+    if (result && elements.count > 1)
+        take_corner(result, &elements, literal->type, &layout);
+    for (size_t i = 0; result && elements.count > 1 && i < result->count; i++) {
+        result->lineage.formula += element_hash(result->data[i]);
+        if (i < LANDMARKS_OF_A_CONSTANT)
+            landmarks_note(&machine->probe->found.landmarks, result->data[i], &format);
+    }
+    free(elements.bytes);
+    return result;
+}
+
 bool run_constant(Machine *machine, const Op *op)
 {
     const Literal literal = constant_literal(op);
-    ElementLayout layout;
-    if (literal.form == LITERAL_UNREADABLE || !literal.type || !literal.type->ranked ||
-        literal.type->rank > MAX_RANK || !element_layout(literal.type->element, &layout))
-        return machine_decline(machine);
-    const Ints shape = probe_shape(machine->probe, literal.type);
     const Type *type = op_kind(op) == OP_CONSTANT ? op->results->type : literal.type;
-    Tensor *result = machine_tensor(machine, &shape, format_of(type));
-    const double size = literal.form == LITERAL_SPARSE ? type_bytes(literal.type) : 0;
-    if (!result || !probe_spend(machine->probe, size + (double)literal.payload.length))
+    return machine_result(machine, op, literal_tensor(machine, &literal, type));
+}
+
+/* `memref.global constant @name : TYPE = LITERAL`. One that can be written may hold anything when a
+ * function starts, so it is left to the stand-in for unknown ops. */
+static bool read_global(const Op *global, const Type *type, Buffer *text)
+{
+    Span token, rest = op_text_after_name(global), value;
+    bool is_constant = op_attribute(global, "constant", &value);
+    if (op_attribute(global, "initial_value", &value)) {
+        buffer_add(text, value);
+        return is_constant;
+    }
+    while (next_token(&rest, &token) && token.data[0] != '=')
+        is_constant |= span_is(token, "constant");
+    if (!next_token(&rest, &value) || !next_token(&rest, &token))
         return false;
-    Elements elements;
-    if (!literal_decode(&literal, &elements))
-        return machine_decline(machine);
-    if (elements.count)
-        take_corner(result, &elements, literal.type, &layout);
-    free(elements.bytes);
-    return machine_result(machine, op, result);
+    buffer_printf(text, "%.*s%.*s : tensor<", SPAN_ARG(value), SPAN_ARG(token));
+    for (int axis = 0; axis < type->rank; axis++)
+        buffer_printf(text, "%lldx", (long long)type->extents[axis]);
+    buffer_printf(text, "%.*s>", SPAN_ARG(type->element->spelling));
+    return is_constant;
+}
+
+bool run_global(Machine *machine, const Op *op)
+{
+    const Op *global = op_symbol_definition(&machine->catalog->identities, op);
+    const Type *type = op->result_count ? op->results->type : NULL;
+    Tensor *buffer = map_get(&machine->globals, POINTER_KEY(global));
+    Buffer text = {0};
+    if (!buffer && global && type_is_static(type) && read_global(global, type, &text)) {
+        const Literal literal = literal_read(op_scope(global), buffer_span(&text));
+        buffer = literal_tensor(machine, &literal, type);
+        if (buffer) {
+            buffer->is_buffer = true;
+            map_entry(&machine->globals, POINTER_KEY(global))->pointer = tensor_retain(buffer);
+        }
+    }
+    buffer_free(&text);
+    return buffer ? machine_result(machine, op, buffer) : machine_decline(machine);
 }
 
 static Tensor *blank_result(Machine *machine, const Op *op)
@@ -66,50 +126,47 @@ static Tensor *blank_result(Machine *machine, const Op *op)
                : NULL;
 }
 
+bool sized_result_shape(Machine *machine, const Op *op, size_t first_size, Ints *shape)
+{
+    const Type *type = op->result_count ? op->results->type : NULL;
+    if (!type || !type->ranked || type_is_static(type) || first_size == op->operand_count)
+        return machine_result_shape(machine, op, shape);
+    shape->count = type->rank;
+    for (int axis = 0; axis < type->rank; axis++)
+        shape->at[axis] = type->extents[axis] == DYNAMIC_EXTENT && first_size < op->operand_count
+                              ? machine_index(machine, op, first_size++)
+                              : probe_extent(machine->probe, type->extents[axis]);
+    return true;
+}
+
 bool run_iota(Machine *machine, const Op *op)
 {
     int64_t axis;
+    Ints shape;
     if (!op_int(op, FIELD_AXIS, &axis))
         return machine_decline(machine);
-    Tensor *result = blank_result(machine, op);
-    if (!result)
-        return false;
-    const int64_t stride = axis_stride(result, axis);
-    for (size_t i = 0; i < result->count; i++)
-        result->data[i] =
-            element_from_integer((int64_t)i / stride % result->shape.at[axis], &result->format);
-    return machine_result(machine, op, result);
+    return machine_result_shape(machine, op, &shape) &&
+           machine_result(machine, op,
+                          loops_iota(machine, &shape, (int)axis, 0, format_of(op->results->type)));
 }
 
-/* Its contents are unspecified. They are not zeros, or a missing fill would go unseen. */
 bool run_empty(Machine *machine, const Op *op)
 {
-    Tensor *result = blank_result(machine, op);
-    for (size_t i = 0; result && i < result->count; i++)
-        result->data[i] = probe_element(0, &result->format);
-    return machine_result(machine, op, result);
-}
-
-/* A compiler may put anything in the place of poison, so no difference can be held against it. */
-bool run_poison(Machine *machine, const Op *op)
-{
-    if (machine->side == SIDE_BEFORE)
-        machine->probe->stand_in = op;
-    return run_empty(machine, op);
+    Ints shape;
+    return sized_result_shape(machine, op, 0, &shape) &&
+           machine_result(
+               machine, op,
+               machine_splat(machine, &shape, format_of(op->results->type), element_undefined()));
 }
 
 bool run_fill(Machine *machine, const Op *op)
 {
-    const Tensor *value = machine_operand(machine, op, 0), *outs = machine_operand(machine, op, 1);
+    Tensor *value = machine_operand(machine, op, 0);
+    const Tensor *outs = machine_operand(machine, op, 1);
     if (value->count != 1)
         return machine_decline(machine);
-    Tensor *result = machine_tensor(machine, &outs->shape, outs->format);
-    if (!result)
-        return false;
-    const Element element = element_convert(value->data[0], &value->format, &result->format);
-    for (size_t i = 0; i < result->count; i++)
-        result->data[i] = element;
-    return machine_result(machine, op, result);
+    value = loops_convert(machine, value, SIGN_SIGNED, outs->format);
+    return value && machine_result(machine, op, machine_copy(machine, value, &outs->shape));
 }
 
 /* A constant size that fills its axis still does when the axis is scalable or shrunk. */
@@ -148,18 +205,15 @@ bool run_mask(Machine *machine, const Op *op)
 
 bool run_from_elements(Machine *machine, const Op *op)
 {
-    Tensor *result = blank_result(machine, op);
-    if (!result)
-        return false;
+    Ints shape;
     const bool is_splat = span_is(op_name(op), "tensor.splat");
-    if (!is_splat && result->count != op->operand_count)
+    if (!sized_result_shape(machine, op, 1, &shape))
+        return false;
+    Tensor *result = machine_copy(machine, machine_operand(machine, op, 0), &shape);
+    if (result && !is_splat && (result->count != op->operand_count || !result->data))
         return machine_decline(machine);
-    for (size_t i = 0; i < result->count; i++) {
-        const Tensor *element = machine_operand(machine, op, is_splat ? 0 : i);
-        if (element->count != 1 || element->format.domain != result->format.domain)
-            return machine_decline(machine);
-        result->data[i] = element->data[0];
-    }
+    for (size_t i = 1; result && !is_splat && i < result->count; i++)
+        result->data[i] = machine_scalar(machine, machine_operand(machine, op, i));
     return machine_result(machine, op, result);
 }
 
@@ -169,7 +223,7 @@ bool run_dim(Machine *machine, const Op *op)
     const int64_t axis = machine_index(machine, op, 1);
     if (axis < 0 || axis >= source->shape.count)
         return machine_decline(machine);
-    Tensor *result = machine_tensor(machine, &(Ints){0}, (Format){.bits = 64});
+    Tensor *result = machine_tensor(machine, &(Ints){0}, format_of_index());
     if (result)
         result->data[0].integer = source->shape.at[axis];
     return machine_result(machine, op, result);

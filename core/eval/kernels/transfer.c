@@ -72,17 +72,12 @@ static bool describe(Machine *machine, const Op *op, size_t first_index, Transfe
     return !transfer->mask.tensor || tie_mask(transfer) || machine_decline(machine);
 }
 
-/* What stands for the undefined result of going out of bounds against a promise. */
-static Element poison(const Tensor *tensor)
-{
-    return probe_element(1, &tensor->format);
-}
-
 /* One step has to keep its promises as they are. A whole compiler may do anything with a program
  * that breaks one, so such a run shows nothing. */
 static bool tolerates_broken_promise(Machine *machine)
 {
-    return machine->probe->is_local || machine->side == SIDE_AFTER || machine_misfit(machine);
+    return machine->probe->settings.is_local || machine->side == SIDE_AFTER ||
+           machine_misfit(machine);
 }
 
 static bool run_read(Machine *machine, const Op *op)
@@ -104,7 +99,7 @@ static bool run_read(Machine *machine, const Op *op)
         if (offset == BROKEN_PROMISE && !tolerates_broken_promise(machine))
             return false;
         vector->data[i] = offset >= 0                ? transfer.memory->data[offset]
-                          : offset == BROKEN_PROMISE ? poison(vector)
+                          : offset == BROKEN_PROMISE ? element_undefined()
                                                      : padding->data[0];
     }
     return machine_result(machine, op, vector);
@@ -130,7 +125,7 @@ static bool run_write(Machine *machine, const Op *op)
     if (promise_broken && !tolerates_broken_promise(machine))
         return false;
     if (promise_broken && memory->count)
-        memory->data[0] = poison(memory);
+        memory->data[0] = element_undefined();
     return op->result_count == 0 || machine_result(machine, op, memory);
 }
 

@@ -1,19 +1,41 @@
 #include "core/eval/machine/machine.h"
 
 #include "core/base/hash.h"
-#include "core/eval/kernels/semantics.h"
+#include "core/eval/machine/aliases.h"
 #include "core/eval/machine/unknown.h"
 #include "core/ir/names.h"
 
-enum { MAX_RUNNING_OPS = 128 };
+enum { MAX_RUNNING_OPS = 128, MAX_BYTES_WORKED_OUT = 1 << 16 };
+
+void catalog_free(Catalog *catalog)
+{
+    map_free(&catalog->places);
+    VEC_FREE(catalog->kernels);
+    identities_free(&catalog->identities);
+}
+
+Kernel catalog_kernel(Catalog *catalog, const Op *op)
+{
+    MapEntry *place = map_entry(&catalog->places, POINTER_KEY(op));
+    if (place->number == 0) {
+        VEC_PUSH(catalog->kernels, catalog->find(op));
+        place->number = catalog->kernels.count;
+    }
+    return catalog->kernels.at[place->number - 1];
+}
+
+static void release_all(Map *tensors)
+{
+    for (size_t i = 0; i < tensors->capacity; i++)
+        if (tensors->entries[i].used)
+            tensor_release(tensors->entries[i].pointer);
+    map_free(tensors);
+}
 
 void machine_free(Machine *machine)
 {
-    for (size_t i = 0; i < machine->values.capacity; i++)
-        if (machine->values.entries[i].used)
-            tensor_release(machine->values.entries[i].pointer);
-    map_free(&machine->values);
-    map_free(&machine->semantics);
+    release_all(&machine->values);
+    release_all(&machine->globals);
     tensors_free(&machine->temporaries);
     VEC_FREE(machine->running);
 }
@@ -30,6 +52,10 @@ Tensor *machine_bind_input(Machine *machine, const Value *value, uint64_t key)
 {
     Tensor *input = probe_input(machine->probe, key, value);
     if (input && value->type && value->type->kind == TYPE_MEMREF) {
+        if (machine->probe->settings.terms) {
+            probe_stop(machine->probe, STOP_UNSUPPORTED, "it works on buffers");
+            return NULL;
+        }
         input = machine_copy(machine, input, &input->shape);
         if (input)
             input->is_buffer = true;
@@ -42,10 +68,12 @@ Tensor *machine_bind_input(Machine *machine, const Value *value, uint64_t key)
 Tensor *machine_value(Machine *machine, const Value *value)
 {
     Tensor *tensor = map_get(&machine->values, POINTER_KEY(value));
-    if (tensor)
+    if (tensor) {
+        alias_load(tensor);
         return tensor;
+    }
     /* Two modules share no values, so there an input goes by its name. */
-    const bool by_name = !machine->probe->is_local && value->name;
+    const bool by_name = !machine->probe->settings.is_local && value->name;
     return machine_bind_input(machine, value,
                               by_name ? hash_span(name_text(value->name), value->member)
                                       : POINTER_KEY(value));
@@ -56,120 +84,21 @@ Tensor *machine_operand(const Machine *machine, const Op *op, size_t index)
     return map_get(&machine->values, POINTER_KEY(op_operand(op, index)));
 }
 
-int64_t machine_index(const Machine *machine, const Op *op, size_t index)
-{
-    const Tensor *tensor = machine_operand(machine, op, index);
-    const int64_t value = tensor->count ? tensor->data[0].integer : 0;
-    /* Far beyond any extent, and yet safe to add to. */
-    const int64_t far = INT64_MAX / 4;
-    if (value > far || (value < 0 && tensor->format.is_unsigned))
-        return far;
-    return value < -far ? -far : value;
-}
-
-Tensor *machine_tensor(Machine *machine, const Ints *shape, Format format)
-{
-    Tensor *tensor = probe_tensor(machine->probe, shape, format);
-    if (tensor) {
-        tensor->lineage = machine->lineage;
-        VEC_PUSH(machine->temporaries, tensor);
-    }
-    return tensor;
-}
-
-Tensor *machine_copy(Machine *machine, const Tensor *source, const Ints *shape)
-{
-    if (source->count != 1 && (double)source->count != shape_size(shape)) {
-        machine_misfit(machine);
-        return NULL;
-    }
-    Tensor *copy = machine_tensor(machine, shape, source->format);
-    if (!copy)
-        return NULL;
-    copy->lineage = lineage_merge(copy->lineage, source->lineage);
-    for (size_t i = 0; i < copy->count; i++)
-        copy->data[i] = source->data[source->count == 1 ? 0 : i];
-    return copy;
-}
-
-bool machine_result(Machine *machine, const Op *op, Tensor *tensor)
-{
-    if (!tensor)
-        return false;
-    if (op->result_count > 0) {
-        machine_bind(machine, op->results, tensor);
-        return true;
-    }
-    Tensor *buffer = op->operand_count ? machine_operand(machine, op, op->operand_count - 1) : NULL;
-    if (!buffer || !buffer->is_buffer)
-        return machine_decline(machine);
-    if (!tensors_comparable(buffer, tensor))
-        return machine_misfit(machine);
-    memmove(buffer->data, tensor->data, tensor->count * sizeof(Element));
-    buffer->lineage = lineage_merge(buffer->lineage, tensor->lineage);
-    return true;
-}
-
-bool machine_mask(Machine *machine, const Op *op, Tensor **mask)
-{
-    const Op *parent = op_parent(op);
-    *mask = NULL;
-    if (!parent || !span_is(op_name(parent), "vector.mask") || parent->operand_count == 0)
-        return true;
-    *mask = machine_value(machine, op_operand(parent, 0));
-    if (*mask)
-        machine->lineage = lineage_merge(machine->lineage, (*mask)->lineage);
-    return *mask != NULL;
-}
-
-bool machine_result_shape(Machine *machine, const Op *op, Ints *shape)
-{
-    const Type *type = op->result_count ? op->results->type : NULL;
-    if (!type || !type->ranked)
-        return machine_decline(machine);
-    *shape = probe_shape(machine->probe, type);
-    return true;
-}
-
-bool machine_decline(Machine *machine)
-{
-    machine->probe->stop = STOP_UNKNOWN_OP;
-    return false;
-}
-
-bool machine_misfit(Machine *machine)
-{
-    return probe_stop(machine->probe, STOP_MISFIT, "no sizes were found that suit %s",
-                      machine->running.count ? op_text(VEC_LAST(machine->running)).text : "it");
-}
-
-bool machine_knows(const Op *op)
-{
-    return semantics_of(op) != NULL;
-}
-
-static Semantics remembered_semantics(Machine *machine, const Op *op)
-{
-    MapEntry *entry = map_entry(&machine->semantics, POINTER_KEY(op));
-    if (entry->number == 0)
-        entry->number = 1 + semantics_row(op);
-    return semantics_at(entry->number - 1);
-}
-
 /* Shrunk extents need not follow the types, but a result that shrinks to nothing shows nothing. */
-static bool fits_type(Probe *probe, const Tensor *tensor, const Value *value)
+static bool fits_type(Machine *machine, const Tensor *tensor, const Value *value)
 {
     const Type *type = value->type;
     if (!type || value->type_guessed || type->kind == TYPE_SCALAR || !type->ranked ||
         type->rank > MAX_RANK)
         return true;
     if (type->rank != tensor->shape.count)
-        return false;
+        return machine_misfit(machine);
     for (int axis = 0; axis < type->rank; axis++) {
         const int64_t declared = type->extents[axis], actual = tensor->shape.at[axis];
         if (actual == 0 && declared != 0)
-            return false;
-        if (!probe->shrank && declared != DYNAMIC_EXTENT && !type->scalable && declared != actual)
+            return machine_misfit(machine);
+        if (!machine->probe->found.shrank && declared != DYNAMIC_EXTENT && !type->scalable &&
+            !machine_extents_agree(machine, actual, declared))
             return false;
     }
     return true;
@@ -177,42 +106,102 @@ static bool fits_type(Probe *probe, const Tensor *tensor, const Value *value)
 
 static bool accept_results(Machine *machine, const Op *op)
 {
+    Terms *terms = machine->probe->settings.terms;
     for (size_t i = 0; i < op->result_count && !machine->lanes; i++) {
         const Value *result = &op->results[i];
         Tensor *tensor = machine_value(machine, result);
-        if (!tensor)
+        if (!tensor || !fits_type(machine, tensor, result))
             return false;
-        if (!fits_type(machine->probe, tensor, result))
-            return machine_misfit(machine);
+        if (terms && tensor->is_buffer)
+            return probe_stop(machine->probe, STOP_UNSUPPORTED, "it works on buffers");
+        if (terms && tensor->data && !shape_is_tiny(&tensor->shape))
+            tensor_set_view(tensor, tensor_view(tensor, terms));
+        if (tensor->view)
+            view_note_shape(terms, tensor->view, &tensor->shape);
         if (machine->watcher.see)
             machine->watcher.see(machine->watcher.context, machine, result, tensor);
     }
     return true;
 }
 
+/* A run without data leaves out a kernel that needs them, unless all is tiny and at hand. */
+static bool can_run(Machine *machine, const Op *op, Kernel kernel)
+{
+    if (!kernel.run || (machine->lanes && !(kernel.traits & KERNEL_IN_LANES)))
+        return false;
+    const bool lacks_data = machine->probe->settings.terms && !(kernel.traits & KERNEL_LOOPS);
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Tensor *operand = machine_operand(machine, op, i);
+        if ((lacks_data && !operand->data) ||
+            (buffer_has_escaped(operand) && op_kind(op) != OP_CALL))
+            return false;
+    }
+    for (size_t i = 0; lacks_data && i < op->result_count; i++)
+        if (!op->results[i].type || type_bytes(op->results[i].type) > MAX_BYTES_WORKED_OUT)
+            return false;
+    return !(lacks_data && op->region_count);
+}
+
+/* For a kernel that does arithmetic of its own. A last operand that is wholly unknown is taken for
+ * a destination. */
+static void spread_unknown_elements(Machine *machine, const Op *op)
+{
+    bool reads_unknown = false;
+    for (size_t i = 0; i < op->operand_count; i++) {
+        const Tensor *operand = machine_operand(machine, op, i);
+        const size_t unknown = tensor_count_unknown(operand);
+        reads_unknown |= unknown && !(i && i + 1 == op->operand_count && unknown == operand->count);
+    }
+    for (size_t i = 0; reads_unknown && i < (op->result_count ? op->result_count : 1); i++) {
+        Tensor *result = op->result_count ? machine_value(machine, &op->results[i])
+                                          : machine_operand(machine, op, op->operand_count - 1);
+        if (result && op->result_count)
+            result = machine_copy(machine, result, &result->shape);
+        for (size_t k = 0; result && k < result->count; k++)
+            result->data[k] = (Element){.mark = MARK_UNMODELLED};
+        if (result && op->result_count)
+            machine_bind(machine, &op->results[i], result);
+    }
+}
+
+static bool run_kernel(Machine *machine, const Op *op, Kernel kernel)
+{
+    const bool outer_need = machine->needs_data;
+    machine->needs_data = !(kernel.traits & KERNEL_LOOPS);
+    const bool ran = kernel.run(machine, op) && machine->probe->stop == STOP_NONE;
+    if (ran && !(kernel.traits & (KERNEL_LOOPS | KERNEL_MOVES)))
+        spread_unknown_elements(machine, op);
+    machine->needs_data = outer_need;
+    for (size_t i = 0; ran && i < op->operand_count; i++)
+        alias_store(machine_operand(machine, op, i));
+    return ran;
+}
+
 static bool run_entered_op(Machine *machine, const Op *op)
 {
-    Semantics semantics = remembered_semantics(machine, op);
-    Lineage lineage = {0};
-    machine->lineage = lineage;
+    Probe *probe = machine->probe;
+    Lineage lineage = machine->lineage = (Lineage){.formula = hash_span(op_name(op), 0)};
     for (size_t i = 0; i < op->operand_count; i++) {
         const Tensor *operand = machine_value(machine, op_operand(op, i));
-        if (!operand)
+        if (!operand || (operand->alias.root && !probe_spend(probe, 4 * (double)operand->count)))
             return false;
         lineage = lineage_merge(lineage, operand->lineage);
-        if (operand->escaped && op_kind(op) != OP_CALL)
-            semantics = NULL;
+        lineage.formula = hash_mix(lineage.formula, operand->lineage.formula);
     }
     machine->lineage = lineage;
-    if (machine->lanes && !semantics_suit_lanes(semantics))
-        semantics = NULL;
-    if (semantics && semantics(machine, op))
-        return accept_results(machine, op);
-    if (semantics && machine->probe->stop != STOP_UNKNOWN_OP)
-        return false;
-    machine->probe->stop = STOP_NONE;
+    const uint64_t effects = machine->effects;
+    const Kernel kernel = catalog_kernel(machine->catalog, op);
+    if (can_run(machine, op, kernel)) {
+        if (run_kernel(machine, op, kernel))
+            return accept_results(machine, op);
+        if (probe->stop != STOP_UNKNOWN_OP)
+            return false;
+    }
+    probe->stop = STOP_NONE;
     machine->lineage = lineage;
-    return run_unknown(machine, op) && accept_results(machine, op);
+    machine->effects = effects;
+    return machine->lanes ? machine->catalog->stand_in(machine, op)
+                          : run_unknown(machine, op) && accept_results(machine, op);
 }
 
 bool machine_run_op(Machine *machine, const Op *op)

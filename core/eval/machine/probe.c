@@ -5,11 +5,12 @@
 #include "core/base/hash.h"
 #include "core/ops/fields.h"
 
-/* Every element of the inputs has a code of its own. A narrow format shows a few of its bits in
- * each probe. One probe instead has small positive numbers, which logarithms, roots, shifts and
- * divisions need. */
-enum { CODE_BITS = 24, POSITIVE_PROBE = 1 };
-enum { MAX_ELEMENTS_ALIVE = 1 << 26, UNRANKED_RANK = 2 };
+enum { MAX_ELEMENTS_ALIVE = 1 << 26, UNRANKED_RANK = 2, MAX_TINY_EXTENT = 16 };
+
+Probe probe_start(const ProbeSettings *settings)
+{
+    return (Probe){*settings, .pool.rounds = settings->rounds};
+}
 
 void probe_free(Probe *probe)
 {
@@ -26,6 +27,8 @@ void probe_free(Probe *probe)
 
 bool probe_stop(Probe *probe, Stop stop, const char *format, ...)
 {
+    if (probe->stop)
+        return false;
     probe->stop = stop;
     buffer_truncate(&probe->why, 0);
     va_list arguments;
@@ -37,15 +40,20 @@ bool probe_stop(Probe *probe, Stop stop, const char *format, ...)
 
 bool probe_spend(Probe *probe, double work)
 {
-    if (probe->work + work > probe->budget)
+    if (probe->stop || probe->work + work > probe->settings.budget)
         return probe_stop(probe, STOP_TOO_LARGE, "it takes more than %.0f million operations",
-                          ceil(probe->budget / 1e6));
+                          ceil(probe->settings.budget / 1e6));
     probe->work += work;
-    return progress_continues(probe->progress, "checking values", 0, 0) ||
+    return progress_continues(probe->settings.progress, "checking values", 0, 0) ||
            probe_stop(probe, STOP_INTERRUPTED, "interrupted");
 }
 
-Tensor *probe_tensor(Probe *probe, const Ints *shape, Format format)
+bool shape_is_tiny(const Ints *shape)
+{
+    return shape->count <= 1 ? shape_size(shape) <= MAX_TINY_EXTENT : shape_size(shape) == 0;
+}
+
+Tensor *probe_tensor(Probe *probe, const Ints *shape, Format format, bool needs_data)
 {
     /* An empty tensor's other extents count too, since strides multiply them. */
     double reach = 1;
@@ -56,26 +64,26 @@ Tensor *probe_tensor(Probe *probe, const Ints *shape, Format format)
         }
         reach *= fmax((double)shape->at[i], 1);
     }
-    if (reach + (double)probe->elements_alive > MAX_ELEMENTS_ALIVE) {
+    Terms *terms = needs_data || shape_is_tiny(shape) ? NULL : probe->settings.terms;
+    if (terms ? reach > 0x1p50 : reach + (double)probe->pool.elements_alive > MAX_ELEMENTS_ALIVE) {
         probe_stop(probe, STOP_TOO_LARGE, "it needs more than 1 GiB of memory");
         return NULL;
     }
-    if (!probe_spend(probe, 100 + 8 * shape_size(shape)))
+    if (!probe_spend(probe, terms ? 100 : 100 + 4 * shape_size(shape)))
         return NULL;
-    return tensor_create(shape, format, &probe->elements_alive);
+    const View *zeros = terms ? term_splat(terms, (Element){0}, &format, (int64_t)reach) : NULL;
+    return tensor_create(shape, format, zeros, &probe->pool);
 }
 
 int64_t probe_extent(Probe *probe, int64_t extent)
 {
-    if (extent == DYNAMIC_EXTENT) {
-        probe->met_dynamic = true;
-        extent = probe->sizes.dynamic;
-    }
-    const int64_t kept = probe->sizes.largest_kept;
-    if (kept == 0 || extent <= kept + 3)
+    const Sizes *sizes = &probe->settings.sizes;
+    if (extent == DYNAMIC_EXTENT)
+        extent = sizes->dynamic[probe->found.dynamic_extents++ % MAX_DYNAMIC_EXTENTS];
+    if (sizes->largest_kept == 0 || extent <= sizes->largest_kept + 3)
         return extent;
-    probe->shrank = true;
-    return kept + 1 + extent % 3;
+    probe->found.shrank = true;
+    return sizes->largest_kept + 1 + extent % 3;
 }
 
 Ints probe_shape(Probe *probe, const Type *type)
@@ -114,106 +122,28 @@ static Ints input_shape(Probe *probe, const Value *value)
     return shape;
 }
 
-/* One to one on numbers of CODE_BITS bits. */
-static uint32_t scramble(uint32_t serial)
-{
-    const uint32_t mask = (1U << CODE_BITS) - 1;
-    for (int round = 0; round < 3; round++) {
-        serial = (serial * 0x9E3779U + 0x5BD1E9U) & mask;
-        serial ^= serial >> 11;
-    }
-    return serial;
-}
-
-static bool is_tiny_float(const FloatFormat *floats)
-{
-    return floats->exponent_bits < 4 || floats->fraction_bits == 0;
-}
-
-/* How many bits of a code one element shows. */
-static int bits_shown(const Format *format)
-{
-    int bits = format->bits;
-    if (format->floats)
-        bits = is_tiny_float(format->floats) ? 1 : format->floats->fraction_bits + 1;
-    return bits < 1 ? 1 : bits > CODE_BITS ? CODE_BITS : bits;
-}
-
-/* Distinct for distinct digits. Floats lie between -0.5 and 0.5. */
-static Element element_of_digit(uint32_t digit, const Format *format)
-{
-    const int bits = bits_shown(format);
-    const uint32_t values = 1U << bits;
-    digit &= values - 1;
-    if (!format->floats)
-        return element_fit((Element){.integer = (int64_t)digit - values / 2}, format);
-    if (is_tiny_float(format->floats))
-        return (Element){.real = 1 + digit};
-    const uint32_t other = format->domain == DOMAIN_COMPLEX ? scramble(digit) % values : 0;
-    return (Element){.real = (digit + 0.5) / values - 0.5, .imaginary = (double)other / values};
-}
-
-Element probe_element(uint64_t seed, const Format *format)
-{
-    return element_of_digit((uint32_t)hash_mix(seed, 0), format);
-}
-
-/* Larger tensors get smaller numbers, so that long sums of products stay finite. */
-static double positive_scale(const Tensor *tensor)
-{
-    const FloatFormat *floats = tensor->format.floats;
-    if (!floats || floats->exponent_bits < 5)
-        return 1;
-    return fmax(1 / sqrt((double)tensor->count), 1.0 / 256);
-}
-
-static Element positive_element(uint32_t code, const Format *format, double scale)
-{
-    if (!format->floats)
-        return element_from_integer(1 + code % 6, format);
-    Element element = element_of_digit(code, format);
-    element.real = (element.real + 0.5) * scale;
-    element.imaginary *= scale;
-    return element_fit(element, format);
-}
-
-static void fill(Probe *probe, Tensor *tensor)
-{
-    const Format *format = &tensor->format;
-    const int bits = bits_shown(format);
-    const int digits = (CODE_BITS + bits - 1) / bits;
-    const int digit = (probe->number - (probe->number > POSITIVE_PROBE)) % digits;
-    /* A lone integer is as a rule an index, a bound or a condition. */
-    const bool is_index =
-        tensor->count == 1 && !format->floats && (!format->is_abstract || tensor->shape.count == 0);
-    const int wanted = is_index ? PROBES_FOR_INDICES : digits + 1;
-    probe->probes_wanted = wanted > probe->probes_wanted ? wanted : probe->probes_wanted;
-    const double scale = positive_scale(tensor);
-    for (size_t i = 0; i < tensor->count; i++) {
-        const uint32_t code = scramble(probe->elements_drawn++);
-        if (is_index && format->bits == 1)
-            tensor->data[i].integer = (code >> probe->number / 2 ^ probe->number) & 1;
-        else if (is_index)
-            tensor->data[i] = element_from_integer(
-                (int64_t)(hash_mix(code, probe->number) % (probe->number % 2 ? 3 : 5)), format);
-        else if (probe->number == POSITIVE_PROBE && !format->is_abstract)
-            tensor->data[i] = positive_element(code, format, scale);
-        else
-            tensor->data[i] = element_of_digit(code >> digit * bits, format);
-    }
-}
-
 Tensor *probe_input(Probe *probe, uint64_t key, const Value *value)
 {
     Tensor *tensor = map_get(&probe->inputs, key);
     if (tensor)
         return tensor;
+    const ProbeSettings *settings = &probe->settings;
     const Ints shape = input_shape(probe, value);
-    tensor = probe_tensor(probe, &shape, format_of(value->type));
+    tensor = probe_tensor(probe, &shape, format_of(value->type), false);
     if (!tensor)
         return NULL;
-    fill(probe, tensor);
-    tensor->is_input = true;
     map_entry(&probe->inputs, key)->pointer = tensor;
+    tensor->lineage = (Lineage){hash_mix(key, 0), .varies = true};
+    if (settings->terms && tensor->count) {
+        const Term input = {TERM_INPUT, .size = (int64_t)tensor->count, .format = tensor->format};
+        tensor_set_view(tensor,
+                        term_whole(settings->terms, term_intern(settings->terms, &input, key)));
+        view_note_shape(settings->terms, tensor->view, &shape);
+        return tensor;
+    }
+    if (!probe_spend(probe, WORK_OF_AN_INPUT * (double)tensor->count))
+        return NULL;
+    input_fill(tensor, &(Draw){settings->range, hash_mix(settings->number, probe->inputs.count),
+                               &settings->landmarks, (double)tensor->count, 1});
     return tensor;
 }

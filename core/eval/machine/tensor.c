@@ -37,23 +37,50 @@ bool index_advance(Ints *index, const Ints *shape)
     return false;
 }
 
-Lineage lineage_merge(Lineage a, Lineage b)
+void shape_describe_index(Buffer *out, const Ints *shape, int64_t offset)
 {
-    return (Lineage){fmax(a.tolerance, b.tolerance), a.computed || b.computed,
-                     a.assumed || b.assumed};
+    if (shape->count == 0)
+        return;
+    Ints index = {.count = shape->count};
+    for (int axis = index.count; axis-- > 0; offset /= shape->at[axis])
+        index.at[axis] = offset % shape->at[axis];
+    buffer_add_char(out, '[');
+    ints_print(out, &index);
+    buffer_add_char(out, ']');
 }
 
-Tensor *tensor_create(const Ints *shape, Format format, size_t *elements_alive)
+Lineage lineage_merge(Lineage a, Lineage b)
 {
-    const size_t count = (size_t)shape_size(shape);
-    Tensor *tensor = memory_zeroed(1, sizeof(Tensor) + count * sizeof(Element));
+    return (Lineage){a.formula, fmax(a.roundoff, b.roundoff), a.varies || b.varies,
+                     a.assumed ? a.assumed : b.assumed, a.made_up ? a.made_up : b.made_up};
+}
+
+Tensor *tensor_create(const Ints *shape, Format format, const View *view, TensorPool *pool)
+{
+    const size_t count = view ? (size_t)view->size : (size_t)shape_size(shape);
+    Tensor *tensor = memory_zeroed(1, sizeof(Tensor) + (view ? 0 : count) * sizeof(Element));
     tensor->shape = *shape;
     tensor->format = format;
     tensor->references = 1;
-    tensor->elements_alive = elements_alive;
+    tensor->pool = pool;
     tensor->count = count;
-    *elements_alive += count;
+    tensor->view = view;
+    tensor->data = view ? NULL : (Element *)(tensor + 1);
+    pool->elements_alive += view ? 0 : count;
     return tensor;
+}
+
+void tensor_set_view(Tensor *tensor, const View *view)
+{
+    tensor->pool->elements_alive -= tensor->data ? tensor->count : 0;
+    tensor->data = NULL;
+    tensor->view = view;
+}
+
+const View *tensor_view(const Tensor *tensor, Terms *terms)
+{
+    return tensor->view ? tensor->view
+                        : term_data(terms, tensor->data, (int64_t)tensor->count, &tensor->format);
 }
 
 Tensor *tensor_retain(Tensor *tensor)
@@ -64,10 +91,14 @@ Tensor *tensor_retain(Tensor *tensor)
 
 void tensor_release(Tensor *tensor)
 {
-    if (!tensor || --tensor->references > 0)
-        return;
-    *tensor->elements_alive -= tensor->count;
-    free(tensor);
+    while (tensor && --tensor->references == 0) {
+        Tensor *root = tensor->alias.root;
+        tensor_set_view(tensor, NULL);
+        free(tensor->alias.places);
+        free(tensor->alias.loaded);
+        free(tensor);
+        tensor = root;
+    }
 }
 
 void tensors_release(Tensors *tensors, size_t kept)
@@ -84,11 +115,19 @@ void tensors_free(Tensors *tensors)
 
 Tensor *tensor_finish_arithmetic(Tensor *tensor)
 {
-    for (size_t i = 0; i < tensor->count; i++)
-        tensor->data[i] = element_fit(tensor->data[i], &tensor->format);
-    const Lineage own = {format_tolerance(&tensor->format), .computed = true};
-    tensor->lineage = lineage_merge(tensor->lineage, own);
+    if (tensor->data && (!tensor->format.floats || tensor->pool->rounds))
+        for (size_t i = 0; i < tensor->count; i++)
+            tensor->data[i] = element_fit(tensor->data[i], &tensor->format);
+    tensor->lineage.roundoff = fmax(tensor->lineage.roundoff, format_roundoff(&tensor->format));
     return tensor;
+}
+
+size_t tensor_count_unknown(const Tensor *tensor)
+{
+    size_t count = 0;
+    for (size_t i = 0; tensor->data && i < tensor->count; i++)
+        count += element_is_unknown(tensor->data[i]);
+    return count;
 }
 
 bool tensors_comparable(const Tensor *a, const Tensor *b)
@@ -96,66 +135,50 @@ bool tensors_comparable(const Tensor *a, const Tensor *b)
     return shape_equal(&a->shape, &b->shape) && a->format.domain == b->format.domain;
 }
 
-static double mean_finite_magnitude(const Tensor *tensor)
+double tensor_mean_magnitude(const Tensor *tensor)
 {
     double sum = 0;
     for (size_t i = 0; i < tensor->count; i++) {
         const double magnitude = element_magnitude(tensor->data[i], &tensor->format);
-        sum += isfinite(magnitude) ? magnitude / (double)tensor->count : 0;
+        sum += isfinite(magnitude) && !element_is_unknown(tensor->data[i]) ? magnitude : 0;
     }
-    return sum;
+    return tensor->count && isfinite(sum) ? sum / (double)tensor->count : 0;
 }
 
-static bool reals_agree(double x, double y, double tolerance, double scale)
+static double reals_distance(double x, double y)
 {
-    if (isnan(x) || isnan(y))
-        return isnan(x) && isnan(y);
-    if (tolerance == 0 || isinf(x) || isinf(y))
-        return x == y && !signbit(x) == !signbit(y);
-    return fabs(x - y) <= tolerance * (fabs(x) + scale);
+    if (x == y || (isnan(x) && isnan(y)))
+        return 0;
+    return isfinite(x) && isfinite(y) ? fabs(x - y) : INFINITY;
+}
+
+double elements_distance(Element a, Element b, const Format *format)
+{
+    if (format->domain == DOMAIN_INTEGER)
+        return a.integer == b.integer ? 0 : INFINITY;
+    return reals_distance(a.real, b.real) + reals_distance(a.imaginary, b.imaginary);
 }
 
 size_t tensors_first_difference(const Tensor *a, const Tensor *b)
 {
-    size_t i = 0;
-    if (a->format.domain == DOMAIN_INTEGER) {
-        while (i < a->count && a->data[i].integer == b->data[i].integer)
-            i++;
-        return i;
+    const bool is_computed = a->lineage.roundoff > 0 || b->lineage.roundoff > 0;
+    double mean = -1;
+    for (size_t i = 0; i < a->count; i++) {
+        const Element x = a->data[i], y = b->data[i];
+        if (elements_identical(x, y) || element_is_unknown(x))
+            continue;
+        if (element_is_unknown(y) || !a->format.floats)
+            return i;
+        const double distance = elements_distance(x, y, &a->format);
+        mean = mean < 0 ? tensor_mean_magnitude(a) : mean;
+        if (isinf(distance) || (!is_computed && !isnan(x.real)) ||
+            distance > ORDER_TOLERANCE * (element_magnitude(x, &a->format) + mean))
+            return i;
     }
-    const double tolerance = fmax(a->lineage.tolerance, b->lineage.tolerance);
-    const double scale = tolerance > 0 ? mean_finite_magnitude(a) : 0;
-    while (i < a->count && reals_agree(a->data[i].real, b->data[i].real, tolerance, scale) &&
-           reals_agree(a->data[i].imaginary, b->data[i].imaginary, tolerance, scale))
-        i++;
-    return i;
+    return a->count;
 }
 
 bool tensors_agree(const Tensor *a, const Tensor *b)
 {
     return a == b || (tensors_comparable(a, b) && tensors_first_difference(a, b) == a->count);
-}
-
-bool tensor_is_blind(const Tensor *tensor)
-{
-    if (!tensor->lineage.computed || tensor->count < 2)
-        return false;
-    for (size_t i = 0; i < tensor->count; i++)
-        if (isfinite(element_magnitude(tensor->data[i], &tensor->format)))
-            return false;
-    return true;
-}
-
-void tensor_describe_index(Buffer *out, const Tensor *tensor, size_t offset)
-{
-    if (tensor->shape.count == 0)
-        return;
-    Ints index = {.count = tensor->shape.count};
-    for (int axis = index.count; axis-- > 0;) {
-        index.at[axis] = (int64_t)offset % tensor->shape.at[axis];
-        offset /= (size_t)tensor->shape.at[axis];
-    }
-    buffer_add_char(out, '[');
-    ints_print(out, &index);
-    buffer_add_char(out, ']');
 }

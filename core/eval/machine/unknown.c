@@ -1,77 +1,40 @@
 #include "core/eval/machine/unknown.h"
 
 #include "core/base/hash.h"
-#include "core/eval/kernels/semantics.h"
-#include "core/eval/machine/op_identity.h"
+#include "core/eval/machine/aliases.h"
 
-enum { WORK_OF_AN_UNKNOWN_OP = 10 * WORK_OF_AN_OP };
-
-/* An op with its regions, and the values that it reads from outside. */
-typedef struct Closure {
-    uint64_t signature;
-    Map numbers; /* of the values met so far, from 1 */
-    VEC(const Value *) read;
-} Closure;
-
-static void number_value(Closure *closure, const Value *value)
-{
-    MapEntry *entry = map_entry(&closure->numbers, POINTER_KEY(value));
-    entry->number = closure->numbers.count;
-}
-
-static void number_definitions(Closure *closure, const Op *op)
-{
-    for (size_t i = 0; i < op->result_count; i++)
-        number_value(closure, &op->results[i]);
-    for (size_t r = 0; r < op->region_count; r++)
-        for (const Block *block = op_entry(op, r); block; block = block->next) {
-            for (size_t i = 0; i < block->argument_count; i++)
-                number_value(closure, block->arguments[i]);
-            FOR_EACH_OP (nested, block)
-                number_definitions(closure, nested);
-        }
-}
-
-static void sign(Closure *closure, const Op *op)
-{
-    closure->signature = hash_mix(closure->signature, op_identity(op));
-    for (size_t i = 0; i < op->operand_count; i++) {
-        const MapEntry *inner = map_find(&closure->numbers, POINTER_KEY(op_operand(op, i)));
-        closure->signature = hash_mix(closure->signature, inner ? inner->number : 0);
-        if (!inner)
-            VEC_PUSH(closure->read, op_operand(op, i));
-    }
-    for (size_t r = 0; r < op->region_count; r++)
-        for (const Block *block = op_entry(op, r); block; block = block->next) {
-            closure->signature = hash_mix(closure->signature, block->argument_count);
-            FOR_EACH_OP (nested, block)
-                sign(closure, nested);
-        }
-}
+enum { WORK_OF_AN_UNKNOWN_OP = 2 * WORK_OF_AN_OP };
 
 /* A buffer counts by what it holds when it escapes; from then on the order of effects does. */
-static bool gather_inputs(Machine *machine, const Closure *closure, Tensors *inputs,
-                          bool *touches_memory)
+static bool gather_inputs(Machine *machine, const ValueList *reads, Tensors *inputs,
+                          uint64_t *signature)
 {
-    for (size_t i = 0; i < closure->read.count; i++) {
-        const Value *value = closure->read.at[i];
-        Tensor *tensor = machine_value(machine, value);
+    Terms *terms = machine->probe->settings.terms;
+    for (size_t i = 0; i < reads->count; i++) {
+        Tensor *tensor = machine_value(machine, reads->at[i]);
         if (!tensor)
             return false;
-        *touches_memory |=
-            tensor->is_buffer || !value->type || value->type->element->scalar == SCALAR_OTHER;
-        tensor->escaped = tensor->is_buffer;
+        alias_root(tensor)->escaped = tensor->is_buffer;
         VEC_PUSH(*inputs, tensor_retain(tensor));
+        if (tensor->alias.root) {
+            const Span places = {(const char *)tensor->alias.places,
+                                 tensor->count * sizeof(size_t)};
+            *signature = hash_span(places, *signature);
+            VEC_PUSH(*inputs, tensor_retain(tensor->alias.root));
+        }
+        if (terms)
+            *signature = hash_mix(*signature, POINTER_KEY(tensor_view(tensor, terms)));
     }
     return true;
 }
 
-static bool same_inputs(const Tensors *a, const Tensors *b)
+static bool same_inputs(const Probe *probe, const Tensors *a, const Tensors *b)
 {
     if (a->count != b->count)
         return false;
     for (size_t i = 0; i < a->count; i++)
-        if (!tensors_agree(a->at[i], b->at[i]))
+        if (probe->settings.terms ? !tensors_comparable(a->at[i], b->at[i])
+                                  : !tensors_agree(a->at[i], b->at[i]))
             return false;
     return true;
 }
@@ -80,13 +43,13 @@ static bool same_inputs(const Tensors *a, const Tensors *b)
 static size_t assume(Probe *probe, const Op *op, uint64_t signature, Tensors *inputs)
 {
     double size = 10;
-    for (size_t i = 0; i < inputs->count; i++)
+    for (size_t i = 0; i < inputs->count && !probe->settings.terms; i++)
         size += (double)inputs->at[i]->count;
     MapEntry *last = map_entry(&probe->last_assumption, signature);
     for (size_t at = last->number; at; at = probe->assumptions.at[at - 1].previous) {
         if (!probe_spend(probe, size))
             return 0;
-        if (same_inputs(&probe->assumptions.at[at - 1].inputs, inputs))
+        if (same_inputs(probe, &probe->assumptions.at[at - 1].inputs, inputs))
             return at;
     }
     VEC_PUSH(probe->assumptions, (Assumption){op, *inputs, .previous = last->number});
@@ -95,44 +58,68 @@ static size_t assume(Probe *probe, const Op *op, uint64_t signature, Tensors *in
     return last->number;
 }
 
-static bool bind_results(Machine *machine, const Op *op, size_t assumption)
+static void make_opaque(Terms *terms, const Assumption *assumption, size_t index, Tensor *result)
 {
-    machine->probe->assumptions.at[assumption - 1].seen[machine->side] = true;
+    const View **operands = memory_zeroed(assumption->inputs.count + 1, sizeof *operands);
+    for (size_t i = 0; i < assumption->inputs.count; i++)
+        operands[i] = tensor_view(assumption->inputs.at[i], terms);
+    const Term draft = {TERM_OPAQUE,
+                        .size = result->view->size,
+                        .format = result->format,
+                        .operand_count = assumption->inputs.count,
+                        .operands = operands,
+                        .op = assumption->op,
+                        .result = index};
+    result->view = term_whole(terms, term_intern(terms, &draft, result->lineage.formula));
+    free((void *)operands);
+}
+
+static bool bind_results(Machine *machine, const Op *op, size_t number, bool is_input)
+{
+    const ProbeSettings *settings = &machine->probe->settings;
     for (size_t i = 0; i < op->result_count; i++) {
-        Tensor *result = machine_bind_input(machine, &op->results[i], hash_mix(assumption, i));
+        Tensor *result = machine_bind_input(machine, &op->results[i], hash_mix(number, i));
         if (!result)
             return false;
-        result->lineage.assumed = true;
         result->escaped = result->is_buffer;
+        if (is_input)
+            continue;
+        result->lineage.assumed = op;
+        if (result->view && result->view->term->kind == TERM_INPUT)
+            make_opaque(settings->terms, &machine->probe->assumptions.at[number - 1], i, result);
+        for (size_t k = 0; settings->guess != GUESS_ANYTHING && k < result->count; k++)
+            result->data[k] = element_from_integer(settings->guess == GUESS_ONES, &result->format);
     }
     return true;
 }
 
 bool run_unknown(Machine *machine, const Op *op)
 {
-    if (machine->lanes)
-        return run_made_up_elementwise(machine, op);
-    if (!probe_spend(machine->probe, WORK_OF_AN_UNKNOWN_OP))
+    Probe *probe = machine->probe;
+    if (!probe_spend(probe, WORK_OF_AN_UNKNOWN_OP))
         return false;
-    Closure closure = {0};
-    number_definitions(&closure, op);
-    sign(&closure, op);
+    ValueList reads = {0};
+    uint64_t signature = closure_meaning(&machine->catalog->identities, op, &reads);
+    const bool is_elided = op_is_elided(op), has_effects = op_may_have_effects(op);
+    const MapEntry *partner =
+        probe->settings.elided ? map_find(probe->settings.elided, POINTER_KEY(op)) : NULL;
+    if (is_elided)
+        signature = partner ? partner->number : POINTER_KEY(op);
+    if (has_effects)
+        signature = hash_mix(signature, machine->effects);
     Tensors inputs = {0};
-    bool touches_memory = op->result_count == 0;
-    for (size_t i = 0; i < op->result_count; i++)
-        touches_memory |= op->results[i].type && op->results[i].type->kind == TYPE_MEMREF;
-    size_t assumption = 0;
-    if (gather_inputs(machine, &closure, &inputs, &touches_memory)) {
-        if (touches_memory)
-            closure.signature = hash_mix(closure.signature, machine->effects);
-        assumption = assume(machine->probe, op, closure.signature, &inputs);
-    }
-    if (touches_memory)
-        machine->effects = assumption;
+    const size_t number = gather_inputs(machine, &reads, &inputs, &signature)
+                              ? assume(probe, op, signature, &inputs)
+                              : 0;
     tensors_free(&inputs);
-    map_free(&closure.numbers);
-    VEC_FREE(closure.read);
-    return assumption && bind_results(machine, op, assumption);
+    VEC_FREE(reads);
+    if (!number)
+        return false;
+    machine->effects = has_effects ? number : machine->effects;
+    probe->assumptions.at[number - 1].has_effects = has_effects;
+    probe->assumptions.at[number - 1].seen[machine->side] = true;
+    probe->found.met_elided |= is_elided;
+    return bind_results(machine, op, number, partner != NULL);
 }
 
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only)
@@ -140,7 +127,7 @@ const Assumption *unmatched_assumption(const Probe *probe, bool effects_only)
     for (size_t i = 0; i < probe->assumptions.count; i++) {
         const Assumption *assumption = &probe->assumptions.at[i];
         if (assumption->seen[SIDE_BEFORE] != assumption->seen[SIDE_AFTER] &&
-            !(effects_only && op_is_pure(assumption->op)))
+            (assumption->has_effects || !effects_only))
             return assumption;
     }
     return NULL;

@@ -6,5 +6,5 @@
 
 bool run_unknown(Machine *machine, const Op *op);
 /* An unknown op that only one side ran on its inputs, or NULL. With `effects_only`, ops that are
- * known to have no effect, such as constants whose data is elided, do not count. */
+ * known to have no effect do not count. */
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only);

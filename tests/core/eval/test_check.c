@@ -70,7 +70,7 @@ static void assert_tells_apart(const Case *step)
     assert_int_equal(right.answer, CHECK_EQUAL);
     const CheckResult wrong =
         check_replacement(step->text, step->wrong, step->operands, CHECK_QUICK, NULL);
-    assert_contains(wrong.detail, " and is now ");
+    assert_contains(wrong.detail, " now ");
     assert_int_equal(wrong.answer, CHECK_DIFFERENT);
 }
 
@@ -82,8 +82,8 @@ TEST(a_swapped_composition_is_different_for_every_kind_of_type)
         COMPOSITION(CUBE(2, f4E2M1FN), "exactly"),
         COMPOSITION(CUBE(3, complex<f64>), "exactly"),
         COMPOSITION("tensor<2x2x2x!quant.uniform<i8:f32, 0.5>>", "exactly"),
-        COMPOSITION("tensor<?x?x?xbf16>", "dynamic extents set to 3"),
-        COMPOSITION(CUBE(100000, f32), "large extents shrunk"),
+        COMPOSITION("tensor<?x?x?xbf16>", "dynamic extents set to 3, 4, 5"),
+        COMPOSITION(CUBE(100000, f32), "exactly, by index maps"),
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_tells_apart(&cases[i]);
@@ -93,13 +93,13 @@ TEST(an_inverse_permutation_is_different)
 {
     assert_tells_apart(&(Case){TURNED_CONV, CONV("%, %", "[f, b, 0]", ", reverse = [1]"),
                                CONV("%, %", "[0, f, b]", ", reverse = [1]"), "%x,%w",
-                               "within a relative 0.0001"});
+                               "up to the order of sums"});
 }
 
 TEST(a_dropped_attribute_is_different)
 {
     assert_tells_apart(&(Case){TURNED_CONV, CONV("%, %", "[f, b, 0]", ", reverse = [1]"),
-                               CONV("%, %", "[f, b, 0]", ""), "%x,%w", "seeded inputs"});
+                               CONV("%, %", "[f, b, 0]", ""), "%x,%w", "index maps"});
 }
 
 TEST(a_transpose_that_stays_for_other_users_is_looked_through)

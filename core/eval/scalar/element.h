@@ -9,8 +9,30 @@ typedef struct Element {
         double real;
         int64_t integer;
     };
-    double imaginary;
+    union {
+        double imaginary;
+        uint64_t mark;
+    };
 } Element;
+
+/* An element that is no number has one of these marks, which are NaNs that no arithmetic gives. */
+#define MARK_UNDEFINED UINT64_C(0x7FF8A5A5A5A5A5A4)  /* uninitialised, or poison */
+#define MARK_UNMODELLED UINT64_C(0x7FF8A5A5A5A5A5A5) /* defined perhaps, but not worked out */
+
+static inline Element element_undefined(void)
+{
+    return (Element){.mark = MARK_UNDEFINED};
+}
+
+static inline bool element_is_unknown(Element element)
+{
+    return element.mark >> 1 == MARK_UNDEFINED >> 1;
+}
+
+static inline bool elements_identical(Element a, Element b)
+{
+    return a.integer == b.integer && a.mark == b.mark;
+}
 
 typedef enum Domain { DOMAIN_INTEGER, DOMAIN_REAL, DOMAIN_COMPLEX } Domain;
 
@@ -26,8 +48,15 @@ typedef struct Format {
 
 /* Of the type's elements. `type` may be NULL, which is abstract. */
 Format format_of(const Type *type);
-/* The relative error that arithmetic in this format is allowed. */
-double format_tolerance(const Format *format);
+Format format_of_double(void);
+Format format_of_index(void);
+Format format_of_truth(void);
+uint64_t format_hash(const Format *format);
+/* The largest relative error of rounding to the format; 0 for integers. */
+double format_roundoff(const Format *format);
+/* Whether both are floats of one domain, and `to` has every number of `from`. */
+bool format_widens(const Format *from, const Format *to);
+uint64_t element_hash(Element element);
 /* Wraps an integer to the format's width, or rounds a float to its precision. */
 Element element_fit(Element element, const Format *format);
 /* By value. A float becomes an integer by truncation, and saturates. */

@@ -1,4 +1,4 @@
-#include "core/eval/kernels/arithmetic.h"
+#include "core/eval/scalar/arithmetic.h"
 
 #include <math.h>
 
@@ -22,10 +22,14 @@ static const struct {
     {"divide|div|divf|intdiv|int_div|broadcast_divide", PLAIN(DO_DIVIDE, 2)},
     {"divsi", SIGNED(DO_DIVIDE, 2)},
     {"divui|div_unsigned", UNSIGNED(DO_DIVIDE, 2)},
+    {"ceildivsi", SIGNED(DO_DIVIDE_UP, 2)},
+    {"ceildivui", UNSIGNED(DO_DIVIDE_UP, 2)},
+    {"floordivsi", SIGNED(DO_DIVIDE_DOWN, 2)},
+    {"copysign", PLAIN(DO_COPY_SIGN, 2)},
     {"remainder|remf", PLAIN(DO_REMAINDER, 2)},
     {"remsi", SIGNED(DO_REMAINDER, 2)},
     {"remui", UNSIGNED(DO_REMAINDER, 2)},
-    {"power|pow|powf|ipowi", PLAIN(DO_POWER, 2)},
+    {"power|pow|powf|ipowi|fpowi", PLAIN(DO_POWER, 2)},
     {"maxsi|max_signed", SIGNED(DO_MAXIMUM, 2)},
     {"minsi|min_signed", SIGNED(DO_MINIMUM, 2)},
     {"maxui|max_unsigned", UNSIGNED(DO_MAXIMUM, 2)},
@@ -114,6 +118,54 @@ Format arithmetic_format(const Arithmetic *arithmetic, Format format)
     return format;
 }
 
+Arithmetic arithmetic_of(Operation operation)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].arithmetic.operation == operation)
+            return table[i].arithmetic;
+    return (Arithmetic){.operation = operation};
+}
+
+bool arithmetic_commutes(const Arithmetic *arithmetic)
+{
+    const Operation operation = arithmetic->operation;
+    return operation == DO_ADD || operation == DO_MULTIPLY ||
+           (operation >= DO_MAXIMUM && operation <= DO_MINIMUM_NUMBER) ||
+           (operation >= DO_AND && operation <= DO_XOR);
+}
+
+unsigned arithmetic_nan_rule(const Arithmetic *arithmetic)
+{
+    const Operation operation = arithmetic->operation;
+    if (operation == DO_COMPARE)
+        return 16U << (arithmetic->when & 15);
+    return operation >= DO_MAXIMUM && operation <= DO_MINIMUM_NUMBER
+               ? 1U << (operation - DO_MAXIMUM)
+               : 0;
+}
+
+bool arithmetic_identity(const Arithmetic *arithmetic, const Format *format, Element *identity)
+{
+    const Format read = arithmetic_format(arithmetic, *format);
+    const Format wide = format_of_double();
+    double value;
+    /* clang-format off */
+    switch (arithmetic->operation) {
+    case DO_ADD: case DO_SUBTRACT: case DO_OR: case DO_XOR: value = 0; break;
+    case DO_MULTIPLY: case DO_DIVIDE:                       value = 1; break;
+    case DO_MAXIMUM:                                        value = -INFINITY; break;
+    case DO_MINIMUM:                                        value = INFINITY; break;
+    case DO_MAXIMUM_NUMBER: case DO_MINIMUM_NUMBER:         value = NAN; break;
+    case DO_AND: *identity = element_from_integer(-1, format); return true;
+    default: return false;
+    }
+    /* clang-format on */
+    *identity = (Element){.real = value};
+    if (!format->floats)
+        *identity = element_fit(element_convert(*identity, &wide, &read), format);
+    return true;
+}
+
 static Element truth(bool holds)
 {
     return (Element){.integer = holds};
@@ -124,7 +176,7 @@ static bool is_less(int64_t a, int64_t b, const Format *format)
     return format->is_unsigned ? (uint64_t)a < (uint64_t)b : a < b;
 }
 
-/* Division by zero and overflow are left open by the specifications; these are XLA's answers. */
+/* Division by zero and overflow are poison; they only must not trap. */
 static uint64_t integer_quotient(int64_t a, int64_t b, const Format *format)
 {
     if (b == 0)
@@ -132,6 +184,14 @@ static uint64_t integer_quotient(int64_t a, int64_t b, const Format *format)
     if (format->is_unsigned)
         return (uint64_t)a / (uint64_t)b;
     return b == -1 ? -(uint64_t)a : (uint64_t)(a / b);
+}
+
+/* `direction` is 1 to round up and -1 to round down. */
+static uint64_t rounded_quotient(int64_t a, int64_t b, const Format *format, int direction)
+{
+    const uint64_t quotient = integer_quotient(a, b, format);
+    const int sign = is_less(a, 0, format) == is_less(b, 0, format) ? 1 : -1;
+    return quotient * (uint64_t)b != (uint64_t)a && sign == direction ? quotient + sign : quotient;
 }
 
 static uint64_t integer_power(int64_t base, int64_t exponent, const Format *format)
@@ -165,6 +225,8 @@ static bool on_integers(const Arithmetic *arithmetic, const Format *format, cons
     case DO_SUBTRACT:    bits = u - v; break;
     case DO_MULTIPLY:    bits = u * v; break;
     case DO_DIVIDE:      bits = integer_quotient(a, b, format); break;
+    case DO_DIVIDE_UP:   bits = rounded_quotient(a, b, format, 1); break;
+    case DO_DIVIDE_DOWN: bits = rounded_quotient(a, b, format, -1); break;
     case DO_REMAINDER:   bits = u - v * integer_quotient(a, b, format); break;
     case DO_POWER:       bits = integer_power(a, b, format); break;
     case DO_MAXIMUM:     bits = larger; break;
@@ -179,7 +241,6 @@ static bool on_integers(const Arithmetic *arithmetic, const Format *format, cons
     case DO_ABS:         bits = is_less(a, 0, format) ? -u : u; break;
     case DO_SIGN:        bits = is_less(a, 0, format) ? UINT64_MAX : a != 0; break;
     case DO_SQUARE:      bits = u * u; break;
-    case DO_CLAMP:       bits = is_less(x[2].integer, larger, format) ? x[2].integer : larger; break;
     case DO_CONVERT:     bits = u; break;
     case DO_COMPARE:
         bits = (arithmetic->when & (a == b ? WHEN_EQUAL : larger == a ? WHEN_GREATER : WHEN_LESS)) != 0;
@@ -225,6 +286,7 @@ static bool on_reals(const Arithmetic *arithmetic, const Element *x, Element *re
     case DO_MAXIMUM_NUMBER: *y = fmax(a, b); break;
     case DO_MINIMUM_NUMBER: *y = fmin(a, b); break;
     case DO_ATAN2:          *y = atan2(a, b); break;
+    case DO_COPY_SIGN:      *y = copysign(a, b); break;
     case DO_NEGATE:         *y = -a; break;
     case DO_ABS:            *y = fabs(a); break;
     case DO_SIGN:           *y = a > 0 ? 1 : a < 0 ? -1 : a; break;
@@ -234,7 +296,6 @@ static bool on_reals(const Arithmetic *arithmetic, const Element *x, Element *re
     case DO_LOGISTIC:       *y = 1 / (1 + exp(-a)); break;
     case DO_LIBRARY:        *y = arithmetic->real(a); break;
     case DO_FMA:            *y = fma(a, b, x[2].real); break;
-    case DO_CLAMP:          *y = minimum(maximum(a, b), x[2].real); break;
     case DO_REAL:
     case DO_CONVERT:        *y = a; break;
     case DO_IMAGINARY:      break;

@@ -1,7 +1,9 @@
-#include "core/eval/machine/element.h"
+#include "core/eval/scalar/element.h"
 
 #include <inttypes.h>
 #include <math.h>
+
+#include "core/base/hash.h"
 
 Format format_of(const Type *type)
 {
@@ -17,20 +19,51 @@ Format format_of(const Type *type)
                                    type->element->scalar == SCALAR_QUANTIZED};
 }
 
-double format_tolerance(const Format *format)
+Format format_of_double(void)
 {
-    if (!format->floats)
-        return 0;
-    const int fraction_bits = format->floats->fraction_bits;
-    if (fraction_bits >= 23)
-        return fraction_bits > 23 ? 1e-9 : 1e-4;
-    if (fraction_bits >= 7)
-        return fraction_bits > 7 ? 1e-2 : 4e-2;
-    return 0.25;
+    return (Format){DOMAIN_REAL, .floats = float_format_find(SPAN("f64"))};
+}
+
+Format format_of_index(void)
+{
+    return (Format){.bits = 64};
+}
+
+Format format_of_truth(void)
+{
+    return (Format){.bits = 1, .is_unsigned = true};
+}
+
+uint64_t format_hash(const Format *format)
+{
+    const uint64_t kind = format->domain * 4U + format->is_unsigned * 2U + format->is_abstract;
+    return format->floats ? hash_span(span_of(format->floats->name), kind)
+                          : hash_mix(kind, format->bits);
+}
+
+double format_roundoff(const Format *format)
+{
+    return format->floats ? fmax(ldexp(1, -format->floats->fraction_bits - 1), 0x1p-53) : 0;
+}
+
+bool format_widens(const Format *from, const Format *to)
+{
+    const FloatFormat *narrow = from->floats, *wide = to->floats;
+    return narrow && wide && from->domain == to->domain &&
+           (narrow == wide || (wide->specials == SPECIALS_IEEE && wide->bits > narrow->bits &&
+                               wide->fraction_bits >= narrow->fraction_bits &&
+                               wide->exponent_bits >= narrow->exponent_bits));
+}
+
+uint64_t element_hash(Element element)
+{
+    return hash_mix(hash_mix(0, element.integer), element.mark);
 }
 
 Element element_fit(Element element, const Format *format)
 {
+    if (element_is_unknown(element))
+        return element;
     if (format->domain == DOMAIN_INTEGER) {
         const int spare = 64 - format->bits;
         const uint64_t high = spare < 64 ? (uint64_t)element.integer << spare : 0;
@@ -65,6 +98,8 @@ static int64_t saturated(double value, const Format *to)
 
 Element element_convert(Element element, const Format *from, const Format *to)
 {
+    if (element_is_unknown(element) || format_widens(from, to))
+        return element;
     if (from->domain == DOMAIN_INTEGER && to->domain != DOMAIN_INTEGER)
         element = (Element){.real = integer_value(element, from)};
     else if (from->domain != DOMAIN_INTEGER && to->domain == DOMAIN_INTEGER)
@@ -95,7 +130,7 @@ Element element_from_bytes(const uint8_t *bytes, const ElementLayout *layout, co
 
 bool element_is_zero(Element element, const Format *format)
 {
-    return element_magnitude(element, format) == 0;
+    return !element_is_unknown(element) && element_magnitude(element, format) == 0;
 }
 
 double element_magnitude(Element element, const Format *format)
@@ -109,7 +144,9 @@ double element_magnitude(Element element, const Format *format)
 void element_describe(Buffer *out, Element element, const Format *format)
 {
     const int digits = format->floats && format->floats->fraction_bits > 23 ? 17 : 9;
-    if (format->domain == DOMAIN_COMPLEX)
+    if (element_is_unknown(element))
+        buffer_add_text(out, "undefined");
+    else if (format->domain == DOMAIN_COMPLEX)
         buffer_printf(out, "(%.*g, %.*g)", digits, element.real, digits, element.imaginary);
     else if (format->domain == DOMAIN_REAL)
         buffer_printf(out, "%.*g", digits, element.real);

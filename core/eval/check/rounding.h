@@ -1,0 +1,30 @@
+/* Tells a difference from rounding.
+ *
+ * Programs run in doubles, where a right change of layout loses next to nothing. Where they still
+ * disagree, both run again in their own formats. How far that moves each result is the rounding
+ * noise of this very computation, and a difference has to show in both runs and stand out from it.
+ */
+#pragma once
+
+#include "core/eval/machine/probe.h"
+
+typedef struct Readings {
+    const Tensor *wide[SIDES];
+    const Tensor *rounded[SIDES]; /* comparable with the wide ones */
+    bool may_overflow;            /* so an infinity or a NaN on one side shows nothing */
+} Readings;
+
+/* The first element that truly differs, or the count. `*explained` is raised to the largest
+ * relative difference that rounding accounts for. */
+size_t first_true_difference(const Readings *readings, double *explained);
+
+/* Gathers, over several probes, whether a result could have shown a misplaced element. */
+typedef struct Evidence {
+    bool has_number, varies;
+    bool depends_on_inputs;
+    Element first;
+} Evidence;
+
+void evidence_add(Evidence *evidence, const Tensor *tensor);
+/* Why it shows nothing, to follow the result's name; or NULL. */
+const char *evidence_lack(const Evidence *evidence);

@@ -1,0 +1,56 @@
+#include <stdio.h>
+
+#include "core/eval/check/experiment.h"
+
+CheckResult check_result(CheckAnswer answer, const char *format, ...)
+{
+    CheckResult result = {.answer = answer};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.detail, sizeof result.detail, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops)
+{
+    buffer_add_text(out, found->shrank ? "; large extents shrunk" : "");
+    buffer_add_text(out, found->cut_loop ? "; loops cut short" : "");
+    buffer_add_text(out, has_unknown_ops ? "; unknown ops matched, not run" : "");
+    buffer_add_text(out, found->met_elided ? "; given the same elided data" : "");
+    if (found->declared)
+        buffer_printf(out, "; given the declaration of %.*s", SPAN_ARG(op_name(found->declared)));
+}
+
+bool outputs_add(Outputs *outputs, Machine *machine, const Value *value)
+{
+    Tensor *tensor = machine_value(machine, value);
+    if (!tensor)
+        return false;
+    VEC_PUSH(outputs->tensors, tensor_retain(tensor));
+    VEC_PUSH(outputs->values, value);
+    return true;
+}
+
+bool runs_make(Runs *runs, const Experiment *experiment, const ProbeSettings *settings,
+               const Watcher *watchers)
+{
+    *runs = (Runs){.probe = probe_start(settings)};
+    for (bool ran = true; ran && runs->reached < SIDES; runs->reached += ran) {
+        const Side side = runs->reached;
+        Machine machine = {&runs->probe, experiment->catalog, side,
+                           .watcher = watchers ? watchers[side] : (Watcher){0}};
+        ran = experiment->run(experiment->context, &machine, &runs->outputs[side]);
+        machine_free(&machine);
+    }
+    return runs->reached == SIDES;
+}
+
+void runs_free(Runs *runs)
+{
+    for (Side side = 0; side < SIDES; side++) {
+        tensors_free(&runs->outputs[side].tensors);
+        VEC_FREE(runs->outputs[side].values);
+    }
+    probe_free(&runs->probe);
+}

@@ -1,0 +1,310 @@
+#include "core/eval/check/series.h"
+
+#include <math.h>
+
+#include "core/eval/check/rounding.h"
+#include "core/eval/machine/unknown.h"
+#include "core/ir/names.h"
+
+/* Small programs get each range twice. Large ones get as many ranges as the budget pays for. */
+enum { MOST_PROBES = 2 * FINITE_RANGES, LEAST_PROBES = 5, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
+
+typedef struct Prober {
+    Experiment *experiment;
+    ProbeSettings settings;
+    Series series;
+    bool decided;
+    int probes;
+    double work, roundoff, explained;
+    Findings found; /* over all probes */
+    bool has_unknown_ops;
+    VEC(Evidence) evidence;
+    ValueList values;
+} Prober;
+
+void describe_difference(Buffer *out, const Value *value, const Ints *shape, int64_t offset,
+                         const Format *format, const Element elements[SIDES])
+{
+    value_print(out, value);
+    shape_describe_index(out, shape, offset);
+    for (Side side = 0; side < SIDES; side++) {
+        buffer_add_text(out, side == SIDE_BEFORE ? " was " : " and is now ");
+        element_describe(out, elements[side], format);
+    }
+}
+
+static void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES])
+{
+    value_print(out, value);
+    if (shape_equal(&sides[SIDE_BEFORE]->shape, &sides[SIDE_AFTER]->shape)) {
+        buffer_add_text(out, " has another kind of element");
+        return;
+    }
+    for (Side side = 0; side < SIDES; side++) {
+        buffer_add_text(out, side == SIDE_BEFORE ? " had shape " : " and now has ");
+        shape_describe(out, &sides[side]->shape);
+    }
+}
+
+CheckResult blame_unknown(const Op *op)
+{
+    if (op_is_elided(op))
+        return check_result(
+            CHECK_NOT_CHECKED,
+            "the data of %s is elided, and no constant on the other side is known to have the same",
+            op_text(op).text);
+    return check_result(CHECK_NOT_CHECKED,
+                        "%.*s (%s) is unknown, and the other side has no such op on equal inputs",
+                        SPAN_ARG(op_name(op)), op_text(op).text);
+}
+
+static CheckResult blame_unmodelled(const Op *op)
+{
+    return check_result(CHECK_NOT_CHECKED, "what %.*s (%s) gives is not modelled",
+                        SPAN_ARG(op_name(op)), op_text(op).text);
+}
+
+static const Tensor *output_of(const Runs *runs, Side side, size_t index)
+{
+    return runs->outputs[side].tensors.at[index];
+}
+
+/* What an unknown op really gives may be a splat, or never negative. A difference is held against a
+ * change only if both sides read that op, and it shows for the plainest results as well. */
+static bool differs_whatever_is_guessed(Prober *prober, size_t index)
+{
+    bool differs = true;
+    ProbeSettings settings = prober->settings;
+    for (settings.guess = GUESS_ZEROS; differs && settings.guess < GUESSES; settings.guess++) {
+        Runs runs;
+        differs = runs_make(&runs, prober->experiment, &settings, NULL) &&
+                  !tensors_agree(output_of(&runs, SIDE_BEFORE, index),
+                                 output_of(&runs, SIDE_AFTER, index));
+        runs_free(&runs);
+    }
+    return differs;
+}
+
+/* A difference counts only if nothing that was made up for the probe can have caused it. */
+static bool is_doubtful(Prober *prober, const Runs *runs, size_t index, CheckResult *doubt)
+{
+    const Lineage before = output_of(runs, SIDE_BEFORE, index)->lineage;
+    const Lineage after = output_of(runs, SIDE_AFTER, index)->lineage;
+    const Lineage both = lineage_merge(before, after);
+    const Op *steered = runs->probe.found.steered, *assumed = both.assumed ? both.assumed : steered;
+    const Assumption *unmatched = unmatched_assumption(&runs->probe, false);
+    if (unmatched && assumed)
+        *doubt = blame_unknown(unmatched->op);
+    else if (both.made_up && before.formula != after.formula)
+        *doubt = blame_unmodelled(both.made_up);
+    else if (assumed && !prober->settings.is_local &&
+             (steered || !before.assumed || !after.assumed ||
+              !differs_whatever_is_guessed(prober, index)))
+        *doubt = check_result(CHECK_NOT_CHECKED,
+                              "differs on free inputs at %s, but what %.*s (%s) gives is unknown",
+                              value_text(runs->outputs[SIDE_BEFORE].values.at[index]).text,
+                              SPAN_ARG(op_name(assumed)), op_text(assumed).text);
+    else
+        return false;
+    return true;
+}
+
+/* The elements shown are those of `shown`, which are as the formats round them if they can be. */
+static CheckResult judge_difference(Prober *prober, const Runs *runs, size_t index,
+                                    const Tensor *const shown[SIDES], size_t offset)
+{
+    CheckResult result;
+    if (is_doubtful(prober, runs, index, &result))
+        return result;
+    const Value *value = runs->outputs[SIDE_BEFORE].values.at[index];
+    const Tensor *before = shown[SIDE_BEFORE], *after = shown[SIDE_AFTER];
+    Buffer text = {0};
+    if (!tensors_comparable(before, after))
+        describe_shapes(&text, value, shown);
+    else if (after->data[offset].mark == MARK_UNMODELLED)
+        return check_result(CHECK_NOT_CHECKED,
+                            "%s is computed from undefined elements in a way that is not modelled",
+                            value_text(value).text);
+    else
+        describe_difference(&text, value, &before->shape, (int64_t)offset, &before->format,
+                            (Element[]){before->data[offset], after->data[offset]});
+    print_assumptions(&text, &runs->probe.found, false);
+    result = check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return result;
+}
+
+/* The runs in the programs' own formats are made when first needed. */
+typedef struct Rounded {
+    bool is_made;
+    Runs runs;
+} Rounded;
+
+static bool read_rounded(Prober *prober, Rounded *rounded, size_t index, Readings *readings)
+{
+    if (!rounded->is_made) {
+        ProbeSettings settings = prober->settings;
+        settings.rounds = rounded->is_made = true;
+        settings.budget *= 16;
+        runs_make(&rounded->runs, prober->experiment, &settings, NULL);
+    }
+    bool fits = rounded->runs.reached == SIDES;
+    for (Side side = 0; fits && side < SIDES; side++) {
+        readings->rounded[side] = output_of(&rounded->runs, side, index);
+        fits = tensors_comparable(readings->rounded[side], readings->wide[side]);
+    }
+    return fits;
+}
+
+static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, size_t index)
+{
+    const Tensor *before = output_of(runs, SIDE_BEFORE, index),
+                 *after = output_of(runs, SIDE_AFTER, index);
+    const double roundoff = fmax(before->lineage.roundoff, after->lineage.roundoff);
+    prober->roundoff = fmax(prober->roundoff, roundoff);
+    evidence_add(&prober->evidence.at[index], before);
+    if (tensors_agree(before, after))
+        return;
+    Readings readings = {
+        {before, after}, {before, after}, range_is_extreme(prober->settings.range)};
+    const bool comparable = tensors_comparable(before, after);
+    if (comparable && roundoff > 0 && !read_rounded(prober, rounded, index, &readings)) {
+        prober->series.result =
+            check_result(CHECK_NOT_CHECKED, "%s differs, perhaps by rounding alone",
+                         value_text(prober->values.at[index]).text);
+        prober->series.result.interrupted = rounded->runs.probe.stop == STOP_INTERRUPTED;
+        prober->decided = true;
+        return;
+    }
+    const size_t offset = comparable ? first_true_difference(&readings, &prober->explained) : 0;
+    if (comparable && offset == before->count)
+        return;
+    prober->series.result = judge_difference(prober, runs, index, readings.rounded, offset);
+    prober->decided = true;
+    Experiment *experiment = prober->experiment;
+    experiment->has_witness = prober->series.result.answer == CHECK_DIFFERENT;
+    experiment->witness = prober->settings;
+    experiment->differing = index;
+}
+
+static void judge(Prober *prober, const Runs *runs)
+{
+    const Outputs *outputs = &runs->outputs[SIDE_BEFORE];
+    for (size_t i = prober->evidence.count; i < outputs->tensors.count; i++) {
+        VEC_PUSH(prober->evidence, (Evidence){0});
+        VEC_PUSH(prober->values, outputs->values.at[i]);
+    }
+    Rounded rounded = {0};
+    for (size_t i = 0;
+         i < outputs->tensors.count && prober->series.result.answer != CHECK_DIFFERENT; i++)
+        judge_output(prober, runs, &rounded, i);
+    runs_free(&rounded.runs);
+    const Assumption *unmatched = unmatched_assumption(&runs->probe, true);
+    if (unmatched && !prober->decided) {
+        prober->series.result = blame_unknown(unmatched->op);
+        prober->decided = true;
+    }
+    prober->probes++;
+}
+
+static void gather_findings(Prober *prober, const Probe *probe)
+{
+    Findings *all = &prober->found;
+    all->shrank |= probe->found.shrank;
+    all->cut_loop |= probe->found.cut_loop;
+    all->met_elided |= probe->found.met_elided;
+    all->declared = all->declared ? all->declared : probe->found.declared;
+    for (Side side = 0; side < SIDES; side++)
+        all->nan_rules[side] |= probe->found.nan_rules[side];
+    for (size_t i = 0; i < probe->assumptions.count; i++)
+        prober->has_unknown_ops |= !op_is_elided(probe->assumptions.at[i].op);
+    if (probe->found.landmarks.count >= prober->settings.landmarks.count)
+        prober->settings.landmarks = probe->found.landmarks;
+    prober->series.dynamic_extents = probe->found.dynamic_extents;
+    prober->work += probe->work;
+}
+
+/* Gives why the probe stopped, if it did. */
+static Stop run_probe(Prober *prober, Range range)
+{
+    Runs runs;
+    prober->settings.range = range;
+    if (runs_make(&runs, prober->experiment, &prober->settings, NULL)) {
+        judge(prober, &runs);
+    } else if (!prober->series.stop || runs.reached > prober->series.stopped_side ||
+               runs.probe.stop == STOP_INTERRUPTED) {
+        prober->series = (Series){
+            check_result(CHECK_NOT_CHECKED, "%s", buffer_text(&runs.probe.why)), runs.probe.stop,
+            runs.reached, .clash = {runs.probe.pool.clash[0], runs.probe.pool.clash[1]}};
+        prober->decided = prober->series.result.interrupted = runs.probe.stop == STOP_INTERRUPTED;
+    }
+    gather_findings(prober, &runs.probe);
+    const Stop stop = runs.probe.stop;
+    runs_free(&runs);
+    prober->settings.number++;
+    return stop;
+}
+
+static CheckResult describe_agreement(const Prober *prober)
+{
+    for (size_t i = 0; i < prober->evidence.count; i++)
+        if (evidence_lack(&prober->evidence.at[i]))
+            return check_result(CHECK_NOT_CHECKED, "%s %s", value_text(prober->values.at[i]).text,
+                                evidence_lack(&prober->evidence.at[i]));
+    Buffer text = {0};
+    if (prober->roundoff > 0)
+        buffer_printf(&text, "within a relative %.1g on ",
+                      fmax(prober->explained, ORDER_TOLERANCE));
+    else
+        buffer_add_text(&text, "exactly, on ");
+    buffer_add_count(&text, prober->probes, "seeded input");
+    Ints dynamic = {0};
+    for (int i = 0; i < prober->series.dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++)
+        if (ints_find(&dynamic, prober->settings.sizes.dynamic[i]) < 0)
+            dynamic.at[dynamic.count++] = prober->settings.sizes.dynamic[i];
+    buffer_add_text(&text, dynamic.count ? "; dynamic extents set to " : "");
+    ints_print(&text, &dynamic);
+    print_assumptions(&text, &prober->found, prober->has_unknown_ops);
+    const CheckResult result = check_result(CHECK_EQUAL, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return result;
+}
+
+static bool wants_more(const Prober *prober, double budget)
+{
+    const int number = prober->settings.number;
+    if (prober->decided || number >= MOST_PROBES)
+        return false;
+    if (number >= FINITE_RANGES && prober->probes >= LEAST_PROBES)
+        return prober->work < WORK_OF_A_SMALL_SERIES;
+    return prober->work < FINITE_RANGES * budget;
+}
+
+Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
+{
+    Prober prober = {experiment, .settings = {.sizes = *sizes,
+                                              .budget = budget,
+                                              .is_local = experiment->is_local,
+                                              .elided = experiment->elided,
+                                              .progress = experiment->progress}};
+    while (wants_more(&prober, budget)) {
+        const Stop stop = run_probe(&prober, prober.settings.number % FINITE_RANGES);
+        /* Other inputs may bring other indices, but not other sizes. */
+        if (stop && prober.settings.number == 1 &&
+            (stop != STOP_MISFIT || (prober.series.clash[0] && prober.series.dynamic_extents)))
+            break;
+    }
+    const bool rules_differ =
+        prober.found.nan_rules[SIDE_BEFORE] != prober.found.nan_rules[SIDE_AFTER];
+    for (int i = 0; i < 2 && rules_differ && prober.probes && !prober.decided; i++)
+        run_probe(&prober, RANGE_NOT_FINITE);
+    const bool after_fails =
+        prober.series.stop == STOP_MISFIT && prober.series.stopped_side == SIDE_AFTER;
+    if (!prober.decided && prober.probes && !after_fails)
+        prober.series.result = describe_agreement(&prober);
+    if (prober.decided || prober.probes)
+        prober.series.stop = STOP_NONE;
+    VEC_FREE(prober.evidence);
+    VEC_FREE(prober.values);
+    return prober.series;
+}

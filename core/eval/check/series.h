@@ -1,0 +1,20 @@
+/* Runs two programs on inputs from every range, at one choice of sizes. */
+#pragma once
+
+#include "core/eval/check/experiment.h"
+
+typedef struct Series {
+    CheckResult result;
+    Stop stop; /* why the sizes or the budget allowed no answer; STOP_NONE if they did */
+    Side stopped_side;
+    int64_t clash[2]; /* as in TensorPool */
+    int dynamic_extents;
+} Series;
+
+/* `budget` is for one probe. */
+Series series_run(Experiment *experiment, const Sizes *sizes, double budget);
+/* Says which unknown op keeps two runs from being compared. */
+CheckResult blame_unknown(const Op *op);
+/* "%r[0, 1] was 2 and is now 3" */
+void describe_difference(Buffer *out, const Value *value, const Ints *shape, int64_t offset,
+                         const Format *format, const Element elements[SIDES]);

@@ -1,0 +1,133 @@
+#include "core/eval/machine/inputs.h"
+
+#include <math.h>
+
+#include "core/base/hash.h"
+
+/* Floats lie between `low` and `high`, and integers from `least` to `most`. */
+static const struct {
+    double low, high;
+    int64_t least, most;
+    bool is_extreme;
+} bounds[] = {
+    [RANGE_UNIT] = {-1, 1, -100, 100, false},
+    [RANGE_EIGHT] = {-8, 8, 0, 8, false},
+    [RANGE_WEIGHTS] = {-2, 2, -(1 << 23), 1 << 23, false},
+    [RANGE_POSITIVE] = {0, 1, 1, 6, false},
+    [RANGE_CONSTANTS] = {-1, 1, -2, 2, true},
+    [RANGE_HALVES] = {-3, 3, -3, 3, false},
+    [RANGE_HUNDREDS] = {-300, 300, -300, 300, true},
+    [RANGE_BY_INPUT] = {-1, 1, 0, 1, true},
+    [RANGE_BY_ELEMENT] = {-1, 1, INT64_MIN / 2, INT64_MAX / 2, true},
+    [RANGE_TINY] = {-1e-3, 1e-3, 0, 2, false},
+    [RANGE_ABOVE_ONE] = {1, 4, 0, 40, true},
+    [RANGE_VAST] = {-6e4, 6e4, -1, 1, true},
+    [RANGE_NOT_FINITE] = {-1, 1, -100, 100, false},
+};
+
+bool range_is_extreme(Range range)
+{
+    return bounds[range].is_extreme;
+}
+
+void landmarks_note(Landmarks *landmarks, Element element, const Format *format)
+{
+    const double value = format->floats ? element.real : (double)element.integer;
+    if (element_is_unknown(element) || !(fabs(value) < 1e30))
+        return;
+    for (int i = 0; i < landmarks->count; i++)
+        if (landmarks->at[i] == value)
+            return;
+    /* Once it is full, later constants still get their turn. */
+    const size_t place = landmarks->count < MAX_LANDMARKS ? (size_t)landmarks->count++
+                                                          : element_hash(element) % MAX_LANDMARKS;
+    landmarks->at[place] = value;
+}
+
+static double fraction(uint64_t random)
+{
+    return ((double)(random >> 40) + 0.5) * 0x1p-24;
+}
+
+static double landmark(const Draw *draw, uint64_t random)
+{
+    const Landmarks *landmarks = draw->landmarks;
+    return landmarks->count ? landmarks->at[(random >> 8) % landmarks->count] : 1;
+}
+
+static double draw_real(const Draw *draw, uint64_t random)
+{
+    static const double specials[] = {NAN, INFINITY, -INFINITY, NAN};
+    const double low = bounds[draw->range].low;
+    const double value = low + (bounds[draw->range].high - low) * fraction(random);
+    const double near = landmark(draw, random);
+    switch (draw->range) {
+    case RANGE_WEIGHTS:
+    case RANGE_POSITIVE:
+        return value / sqrt(sqrt(draw->size));
+    case RANGE_CONSTANTS:
+        return (const double[]){near, near * (1 + value / 16), near + value,
+                                near * 4 * value}[random % 4];
+    case RANGE_HALVES:
+        return nearbyint(2 * value) / 2 + 0.0;
+    case RANGE_BY_INPUT:
+        return ldexp(value, (int)(draw->seed % 4) * 6 - 12);
+    case RANGE_BY_ELEMENT:
+        return ldexp(value, (int)(random % 48) - 14);
+    case RANGE_NOT_FINITE:
+        return random % 4 ? value : specials[random / 4 % COUNT_OF(specials)];
+    default:
+        return value;
+    }
+}
+
+static int64_t draw_integer(const Draw *draw, uint64_t random, const Format *format)
+{
+    const int64_t least = bounds[draw->range].least;
+    const int64_t value =
+        least + (int64_t)((random >> 1) % ((uint64_t)bounds[draw->range].most - least + 1));
+    switch (draw->range) {
+    case RANGE_CONSTANTS:
+        return (int64_t)fmax(fmin(landmark(draw, hash_mix(random, 0)), 0x1p62), -0x1p62) + value;
+    case RANGE_BY_ELEMENT:
+        return value >> hash_mix(random, 0) % 62;
+    case RANGE_VAST:
+        return (int64_t)((random % 2 << (format->bits - 1) % 64) + value);
+    default:
+        return value;
+    }
+}
+
+/* A number beyond the format's largest would become an infinity or a NaN. */
+static double fitted_real(double value, const Format *format)
+{
+    double fitted = float_round(format->floats, value);
+    for (int tries = 0; isfinite(value) && !isfinite(fitted) && tries < 16; tries++)
+        fitted = float_round(format->floats, value = fabs(value) < 1 ? fabs(value) : value / 256);
+    return fitted;
+}
+
+static Element draw_element(const Tensor *tensor, const Draw *draw, uint64_t random)
+{
+    const Format *format = &tensor->format;
+    if (format->floats) {
+        Element element = {.real = fitted_real(draw_real(draw, random) * draw->damping, format)};
+        if (format->domain == DOMAIN_COMPLEX)
+            element.imaginary = fitted_real(draw_real(draw, hash_mix(random, 1)), format);
+        return element;
+    }
+    if (format->bits == 1)
+        return (Element){.integer = (int64_t)(random >> 20 & 1)};
+    /* A lone integer is as a rule an index or a bound. */
+    const bool is_index = draw->size == 1 && draw->range != RANGE_CONSTANTS &&
+                          draw->range != RANGE_HALVES && draw->range != RANGE_HUNDREDS;
+    return element_from_integer(is_index ? (int64_t)(random % (draw->range % 2 ? 3 : 5))
+                                         : draw_integer(draw, random, format),
+                                format);
+}
+
+void input_fill(Tensor *tensor, const Draw *draw)
+{
+    for (size_t i = 0; i < tensor->count; i++)
+        tensor->data[i] = draw_element(tensor, draw, hash_mix(draw->seed, i));
+}

@@ -1,0 +1,45 @@
+/* The numbers that probes feed to programs. No one range shows everything: small numbers hide what
+ * is behind a cast or a threshold, and large ones what is behind a tanh. */
+#pragma once
+
+#include "core/eval/machine/tensor.h"
+
+/* In the order in which they are tried. Integers have a range of their own for each. */
+typedef enum Range {
+    RANGE_UNIT,
+    RANGE_EIGHT,
+    RANGE_WEIGHTS, /* smaller in larger tensors, so that sums of products stay near 1 */
+    RANGE_POSITIVE,
+    RANGE_CONSTANTS, /* at and around the program's own */
+    RANGE_HALVES,    /* which tie in comparisons and in rounding */
+    RANGE_HUNDREDS,
+    RANGE_BY_INPUT, /* each input has a scale of its own */
+    RANGE_BY_ELEMENT,
+    RANGE_TINY,
+    RANGE_ABOVE_ONE,
+    RANGE_VAST,
+    FINITE_RANGES,
+    RANGE_NOT_FINITE = FINITE_RANGES,
+} Range;
+
+enum { MAX_LANDMARKS = 48 };
+
+/* Constants of a program, at which its behaviour may change. */
+typedef struct Landmarks {
+    int count;
+    double at[MAX_LANDMARKS];
+} Landmarks;
+
+void landmarks_note(Landmarks *landmarks, Element element, const Format *format);
+/* Whether overflow is to be expected in it, so that it proves nothing. */
+bool range_is_extreme(Range range);
+
+typedef struct Draw {
+    Range range;
+    uint64_t seed;
+    const Landmarks *landmarks;
+    double size;    /* of the whole input, of which the tensor may be one period */
+    double damping; /* for floats, where each element is repeated in long sums */
+} Draw;
+
+void input_fill(Tensor *tensor, const Draw *draw);

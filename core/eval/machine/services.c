@@ -1,0 +1,138 @@
+/* What kernels ask of the machine. */
+#include "core/eval/machine/machine.h"
+#include "core/ir/names.h"
+
+Element machine_scalar(Machine *machine, const Tensor *tensor)
+{
+    const Element *element = tensor->view ? view_splat(tensor->view) : tensor->data;
+    if (tensor->count != 1)
+        machine_misfit(machine);
+    else if (!element)
+        machine_decline(machine);
+    return element && tensor->count ? *element : (Element){0};
+}
+
+int64_t machine_index(Machine *machine, const Op *op, size_t index)
+{
+    const Tensor *tensor = machine_operand(machine, op, index);
+    const Element element = machine_scalar(machine, tensor);
+    if (element_is_unknown(element))
+        machine_misfit(machine);
+    /* Far beyond any extent, and yet safe to add to. */
+    const int64_t far = INT64_MAX / 4, value = element.integer;
+    if (value > far || (value < 0 && tensor->format.is_unsigned))
+        return far;
+    return value < -far ? -far : value;
+}
+
+Tensor *machine_tensor(Machine *machine, const Ints *shape, Format format)
+{
+    Tensor *tensor = probe_tensor(machine->probe, shape, format, machine->needs_data);
+    if (tensor) {
+        tensor->lineage = machine->lineage;
+        VEC_PUSH(machine->temporaries, tensor);
+    }
+    return tensor;
+}
+
+Tensor *machine_splat(Machine *machine, const Ints *shape, Format format, Element element)
+{
+    Tensor *splat = machine_tensor(machine, shape, format);
+    if (!splat)
+        return NULL;
+    landmarks_note(&machine->probe->found.landmarks, element, &format);
+    splat->lineage.formula = element_hash(element);
+    if (splat->view)
+        splat->view =
+            term_splat(machine->probe->settings.terms, element, &format, splat->view->size);
+    for (size_t i = 0; splat->data && i < splat->count; i++)
+        splat->data[i] = element;
+    return splat;
+}
+
+Tensor *machine_copy(Machine *machine, const Tensor *source, const Ints *shape)
+{
+    if (source->count != 1 && (double)source->count != shape_size(shape)) {
+        machine_misfit(machine);
+        return NULL;
+    }
+    Tensor *copy = machine_tensor(machine, shape, source->format);
+    if (!copy)
+        return NULL;
+    copy->lineage = lineage_merge(source->lineage, copy->lineage);
+    if (copy->count && (copy->view || source->view)) {
+        Terms *terms = machine->probe->settings.terms;
+        const Layout walk = layout_line((int64_t)copy->count, source->count != 1);
+        tensor_set_view(copy, view_walk(terms, tensor_view(source, terms), &walk));
+    }
+    for (size_t i = 0; copy->data && i < copy->count; i++)
+        copy->data[i] = source->data[source->count == 1 ? 0 : i];
+    return copy;
+}
+
+bool machine_result(Machine *machine, const Op *op, Tensor *tensor)
+{
+    if (!tensor)
+        return false;
+    if (op->result_count > 0) {
+        machine_bind(machine, op->results, tensor);
+        return true;
+    }
+    Tensor *buffer = op->operand_count ? machine_operand(machine, op, op->operand_count - 1) : NULL;
+    if (!buffer || !buffer->is_buffer || buffer->format.domain != tensor->format.domain)
+        return machine_decline(machine);
+    if (!machine_shapes_agree(machine, &buffer->shape, &tensor->shape))
+        return false;
+    memmove(buffer->data, tensor->data, tensor->count * sizeof(Element));
+    buffer->lineage = lineage_merge(tensor->lineage, buffer->lineage);
+    return true;
+}
+
+bool machine_mask(Machine *machine, const Op *op, Tensor **mask)
+{
+    const Op *parent = op_parent(op);
+    *mask = NULL;
+    if (!parent || !span_is(op_name(parent), "vector.mask") || parent->operand_count == 0)
+        return true;
+    *mask = machine_value(machine, op_operand(parent, 0));
+    if (*mask)
+        machine->lineage = lineage_merge(machine->lineage, (*mask)->lineage);
+    return *mask != NULL;
+}
+
+bool machine_result_shape(Machine *machine, const Op *op, Ints *shape)
+{
+    const Type *type = op->result_count ? op->results->type : NULL;
+    if (!type || !type->ranked)
+        return machine_decline(machine);
+    *shape = probe_shape(machine->probe, type);
+    return true;
+}
+
+bool machine_decline(Machine *machine)
+{
+    return probe_stop(machine->probe, STOP_UNKNOWN_OP, "an op cannot be run");
+}
+
+bool machine_misfit(Machine *machine)
+{
+    return probe_stop(machine->probe, STOP_MISFIT, "no inputs were found that suit %s",
+                      machine->running.count ? op_text(VEC_LAST(machine->running)).text : "it");
+}
+
+bool machine_extents_agree(Machine *machine, int64_t a, int64_t b)
+{
+    if (a == b)
+        return true;
+    machine->probe->pool.clash[0] = a;
+    machine->probe->pool.clash[1] = b;
+    return machine_misfit(machine);
+}
+
+bool machine_shapes_agree(Machine *machine, const Ints *a, const Ints *b)
+{
+    for (int axis = 0; a->count == b->count && axis < a->count; axis++)
+        if (!machine_extents_agree(machine, a->at[axis], b->at[axis]))
+            return false;
+    return a->count == b->count || machine_misfit(machine);
+}
