@@ -29,6 +29,7 @@ enum {
     STYLE_BOLD = 0x100,
     STYLE_UNDERLINE = 0x200,
     STYLE_REVERSE = 0x400,
+    STYLE_FOLLOWED_AXIS = INK_MATCH | STYLE_BOLD | STYLE_REVERSE,
 };
 
 /* The right half of a double-width character. */

@@ -3,6 +3,7 @@
 #include "core/ir/names.h"
 #include "core/ops/op_table.h"
 #include "core/view/label.h"
+#include "core/ops/transposing.h"
 
 typedef struct DotWriter {
     Buffer *out;
@@ -67,7 +68,7 @@ static void print_op_nodes(DotWriter *writer, const Op *op)
 {
     if (op->operand_count || op->result_count || !op->region_count) {
         label_print_op(&writer->label, op);
-        print_node(writer, op, op_is_named_transpose(op) ? ", style=filled, fillcolor=plum" : "");
+        print_node(writer, op, op_counts_as_transpose(op) ? ", style=filled, fillcolor=plum" : "");
     }
     for (size_t i = 0; i < op->region_count; i++) {
         buffer_printf(writer->out, "  subgraph cluster%zu {\n  ", ++writer->clusters);
@@ -91,7 +92,7 @@ void dot_print(Buffer *out, const Module *module)
             const Value *value = op_operand(op, i);
             const size_t from = number_of(&writer, value->op ? (const void *)value->op : value);
             buffer_printf(out, "  n%zu -> n%zu [", from, (size_t)number_of(&writer, op));
-            label_print_shape(&writer.label, value);
+            label_print_shape(&writer.label, value, 0);
             print_label(&writer);
             buffer_add_text(out, "];\n");
         }

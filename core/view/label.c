@@ -2,6 +2,7 @@
 
 #include "core/ir/names.h"
 #include "core/ops/fields.h"
+#include "core/view/canvas.h"
 
 enum { LONGEST_NAME = 28 };
 
@@ -51,10 +52,39 @@ void label_print_op(Buffer *out, const Op *op)
     }
 }
 
-void label_print_shape(Buffer *out, const Value *value)
+void label_fit(Buffer *label, int width)
 {
-    if (value->type && value->type->kind == TYPE_SCALAR)
-        add_shortened(out, value->type->spelling);
-    else if (value->type)
-        type_print_shape(out, value->type);
+    if (text_width(buffer_span(label)) <= width)
+        return;
+    const char *space = memrchr(label->data, ' ', label->length);
+    char *tail = memory_string(space && text_width(span_of(space)) < width - 1 ? space : "");
+    const int room = width - text_width(span_of(tail)) - 1;
+    size_t length = label->length - strlen(tail);
+    while (length && (text_width((Span){label->data, length}) > room ||
+                      (label->data[length] & 0xC0) == 0x80))
+        length--;
+    buffer_truncate(label, length);
+    buffer_printf(label, "…%s", tail);
+    free(tail);
+}
+
+void label_print_shape(Buffer *out, const Value *value, uint64_t marked)
+{
+    if (!value->type || value->type->kind == TYPE_SCALAR) {
+        add_shortened(out, value->type ? value->type->spelling : SPAN(""));
+        return;
+    }
+    Buffer shape = {0};
+    type_print_shape(&shape, value->type);
+    Span rest = buffer_span(&shape);
+    bool first = true;
+    for (Span extent; span_split(&rest, 'x', &extent); marked >>= 1, first = false)
+        buffer_printf(out, marked & 1 ? "%s‹%.*s›" : "%s%.*s", first ? "" : "x", SPAN_ARG(extent));
+    buffer_free(&shape);
+}
+
+uint64_t marked_axes_of(const Map *marks, const Value *value)
+{
+    const MapEntry *entry = marks ? map_find(marks, POINTER_KEY(value)) : NULL;
+    return entry ? entry->number : 0;
 }

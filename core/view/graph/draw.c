@@ -5,6 +5,7 @@
 #include "core/ir/address.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
+#include "core/ops/transposing.h"
 
 enum { PRINTED_OPS = 60, PRINTED_FUNCTIONS = 20 };
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
@@ -34,6 +35,18 @@ static void draw_wire(Canvas *canvas, Map *joints, const GraphWire *wire, Style 
         }
 }
 
+static void light_marked_extents(Canvas *canvas, int from, int to, int y)
+{
+    bool within = false;
+    for (int x = from; x < to; x++) {
+        const char32_t glyph = canvas_cell(canvas, x, y).glyph;
+        within |= glyph == U'‹';
+        if (within)
+            canvas_put(canvas, x, y, glyph, STYLE_FOLLOWED_AXIS);
+        within &= glyph != U'›';
+    }
+}
+
 static void draw_wires(Canvas *canvas, const Graph *graph, const unsigned *marks)
 {
     Style *styles = memory_zeroed(graph->nets.count + 1, sizeof(Style));
@@ -43,6 +56,10 @@ static void draw_wires(Canvas *canvas, const Graph *graph, const unsigned *marks
         styles[i] = net_touches_cursor(graph, marks, (int)i) ? INK_ACCENT | STYLE_BOLD : INK_FAINT;
         canvas_move(canvas, net->x + 2, box.y + box.height);
         canvas_write(canvas, INK_TYPE, net->label);
+        if (marked_axes_of(graph->options.marked_axes, net->value)) {
+            styles[i] = INK_MATCH | STYLE_BOLD;
+            light_marked_extents(canvas, net->x + 2, canvas->x, canvas->y);
+        }
     }
     Map joints = {0};
     for (int upright = 0; upright < 2; upright++)
@@ -65,12 +82,12 @@ static const Border *border_of(const GraphNode *node, unsigned marks)
     static const Border plain = {U'╭', U'╮', U'╰', U'╯', U'─', U'│', U'┴', U'┬', '[', ']'};
     static const Border transpose = {U'╔', U'╗', U'╚', U'╝', U'═', U'║', U'╧', U'╤', U'«', U'»'};
     static const Border cursor = {U'┏', U'┓', U'┗', U'┛', U'━', U'┃', U'┷', U'┯', U'┃', U'┃'};
-    return marks & MARK_CURSOR ? &cursor : op_is_named_transpose(node->op) ? &transpose : &plain;
+    return marks & MARK_CURSOR ? &cursor : op_counts_as_transpose(node->op) ? &transpose : &plain;
 }
 
 static Style text_style(const GraphNode *node)
 {
-    return op_is_named_transpose(node->op) ? INK_TRANSPOSE | STYLE_BOLD : INK_PLAIN;
+    return op_counts_as_transpose(node->op) ? INK_TRANSPOSE | STYLE_BOLD : INK_PLAIN;
 }
 
 static Style border_style(const GraphNode *node, unsigned marks)

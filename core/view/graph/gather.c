@@ -21,6 +21,7 @@ typedef struct Gathering {
     Graph *graph;
     const Op *centre;
     const Region *region;
+    const Map *cuts;
     VEC(Op *) ops;  /* once sorted, op i is node i */
     Map distances;  /* by op */
     Map nodes;      /* by op, and by the value of an input */
@@ -158,6 +159,8 @@ static void add_op_nodes(Gathering *gathering)
     for (size_t i = 0; i < gathering->ops.count; i++) {
         Op *op = gathering->ops.at[i];
         label_print_op(&gathering->text, op);
+        if (gathering->graph->options.widest_box)
+            label_fit(&gathering->text, gathering->graph->options.widest_box - BOX_PADDING);
         map_entry(&gathering->nodes, POINTER_KEY(op))->number = i;
         add_node(gathering, NODE_OP, op, 0);
         VEC_LAST(gathering->graph->nodes).distance = distance_of(gathering, op);
@@ -190,6 +193,22 @@ static void assign_layers(Gathering *gathering)
     }
 }
 
+/* A box is as wide as the labels of its results, side by side. */
+static bool has_room_for_shape(const Graph *graph, int node)
+{
+    const Op *op = graph->nodes.at[node].kind == NODE_OP ? graph->nodes.at[node].op : NULL;
+    if (!op || op->result_count < 2 || !graph->options.widest_box)
+        return true;
+    Buffer labels = {0};
+    for (size_t i = 1; i < op->result_count && (int)labels.length < graph->options.widest_box; i++) {
+        buffer_printf(&labels, "#%zu     ", i);
+        label_print_shape(&labels, &op->results[i - 1], 1);
+    }
+    const bool fits = (int)labels.length + 2 * BOX_PADDING <= graph->options.widest_box;
+    buffer_free(&labels);
+    return fits;
+}
+
 static void add_edge(Gathering *gathering, int from, const Value *value, int to)
 {
     Graph *graph = gathering->graph;
@@ -197,31 +216,27 @@ static void add_edge(Gathering *gathering, int from, const Value *value, int to)
     if (!net->number) {
         if (value && value->grouped && graph->nodes.at[from].kind == NODE_OP)
             buffer_printf(&gathering->text, "#%u ", value->member);
-        if (value)
-            label_print_shape(&gathering->text, value);
+        if (value && has_room_for_shape(graph, from))
+            label_print_shape(&gathering->text, value, marked_axes_of(graph->options.marked_axes, value));
         VEC_PUSH(graph->nets, (GraphNet){from, value, take_label(gathering), 0});
         net->number = graph->nets.count;
     }
     VEC_PUSH(graph->edges, (GraphEdge){.net = (int)net->number - 1, .to = to});
 }
 
-static uint64_t pair_key(const Value *value, const Op *user)
-{
-    return hash_mix(POINTER_KEY(value), POINTER_KEY(user));
-}
-
 /* One box serves the users that are near each other; the highest of them sets its layer. */
-static int input_node(Gathering *gathering, const Value *value, int layer)
+static int input_node(Gathering *gathering, const Value *value, int layer, bool is_cut)
 {
     int node = node_of(gathering, value);
     GraphNode *known = node == NO_INDEX ? NULL : &gathering->graph->nodes.at[node];
-    if (known && abs(layer - known->layer) < LONGEST_LEAF_EDGE) {
+    if (known && !is_cut && abs(layer - known->layer) < LONGEST_LEAF_EDGE) {
         known->layer = int_min(known->layer, layer);
         return node;
     }
     buffer_add_text(&gathering->text, value_text(value).text);
     node = add_node(gathering, NODE_INPUT, value->op, layer);
-    map_entry(&gathering->nodes, POINTER_KEY(value))->number = (uint64_t)node;
+    if (!is_cut)
+        map_entry(&gathering->nodes, POINTER_KEY(value))->number = (uint64_t)node;
     return node;
 }
 
@@ -231,11 +246,12 @@ static int source_node(Gathering *gathering, int user, int input)
     const GraphNode *nodes = gathering->graph->nodes.at;
     const int above = nodes[user].layer - 1, node = producer_node(gathering, user, input);
     Op *producer = value_producer(value, gathering->region);
+    const bool is_cut = map_find(gathering->cuts, edge_key(value, nodes[user].op));
     if (!producer)
-        return input_node(gathering, value, above);
+        return input_node(gathering, value, above, is_cut);
     const int longest = op_is_constant(producer) ? LONGEST_LEAF_EDGE : LONGEST_EDGE;
-    if (node != NO_INDEX && above - nodes[node].layer < longest) {
-        map_entry(&gathering->joined, pair_key(value, nodes[user].op));
+    if (node != NO_INDEX && !is_cut && above - nodes[node].layer < longest) {
+        map_entry(&gathering->joined, edge_key(value, nodes[user].op));
         return node;
     }
     buffer_printf(&gathering->text, "↑ %s", value_text(value).text);
@@ -265,7 +281,7 @@ static bool add_user_stub(Gathering *gathering, int from, const Value *value)
     Op *first = NULL;
     int unjoined = 0;
     for (int i = users.count; i-- > 0;)
-        if (!map_find(&gathering->joined, pair_key(value, users.at[i]))) {
+        if (!map_find(&gathering->joined, edge_key(value, users.at[i]))) {
             first = users.at[i];
             unjoined++;
         }
@@ -296,9 +312,9 @@ static void start_layers_at_zero(Graph *graph)
         graph->nodes.at[i].layer -= top;
 }
 
-void graph_gather(Graph *graph, Op *centre)
+void graph_gather(Graph *graph, Op *centre, const Map *cuts)
 {
-    Gathering gathering = {.graph = graph, .centre = centre, .region = centre->block->region};
+    Gathering gathering = {.graph = graph, .centre = centre, .region = centre->block->region, .cuts = cuts};
     graph->radius = INT_MAX;
     choose_ops(&gathering, centre);
     add_op_nodes(&gathering);

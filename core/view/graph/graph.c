@@ -1,19 +1,35 @@
 #include "core/view/graph/phases.h"
 
+enum { MOST_UNTANGLINGS = 3 };
+
+static void layering_free(Layering *layering)
+{
+    for (int i = 0; i < layering->layer_count; i++) {
+        VEC_FREE(layering->layers[i].slots);
+        VEC_FREE(layering->layers[i].links);
+    }
+    free(layering->layers);
+    VEC_FREE(layering->slots);
+    *layering = (Layering){0};
+}
+
 Graph graph_around(Op *centre, GraphOptions options)
 {
-    Graph graph = {.options = options};
+    Graph graph = {0};
     Layering layering = {0};
-    graph_gather(&graph, centre);
-    graph_order(&graph, &layering);
+    Map cuts = {0};
+    int rounds = 0;
+    do {
+        graph_free(&graph);
+        layering_free(&layering);
+        graph.options = options;
+        graph_gather(&graph, centre, &cuts);
+        graph_order(&graph, &layering);
+    } while (rounds++ < MOST_UNTANGLINGS && graph_untangle(&graph, &layering, &cuts));
     graph_place(&graph, &layering);
     graph_route(&graph, &layering);
-    for (int i = 0; i < layering.layer_count; i++) {
-        VEC_FREE(layering.layers[i].slots);
-        VEC_FREE(layering.layers[i].links);
-    }
-    free(layering.layers);
-    VEC_FREE(layering.slots);
+    layering_free(&layering);
+    map_free(&cuts);
     return graph;
 }
 

@@ -1,10 +1,11 @@
 /* The dataflow graph of one region, around one op, laid out in cells. It is plain data, and making
  * it costs by the ops that it shows, whatever the size of the module. The phases:
  *
- *   gather  choose the ops, give each a layer, and end far edges in stubs     graph_gather.c
- *   order   break long edges at each layer, and sort layers to cross little   graph_order.c
- *   place   line chains up, and give every box its columns                    graph_place.c
- *   route   run the wires between layers, and give every box its rows         graph_route.c */
+ *   gather    choose the ops, give each a layer, and end far edges in stubs
+ *   order     break long edges at each layer, and sort layers to cross little
+ *   untangle  cut the edges that still cross much, and start again
+ *   place     line chains up, and give every box its columns
+ *   route     run the wires between layers, and give every box its rows */
 #pragma once
 
 #include "core/ir/ir.h"
@@ -12,6 +13,8 @@
 
 typedef struct GraphOptions {
     int op_limit;
+    int widest_box;          /* in cells; 0 for any */
+    const Map *marked_axes; /* from values to sets of axes; may be NULL */
     bool compact; /* an op takes one row instead of a box */
     bool hide_constants;
 } GraphOptions;

@@ -2,7 +2,6 @@
 
 enum {
     SWEEPS = 6,
-    BOX_PADDING = 4,
     LABEL_GAP = 2,
     /* Positions are counted in these parts of a slot, so that ports within one have an order. */
     SLOT_PARTS = 1024,
@@ -126,18 +125,20 @@ static int lower_position(const Layering *layering, const Link *link)
     return layering->slots.at[link->lower].order * SLOT_PARTS + link->lower_offset;
 }
 
+bool links_cross(const Layering *layering, const Link *a, const Link *b)
+{
+    const int64_t upper = upper_position(layering, a) - upper_position(layering, b);
+    return upper * (lower_position(layering, a) - lower_position(layering, b)) < 0;
+}
+
 static int count_crossings(const Layering *layering)
 {
     int crossings = 0;
     for (int at = 0; at < layering->layer_count; at++) {
         const Layer *layer = &layering->layers[at];
         for (size_t i = 0; i < layer->links.count; i++)
-            for (size_t k = 0; k < i; k++) {
-                const Link *a = &layer->links.at[i], *b = &layer->links.at[k];
-                const int64_t upper = upper_position(layering, a) - upper_position(layering, b);
-                crossings +=
-                    upper * (lower_position(layering, a) - lower_position(layering, b)) < 0;
-            }
+            for (size_t k = 0; k < i; k++)
+                crossings += links_cross(layering, &layer->links.at[i], &layer->links.at[k]);
     }
     return crossings;
 }

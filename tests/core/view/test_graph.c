@@ -174,8 +174,7 @@ TEST(boxes_never_overlap_and_every_wire_joins_the_right_ops)
         Op *centre = op_at(module, "%v0");
         for (int i = random_below(&random, ops); i > 0; i--)
             centre = op_next(centre);
-        const GraphOptions options = {random_between(&random, 1, 30), round % 3 == 0,
-                                      round % 5 == 0};
+        const GraphOptions options = {.op_limit = random_between(&random, 1, 30), .compact = round % 3 == 0, .hide_constants = round % 5 == 0};
         Graph graph = graph_around(centre, options);
         assert_non_null(graph_find(&graph, centre));
         assert_no_boxes_overlap(&graph);
@@ -274,10 +273,50 @@ TEST(dot_has_an_edge_for_each_use_and_keeps_names_as_text)
     workbench_close(&bench);
 }
 
+static size_t count_crossings(const Graph *graph)
+{
+    size_t crossings = 0;
+    for (const GraphWire *level = graph->wires.at; level < graph->wires.at + graph->wires.count; level++)
+        for (const GraphWire *wire = graph->wires.at; wire < graph->wires.at + graph->wires.count; wire++)
+            crossings += level->y == level->end_y && wire->x == wire->end_x && wire->net != level->net &&
+                         level->x < wire->x && wire->x < level->end_x && wire->y < level->y && level->y < wire->end_y;
+    return crossings;
+}
+
+TEST(values_that_many_ops_share_make_no_lattice)
+{
+    Buffer text = {0};
+    buffer_add_text(&text, "%a = my.op %x : f32\n%b = my.op %x : f32\n%c = my.op %x : f32\n");
+    for (int i = 0; i < 4; i++)
+        buffer_printf(&text, "%%u%d = my.op %%a, %%b, %%c : f32\n", i);
+    Module *module = open_cleanly(buffer_text(&text));
+    Graph graph = graph_around(op_at(module, "%a"), (GraphOptions){.op_limit = 30});
+    /* Drawn whole, three values with four users have 18. */
+    assert_in_range(count_crossings(&graph), 0, 2);
+    assert_wires_lead_along_edges(&graph);
+    graph_free(&graph);
+    module_free(module);
+    buffer_free(&text);
+}
+
+TEST(a_box_that_would_be_too_wide_keeps_its_permutation)
+{
+    Module *module = open_cleanly("%a_name_of_some_considerable_length = stablehlo.transpose %x, dims = [2, 0, 1] : "
+                                  "(tensor<2x2x2xf32>) -> tensor<2x2x2xf32>\n");
+    Op *op = block_first(op_entry(module->root, 0));
+    Graph graph = graph_around(op, (GraphOptions){.op_limit = 9, .widest_box = 24});
+    assert_int_equal(graph_find(&graph, op)->box.width, 24);
+    assert_true(span_ends_with(graph_find(&graph, op)->label, "… 2,0,1"));
+    graph_free(&graph);
+    module_free(module);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boxes_never_overlap_and_every_wire_joins_the_right_ops),
+        cmocka_unit_test(values_that_many_ops_share_make_no_lattice),
+        cmocka_unit_test(a_box_that_would_be_too_wide_keeps_its_permutation),
         cmocka_unit_test(a_tree_is_drawn_without_crossings),
         cmocka_unit_test(graph_shows_permutations_shapes_and_where_rewrites_apply),
         cmocka_unit_test(a_large_function_is_drawn_around_the_op_with_stubs),
