@@ -9,7 +9,7 @@ typedef enum Way { WAY_UP, WAY_DOWN, WAYS } Way;
 typedef struct Blocker {
     const char *text; /* "an argument", "%46 tosa.matmul takes no transposed operand" */
     bool is_open;     /* nothing stops it, and `text` says what gains */
-    Candidate first;  /* the first step that way; its pattern is NULL if there is none */
+    Candidate step; /* if one step gains; else its pattern is NULL */
 } Blocker;
 
 typedef struct Blockers {
@@ -20,7 +20,7 @@ typedef struct Blockers {
 Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *arena);
 /* Equal for blockers that differ only in the names of values. */
 uint64_t blockers_hash(const Blockers *blockers);
-/* The first step of a way that is open, or NULL. */
+/* A single step that gains, or NULL. */
 const Candidate *blockers_way_out(const Blockers *blockers);
 /* "up, an argument; down, %46 tosa.matmul takes no transposed operand" */
 void blockers_print(Buffer *out, const Blockers *blockers);

@@ -106,15 +106,17 @@ Cost cost_difference(Cost after, Cost before)
 static Cost cost_of_edits(const Change *change, EditKind kind, bool live_only)
 {
     Tally tally = {0};
+    Map callees = {0};
     for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++) {
         if (edit->kind == kind && !(live_only && edit->op->erased))
             add_op(&tally, edit->op);
         const Scope *callee = live_only && edit->kind == EDIT_ERASE && op_is_named_call(edit->op)
                                   ? call_target(edit->op)
                                   : NULL;
-        if (callee)
+        if (callee && !map_entry(&callees, POINTER_KEY(callee))->number++)
             tally.cost = cost_sum(tally.cost, cost_under(callee->function));
     }
+    map_free(&callees);
     return tally.cost;
 }
 

@@ -289,8 +289,11 @@ Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *aren
     RewriteOptions every = *options;
     options_use(&every, &options->context->patterns);
     Blockers blockers = {0};
+    Perm perm;
+    size_t operand = 0;
+    const bool is_identity = transposing_read(transpose, &perm, &operand) && perm_is_identity(&perm);
     for (Way way = 0; way < WAYS; way++) {
-        Walk walk = {way,
+        Walk walk = {is_identity ? WAY_UP : way,
                      every,
                      {.module = module},
                      .first_new_id = module->op_ids,
@@ -299,8 +302,8 @@ Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *aren
         VEC_PUSH(walk.moving, transpose);
         blocker->is_open = !explain_immovable(&walk, transpose) && follow(&walk);
         blocker->text = arena_span(arena, buffer_span(&walk.text)).data;
-        if (walk.trial.steps.count)
-            blocker->first = walk.trial.steps.at[0].made;
+        if (blocker->is_open && walk.trial.steps.count == 1)
+            blocker->step = walk.trial.steps.at[0].made;
         trial_free(&walk.trial);
         VEC_FREE(walk.moving);
         buffer_free(&walk.text);
@@ -322,8 +325,8 @@ uint64_t blockers_hash(const Blockers *blockers)
 const Candidate *blockers_way_out(const Blockers *blockers)
 {
     for (Way way = 0; way < WAYS; way++)
-        if (blockers->ways[way].is_open)
-            return &blockers->ways[way].first;
+        if (blockers->ways[way].step.pattern)
+            return &blockers->ways[way].step;
     return NULL;
 }
 
