@@ -9,7 +9,7 @@ typedef enum Way { WAY_UP, WAY_DOWN, WAYS } Way;
 typedef struct Blocker {
     const char *text; /* "an argument", "%46 tosa.matmul takes no transposed operand" */
     bool is_open;     /* nothing stops it, and `text` says what gains */
-    Candidate step; /* if one step gains; else its pattern is NULL */
+    Candidate step;   /* if one step gains; else its pattern is NULL */
 } Blocker;
 
 typedef struct Blockers {

@@ -1,8 +1,10 @@
 #include "core/session/report.h"
 
+#include "core/analysis/compare.h"
 #include "core/analysis/influence.h"
 #include "core/analysis/transposes.h"
 #include "core/ir/address.h"
+#include "core/ops/open.h"
 #include "core/rewrite/choice.h"
 #include "core/view/diff.h"
 
@@ -121,14 +123,37 @@ size_t report_matches(Buffer *out, Op *op, const RewriteOptions *options)
     return count;
 }
 
+/* Another tool names and orders values as it likes, so its changes are told without either. */
+static void draw_changed_ops(Canvas *canvas, Step *const steps[2], Buffer texts[2], int width)
+{
+    Buffer lines = {0};
+    Module *modules[2];
+    for (int i = 0; i < 2; i++)
+        modules[i] =
+            module_open(steps[i]->module->path, &texts[i], steps[i]->module->split, &lines, NULL);
+    buffer_truncate(&lines, 0);
+    if (modules[0] && modules[1])
+        compare_print_diff(&lines, modules[0], modules[1]);
+    diff_draw_listed(canvas, buffer_span(&lines), width);
+    if (!lines.length)
+        canvas_text(canvas, INK_FAINT, "no op differs but for names, order and locations\n");
+    for (int i = 0; i < 2; i++)
+        if (modules[i])
+            module_free(modules[i]);
+    buffer_free(&lines);
+}
+
 bool report_draw_difference(Canvas *canvas, History *history, Step *from, Step *to, int width)
 {
-    Buffer before = {0};
-    Buffer after = {0};
-    history_print_state(history, from, &before);
-    history_print_state(history, to, &after);
-    const bool differs = diff_draw_texts(canvas, buffer_span(&before), buffer_span(&after), width);
-    buffer_free(&before);
-    buffer_free(&after);
+    Buffer texts[2] = {0};
+    history_print_state(history, from, &texts[0]);
+    history_print_state(history, to, &texts[1]);
+    bool differs = !span_equal(buffer_span(&texts[0]), buffer_span(&texts[1]));
+    if (from->module == to->module)
+        differs = diff_draw_texts(canvas, buffer_span(&texts[0]), buffer_span(&texts[1]), width);
+    else if (differs)
+        draw_changed_ops(canvas, (Step *const[]){from, to}, texts, width);
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
     return differs;
 }

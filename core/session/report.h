@@ -23,5 +23,5 @@ void report_step(Buffer *out, const Session *session, const Step *step);
 void report_history(Buffer *out, const History *history);
 /* "PATTERN ADDR" for each match of an enabled pattern at `op` or in it. Returns how many. */
 size_t report_matches(Buffer *out, Op *op, const RewriteOptions *options);
-/* Which lines differ between two states, as diff_draw_texts shows them. False if none does. */
+/* Which lines differ between two states; across a step from outside, which ops. False if none. */
 bool report_draw_difference(Canvas *canvas, History *history, Step *from, Step *to, int width);

@@ -244,10 +244,11 @@ void canvas_clip_row(Canvas *canvas, int y, int width)
 char32_t glyph_in_ascii(char32_t glyph)
 {
     static const char32_t *const groups[] = {
-        U"-─╌−·", U"|│╎║", U"=═━",   U"#┃┏┓┗┛█", U"+┌┐└┘├┤┬┴┼╔╗╚╝╤╧┯┷",
-        U".╭╮",   U"'╰╯",  U"\\╲",   U"/╱",      U"*◆",
-        U"@●",    U"o○",   U">▸→»›", U"<←«‹",    U"^↑",
-        U"v↓",    U"~…±",  U"x✗",    U"y✓", U"_▁", U":▃▏▎▍", U"o▅", U"#▇▌▋▊▉",
+        U"-─╌−·", U"|│╎║", U"=═━",    U"#┃┏┓┗┛█", U"+┌┐└┘├┤┬┴┼╔╗╚╝╤╧┯┷",
+        U".╭╮",   U"'╰╯",  U"\\╲",    U"/╱",      U"*◆",
+        U"@●",    U"o○",   U">▸→»›",  U"<←«‹",    U"^↑",
+        U"v↓",    U"~…±",  U"x✗",     U"y✓",      U"_▁",
+        U":▃▏▎▍", U"o▅",   U"#▇▌▋▊▉",
     };
     for (size_t i = 0; glyph >= 0x80 && i < COUNT_OF(groups); i++)
         for (const char32_t *member = groups[i] + 1; *member; member++)

@@ -269,3 +269,21 @@ void diff_draw_record(Canvas *canvas, Span record, int width)
     VEC_FREE(old);
     VEC_FREE(new);
 }
+
+void diff_draw_listed(Canvas *canvas, Span lines, int width)
+{
+    const char *run = lines.data;
+    bool adds = false;
+    for (Span line; span_split(&lines, '\n', &line); adds = span_starts_with(line, "+")) {
+        const bool removes = span_starts_with(line, "-");
+        const bool is_heading = !removes && !span_starts_with(line, "+");
+        if (is_heading || (adds && removes)) {
+            diff_draw_record(canvas, span_between(run, line.data), width);
+            run = line.data;
+        }
+        if (is_heading)
+            canvas_printf(canvas, INK_ACCENT, "%.*s\n", SPAN_ARG(line));
+        if (!lines.length)
+            diff_draw_record(canvas, span_between(run, span_end(line)), width);
+    }
+}

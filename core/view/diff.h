@@ -13,3 +13,5 @@ bool diff_draw_texts(Canvas *canvas, Span before, Span after, int width);
 void diff_draw_change(Canvas *canvas, const Change *change, int width);
 /* The `-` and `+` lines of a step's record. */
 void diff_draw_record(Canvas *canvas, Span record, int width);
+/* Runs of `-` and `+` lines in their order, with any other line as a heading. */
+void diff_draw_listed(Canvas *canvas, Span lines, int width);

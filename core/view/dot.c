@@ -2,8 +2,8 @@
 
 #include "core/ir/names.h"
 #include "core/ops/op_table.h"
-#include "core/view/label.h"
 #include "core/ops/transposing.h"
+#include "core/view/label.h"
 
 typedef struct DotWriter {
     Buffer *out;

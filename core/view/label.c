@@ -60,8 +60,8 @@ void label_fit(Buffer *label, int width)
     char *tail = memory_string(space && text_width(span_of(space)) < width - 1 ? space : "");
     const int room = width - text_width(span_of(tail)) - 1;
     size_t length = label->length - strlen(tail);
-    while (length && (text_width((Span){label->data, length}) > room ||
-                      (label->data[length] & 0xC0) == 0x80))
+    while (length &&
+           (text_width((Span){label->data, length}) > room || (label->data[length] & 0xC0) == 0x80))
         length--;
     buffer_truncate(label, length);
     buffer_printf(label, "…%s", tail);

@@ -260,3 +260,24 @@ CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
     VEC_FREE(comparer.pairs);
     return answer;
 }
+
+void compare_print_diff(Buffer *out, const Module *before, const Module *after)
+{
+    globals_print_diff(out, before, after);
+    Pairs pairs = pair_functions(before, after);
+    Buffer diff = {0};
+    for (const Pair *pair = pairs.at; pair < pairs.at + pairs.count; pair++) {
+        buffer_truncate(&diff, 0);
+        if (is_whole(pair))
+            pair_print_diff(&diff, pair);
+        if (is_whole(pair) && !diff.length)
+            continue;
+        scope_print(out, scope_of(pair));
+        buffer_add_text(out, is_whole(pair)             ? "\n"
+                             : pair->bodies[SIDE_AFTER] ? " is new\n"
+                                                        : " is gone\n");
+        buffer_add(out, buffer_span(&diff));
+    }
+    buffer_free(&diff);
+    VEC_FREE(pairs);
+}

@@ -26,6 +26,8 @@ void pair_find_parting(Buffer *out, const Experiment *experiment);
 
 /* op_diff.c: a `-` line for each op that is gone or changed, and a `+` line for each new one. */
 void pair_print_diff(Buffer *out, const Pair *pair);
+/* The same for the ops beside the functions, such as globals. */
+void globals_print_diff(Buffer *out, const Module *before, const Module *after);
 
 /* lineup.c */
 /* An op's hashes, none of which depends on names or on the order of independent ops. */

@@ -291,7 +291,8 @@ Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *aren
     Blockers blockers = {0};
     Perm perm;
     size_t operand = 0;
-    const bool is_identity = transposing_read(transpose, &perm, &operand) && perm_is_identity(&perm);
+    const bool is_identity =
+        transposing_read(transpose, &perm, &operand) && perm_is_identity(&perm);
     for (Way way = 0; way < WAYS; way++) {
         Walk walk = {is_identity ? WAY_UP : way,
                      every,

@@ -3,9 +3,9 @@
 #include <limits.h>
 
 #include "core/ir/address.h"
+#include "core/ops/transposing.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
-#include "core/ops/transposing.h"
 
 enum { PRINTED_OPS = 60, PRINTED_FUNCTIONS = 20 };
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };

@@ -200,7 +200,8 @@ static bool has_room_for_shape(const Graph *graph, int node)
     if (!op || op->result_count < 2 || !graph->options.widest_box)
         return true;
     Buffer labels = {0};
-    for (size_t i = 1; i < op->result_count && (int)labels.length < graph->options.widest_box; i++) {
+    for (size_t i = 1; i < op->result_count && (int)labels.length < graph->options.widest_box;
+         i++) {
         buffer_printf(&labels, "#%zu     ", i);
         label_print_shape(&labels, &op->results[i - 1], 1);
     }
@@ -217,7 +218,8 @@ static void add_edge(Gathering *gathering, int from, const Value *value, int to)
         if (value && value->grouped && graph->nodes.at[from].kind == NODE_OP)
             buffer_printf(&gathering->text, "#%u ", value->member);
         if (value && has_room_for_shape(graph, from))
-            label_print_shape(&gathering->text, value, marked_axes_of(graph->options.marked_axes, value));
+            label_print_shape(&gathering->text, value,
+                              marked_axes_of(graph->options.marked_axes, value));
         VEC_PUSH(graph->nets, (GraphNet){from, value, take_label(gathering), 0});
         net->number = graph->nets.count;
     }
@@ -314,7 +316,8 @@ static void start_layers_at_zero(Graph *graph)
 
 void graph_gather(Graph *graph, Op *centre, const Map *cuts)
 {
-    Gathering gathering = {.graph = graph, .centre = centre, .region = centre->block->region, .cuts = cuts};
+    Gathering gathering = {
+        .graph = graph, .centre = centre, .region = centre->block->region, .cuts = cuts};
     graph->radius = INT_MAX;
     choose_ops(&gathering, centre);
     add_op_nodes(&gathering);

@@ -13,9 +13,9 @@
 
 typedef struct GraphOptions {
     int op_limit;
-    int widest_box;          /* in cells; 0 for any */
+    int widest_box;         /* in cells; 0 for any */
     const Map *marked_axes; /* from values to sets of axes; may be NULL */
-    bool compact; /* an op takes one row instead of a box */
+    bool compact;           /* an op takes one row instead of a box */
     bool hide_constants;
 } GraphOptions;
 

@@ -1,8 +1,8 @@
 /* What the phases of graph_around hand to each other. */
 #pragma once
 
-#include "core/view/graph/graph.h"
 #include "core/base/hash.h"
+#include "core/view/graph/graph.h"
 
 enum { NO_INDEX = -1, PORT_PITCH = 2, PORT_MARGIN = 2, BOX_PADDING = 4 };
 

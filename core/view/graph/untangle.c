@@ -19,7 +19,8 @@ static bool is_main_edge(const Graph *graph, size_t edge)
     const int layer = graph->nodes.at[edges[edge].to].layer;
     for (size_t i = 0; i < graph->edges.count; i++) {
         const GraphNode *user = &graph->nodes.at[edges[i].to];
-        if (edges[i].net == edges[edge].net && user->kind == NODE_OP && edges[i].to != edges[edge].to &&
+        if (edges[i].net == edges[edge].net && user->kind == NODE_OP &&
+            edges[i].to != edges[edge].to &&
             (user->layer < layer || (user->layer == layer && i < edge)))
             return false;
     }
@@ -31,7 +32,7 @@ static bool runs_through(const Graph *graph, size_t edge, const Link *link, int 
     const GraphNode *user = &graph->nodes.at[graph->edges.at[edge].to];
     return user->kind == NODE_OP && graph->edges.at[edge].net == link->net &&
            (link->edge == NO_INDEX ? user->layer > layer + 1 : link->edge == (int)edge) &&
- !is_main_edge(graph, edge);
+           !is_main_edge(graph, edge);
 }
 
 static uint64_t key_of(const Graph *graph, size_t edge)
@@ -46,8 +47,8 @@ static int length_to_cut(const Tangle *tangle, const Link *link, int layer)
     const Graph *graph = tangle->graph;
     const GraphNet *net = &graph->nets.at[link->net];
     const GraphNode *from = &graph->nodes.at[net->from];
-    if (!net->value || from->kind == NODE_STUB_FROM || !net->value->uses || !net->value->uses->next ||
-        tangle->crossings[link->net] < TANGLED_CROSSINGS)
+    if (!net->value || from->kind == NODE_STUB_FROM || !net->value->uses ||
+        !net->value->uses->next || tangle->crossings[link->net] < TANGLED_CROSSINGS)
         return 0;
     int longest = 0;
     for (size_t i = 0; i < graph->edges.count; i++) {
@@ -61,7 +62,8 @@ static int length_to_cut(const Tangle *tangle, const Link *link, int layer)
     return longest;
 }
 
-static void count_crossing(Tangle *tangle, const Link *a, const Link *b, __attribute__((unused)) int layer)
+static void count_crossing(Tangle *tangle, const Link *a, const Link *b,
+                           __attribute__((unused)) int layer)
 {
     tangle->crossings[a->net]++;
     tangle->crossings[b->net]++;
@@ -77,7 +79,8 @@ static void cut_longer(Tangle *tangle, const Link *a, const Link *b, int layer)
             map_entry(tangle->cuts, key_of(tangle->graph, i));
 }
 
-static void visit_crossings(Tangle *tangle, void (*visit)(Tangle *, const Link *, const Link *, int))
+static void visit_crossings(Tangle *tangle,
+                            void (*visit)(Tangle *, const Link *, const Link *, int))
 {
     for (int at = 0; at < tangle->layering->layer_count; at++) {
         const Layer *layer = &tangle->layering->layers[at];

@@ -174,7 +174,9 @@ TEST(boxes_never_overlap_and_every_wire_joins_the_right_ops)
         Op *centre = op_at(module, "%v0");
         for (int i = random_below(&random, ops); i > 0; i--)
             centre = op_next(centre);
-        const GraphOptions options = {.op_limit = random_between(&random, 1, 30), .compact = round % 3 == 0, .hide_constants = round % 5 == 0};
+        const GraphOptions options = {.op_limit = random_between(&random, 1, 30),
+                                      .compact = round % 3 == 0,
+                                      .hide_constants = round % 5 == 0};
         Graph graph = graph_around(centre, options);
         assert_non_null(graph_find(&graph, centre));
         assert_no_boxes_overlap(&graph);
@@ -276,10 +278,13 @@ TEST(dot_has_an_edge_for_each_use_and_keeps_names_as_text)
 static size_t count_crossings(const Graph *graph)
 {
     size_t crossings = 0;
-    for (const GraphWire *level = graph->wires.at; level < graph->wires.at + graph->wires.count; level++)
-        for (const GraphWire *wire = graph->wires.at; wire < graph->wires.at + graph->wires.count; wire++)
-            crossings += level->y == level->end_y && wire->x == wire->end_x && wire->net != level->net &&
-                         level->x < wire->x && wire->x < level->end_x && wire->y < level->y && level->y < wire->end_y;
+    for (const GraphWire *level = graph->wires.at; level < graph->wires.at + graph->wires.count;
+         level++)
+        for (const GraphWire *wire = graph->wires.at; wire < graph->wires.at + graph->wires.count;
+             wire++)
+            crossings += level->y == level->end_y && wire->x == wire->end_x &&
+                         wire->net != level->net && level->x < wire->x && wire->x < level->end_x &&
+                         wire->y < level->y && level->y < wire->end_y;
     return crossings;
 }
 
@@ -301,8 +306,9 @@ TEST(values_that_many_ops_share_make_no_lattice)
 
 TEST(a_box_that_would_be_too_wide_keeps_its_permutation)
 {
-    Module *module = open_cleanly("%a_name_of_some_considerable_length = stablehlo.transpose %x, dims = [2, 0, 1] : "
-                                  "(tensor<2x2x2xf32>) -> tensor<2x2x2xf32>\n");
+    Module *module = open_cleanly(
+        "%a_name_of_some_considerable_length = stablehlo.transpose %x, dims = [2, 0, 1] : "
+        "(tensor<2x2x2xf32>) -> tensor<2x2x2xf32>\n");
     Op *op = block_first(op_entry(module->root, 0));
     Graph graph = graph_around(op, (GraphOptions){.op_limit = 9, .widest_box = 24});
     assert_int_equal(graph_find(&graph, op)->box.width, 24);
