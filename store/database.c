@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -129,6 +130,14 @@ static void make_folders(const char *path)
     free(folder);
 }
 
+/* It holds users' models. SQLite gives the side files the mode of this one. */
+static void create_private(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 /* SQLite keeps its write-ahead log beside the file, so the folder counts too. */
 static bool is_writable(const char *path)
 {
@@ -237,6 +246,8 @@ static void connect(Store *store, Access access_wanted)
                                     : "the database's folder cannot be written");
         return;
     }
+    if (!exists && access_wanted == ACCESS_WRITE)
+        create_private(store->path);
     /* Reading makes no file: a database that is not there reads as an empty one. */
     const bool stands_in = store->read_only && !exists;
     Buffer uri = {0};

@@ -12,7 +12,7 @@ static const char *setting(const char *variable)
     return value && *value ? value : NULL;
 }
 
-Store *store_open(const char *path)
+char *store_locate(const char *path)
 {
     Buffer chosen = {0};
     const char *given = path && *path ? path : setting("PERMSCOPE_DB");
@@ -20,13 +20,20 @@ Store *store_open(const char *path)
     const char *home = setting("HOME");
     if (given)
         buffer_add_text(&chosen, given);
-    else if (data_home)
+    else if (data_home && data_home[0] == '/')
         buffer_printf(&chosen, "%s/permscope/sessions.db", data_home);
-    else
-        buffer_printf(&chosen, "%s/.local/share/permscope/sessions.db", home ? home : "$HOME");
+    else if (home)
+        buffer_printf(&chosen, "%s/.local/share/permscope/sessions.db", home);
+    return chosen.data;
+}
+
+Store *store_open(const char *path)
+{
     Store *store = memory_zeroed(1, sizeof *store);
-    store->has_no_place = !given && !data_home && !home;
-    store->path = buffer_release(&chosen);
+    store->path = store_locate(path);
+    store->has_no_place = !store->path;
+    if (store->has_no_place)
+        store->path = memory_string("$HOME/.local/share/permscope/sessions.db");
     return store;
 }
 

@@ -8,7 +8,10 @@
 
 typedef struct Store Store;
 
-/* `path` may be NULL for $PERMSCOPE_DB or the default place. The file is made on first use. */
+/* `path`, or if that is NULL $PERMSCOPE_DB or the default place. NULL if nothing names one.
+ * The caller frees it. */
+char *store_locate(const char *path);
+/* At store_locate(path). The file is made on first use, for its owner alone. */
 NEVER_NULL Store *store_open(const char *path);
 void store_close(Store *store);
 const char *store_path(const Store *store);

@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "core/base/path.h"
 
 enum { READ_BYTES = 64 << 10 };
 
@@ -73,6 +76,18 @@ bool file_is_same(const char *path, const char *other)
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool file_holds(const char *path, Span contents)
+{
+    struct stat status;
+    Buffer text = {0}, ignored = {0};
+    const bool holds = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                       (size_t)status.st_size == contents.length &&
+                       file_read(path, &text, &ignored) && span_equal(buffer_span(&text), contents);
+    buffer_free(&text);
+    buffer_free(&ignored);
+    return holds;
+}
+
 bool file_is_descriptor(const char *path)
 {
     const Span name = span_of(path);
@@ -99,20 +114,28 @@ static bool write_and_close(FILE *file, Span contents, bool durable)
     return written && closed;
 }
 
+/* Signals wait until the temporary file has been renamed or removed. */
 static bool replace(const char *path, const struct stat *existing, Span contents)
 {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
     Buffer temporary = {0};
-    buffer_printf(&temporary, "%s.%ld.tmp", path, (long)getpid());
-    FILE *file = fopen(buffer_text(&temporary), "wbx");
-    const bool created = file != NULL;
-    if (file && existing)
-        fchmod(fileno(file), existing->st_mode & 07777);
-    const bool done = write_and_close(file, contents, existing != NULL) &&
+    buffer_printf(&temporary, "%.*s.permscope-%ld.tmp", (int)(basename(path) - path), path,
+                  (long)getpid());
+    const mode_t mode = existing ? existing->st_mode & ACCESSPERMS : DEFFILEMODE;
+    const int descriptor =
+        open(buffer_text(&temporary), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor >= 0 && existing)
+        fchmod(descriptor, mode);
+    const bool done = descriptor >= 0 &&
+                      write_and_close(fdopen(descriptor, "wb"), contents, existing != NULL) &&
                       rename(buffer_text(&temporary), path) == 0;
     const int cause = errno;
-    if (created && !done)
+    if (descriptor >= 0 && !done)
         unlink(buffer_text(&temporary));
     buffer_free(&temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return done;
 }
@@ -120,15 +143,14 @@ static bool replace(const char *path, const struct stat *existing, Span contents
 bool file_write(const char *path, Span contents, Buffer *error)
 {
     struct stat status;
-    if (lstat(path, &status) != 0)
-        return replace(path, NULL, contents) || fail(error, "write", path);
-    /* Renaming would replace a link to a new file, a device, or a log that the shell has opened. */
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || file_is_descriptor(path))
+    const bool exists = stat(path, &status) == 0;
+    /* Renaming would replace a device, or a log that the shell has opened. */
+    if (exists && (!S_ISREG(status.st_mode) || file_is_descriptor(path)))
         return write_and_close(fopen(path, "ab"), contents, false) || fail(error, "write", path);
-    char *target = realpath(path, NULL);
-    const bool writable = target && access(target, W_OK) == 0;
-    const bool done = writable && replace(target, &status, contents);
-    const bool folder_refuses = !done && writable && errno == EACCES;
+    char *target = path_resolve(path);
+    const bool writable = target && (!exists || access(target, W_OK) == 0);
+    const bool done = writable && replace(target, exists ? &status : NULL, contents);
+    const bool folder_refuses = !done && exists && writable && errno == EACCES;
     if (!done)
         fail(error, "write", path);
     if (folder_refuses)

@@ -13,9 +13,12 @@ bool file_read_or_report(const char *path, Buffer *contents, Buffer *messages);
 const char *file_shown_name(const char *path);
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *path, const char *other);
+/* Whether `path` is a regular file with just these contents. */
+bool file_holds(const char *path, Span contents);
 /* Whether the path, such as /dev/fd/63, stands for an open file and not for one in a folder. */
 bool file_is_descriptor(const char *path);
 /* Whether writing to `path` means standard output. */
 bool file_is_standard_output(const char *path);
-/* Writes the file whole or not at all, keeping an existing file's mode and following links. */
+/* Writes the file whole or not at all, following links. A file that it replaces keeps its
+ * permissions, but not a set-user-ID or set-group-ID bit. */
 bool file_write(const char *path, Span contents, Buffer *error);

@@ -1,9 +1,16 @@
-/* Hashes for tables and for comparing states. None of them is ever stored. */
+/* Hashes for tables and for comparing states. Only a HexDigest is ever stored. */
 #pragma once
 
 #include "core/base/span.h"
 
 uint64_t hash_span(Span bytes, uint64_t seed);
+
+/* XXH3's 128 bits in hexadecimal, as xxh128sum prints them. */
+typedef struct HexDigest {
+    char text[33];
+} HexDigest;
+
+HexDigest hash_digest(Span bytes);
 
 /* Folds `value` into `hash`; the order of calls matters. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)

@@ -1,6 +1,7 @@
 /* What handlers share: reading their words, and failing with a message. */
 #include "core/base/file.h"
 #include "core/ir/address.h"
+#include "core/session/safe_write.h"
 #include "core/session/script.h"
 
 Status call_fail(Call *call, Status status, const char *format, ...)
@@ -92,7 +93,7 @@ const char *call_path(Call *call, size_t word)
     return kept;
 }
 
-Status call_write_file(Call *call, size_t word, Span contents)
+static Status write_file(Call *call, size_t word, Span contents, bool is_module)
 {
     if (file_is_standard_output(call->words[word].data)) {
         buffer_add(call->out, contents);
@@ -100,18 +101,21 @@ Status call_write_file(Call *call, size_t word, Span contents)
     }
     Buffer error = {0};
     const char *path = call_path(call, word);
-    if (!file_write(path, contents, &error))
+    const WriteRequest request = {path, contents, is_module, call->line->script};
+    if (!session_write_file(call->session, &request, &error))
         return call_fail_with(call, STATUS_NO, &error);
     buffer_printf(call->err, "wrote %s\n", path);
     return STATUS_OK;
 }
 
+Status call_write_file(Call *call, size_t word, Span contents)
+{
+    return write_file(call, word, contents, true);
+}
+
 Status call_export(Call *call, Span contents)
 {
-    const char *path = call_path(call, 0);
-    if (file_is_same(path, session_module(call->session)->path))
-        return call_fail(call, STATUS_NO, "%s is the open module; export under another name", path);
-    return call_write_file(call, 0, contents);
+    return write_file(call, 0, contents, false);
 }
 
 Module *call_attached_module(Call *call, const char *path)

@@ -155,6 +155,15 @@ Status call_replace_module(Call *call, Span label)
     return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
+/* With `|` lines, a path only names their text. */
+static bool reaches_outside(const Command *command, const CommandLine *line)
+{
+    bool has_path = false;
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        has_path |= command->arguments[i] == ARG_PATH;
+    return (has_path && !line->attachment.data) || command->traits & COMMAND_STARTS_PROGRAM;
+}
+
 static Status dispatch(Call *call, Span text)
 {
     if (memchr(text.data, '\n', text.length) || memchr(text.data, '\0', text.length))
@@ -174,6 +183,8 @@ static Status dispatch(Call *call, Span text)
         return call_replace_module(call, text);
     if (call->line->attachment.data && !(command->traits & COMMAND_TAKES_ATTACHMENT))
         return call_fail(call, STATUS_BAD_INPUT, "%s takes no | lines", command->name);
+    if (call->session->sealed && reaches_outside(command, call->line))
+        return call_fail(call, STATUS_NO, "%s may not use files or programs here", command->name);
     if (command->traits & COMMAND_STARTS_PROGRAM && call->line->script &&
         !call->session->allow_exec)
         return call_fail(call, STATUS_NO, "a script starts a program only under --allow-exec");

@@ -28,6 +28,9 @@ void session_free(Session *session)
     breakpoints_free(&session->breakpoints);
     exploration_free(&session->explored);
     context_free(session->options.context);
+    VEC_FREE(session->sourcing);
+    free(session->database);
+    free(session->input.path);
     free(session);
 }
 
@@ -44,6 +47,8 @@ void session_open(Session *session, Module *module)
     drop_driver(session);
     history_free(&session->history);
     history_start(&session->history, module);
+    free(session->input.path);
+    session->input = (Input){0};
     session->openings++;
     session->explored_at = NULL;
     note_move(session, NULL);
@@ -62,6 +67,8 @@ bool session_open_file(Session *session, const char *path, Buffer *messages)
     Buffer text = {0};
     const bool read = file_read_or_report(path, &text, messages);
     const bool opened = read && session_open_text(session, file_shown_name(path), &text, messages);
+    if (opened && strcmp(path, "-") != 0 && !file_is_descriptor(path))
+        session->input.path = realpath(path, NULL);
     buffer_free(&text);
     return opened;
 }

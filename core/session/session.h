@@ -5,15 +5,9 @@
 
 #include "core/analysis/breakpoints.h"
 #include "core/analysis/explore.h"
+#include "core/base/hash.h"
 #include "core/session/history.h"
-
-/* How a command ends. The numbers are the program's exit statuses. */
-typedef enum Status {
-    STATUS_OK = 0,
-    STATUS_NO = 1,        /* it failed, or the answer is no */
-    STATUS_BAD_INPUT = 2, /* bad usage or unreadable input */
-    STATUS_NOT_CHECKED = 3,
-} Status;
+#include "core/session/status.h"
 
 typedef struct Session Session;
 
@@ -23,6 +17,12 @@ typedef struct Observer {
     void *context;
 } Observer;
 
+/* The file that step 0 was read from. */
+typedef struct Input {
+    char *path;     /* absolute; NULL if the text came from elsewhere */
+    HexDigest written; /* of what the session last wrote there; empty if nothing */
+} Input;
+
 struct Session {
     History history;          /* has no steps until a module is opened */
     RewriteOptions options;   /* a change takes effect at the next step */
@@ -30,6 +30,10 @@ struct Session {
     size_t unchecked_steps;   /* those that it could not check */
     bool split;               /* `load` reads `// -----` as a separator */
     bool allow_exec;          /* scripts may start programs */
+    bool allow_write; /* scripts may replace files, and write outside their folder */
+    bool sealed; /* no command may read or write a file, or start a program */
+    char *database; /* the store's path, which no command may write to; may be NULL */
+    Input input;
     bool quit;                /* `quit` has run */
     const Scope *near;        /* where a bare %name is looked up first; may be NULL */
     const Progress *progress; /* may be NULL */
@@ -46,7 +50,7 @@ struct Session {
     Step *driver_start;
     RewriteOptions driver_options;
     const Step *stopped_at; /* where a breakpoint last stopped a run */
-    int script_depth;
+    VEC(const char *) sourcing; /* who gave each running `source`: a script, or NULL */
 };
 
 /* With the default options and no module. */

@@ -145,13 +145,20 @@ static bool start(Batch *batch, const Arguments *arguments, bool interactive)
 /* What remains to do once the commands have ended with `status`. */
 static Status conclude(Batch *batch, const Arguments *arguments, Status status)
 {
-    const Session *session = batch->session;
+    Session *session = batch->session;
     if (status == STATUS_OK && arguments->output)
         status = session_is_open(session)
-                     ? launch_write_module(arguments, batch->store, session)
+                     ? launch_write_module(arguments, session)
                      : console_fail(STATUS_BAD_INPUT, "no module is open, so -o has none to write");
     return status == STATUS_OK && arguments->check && session->unchecked_steps ? STATUS_NOT_CHECKED
                                                                                : status;
+}
+
+static Status require_saved(const Batch *batch, const char *name, bool saved, Status status)
+{
+    if (!session_is_open(batch->session))
+        return console_fail(STATUS_BAD_INPUT, "no module was opened, so nothing is saved as %s", name);
+    return saved ? status : console_fail(STATUS_NO, "session %s is not saved", name);
 }
 
 static Status run_batch(const Arguments *arguments)
@@ -176,9 +183,10 @@ static Status run_batch(const Arguments *arguments)
     }
     if (status != STATUS_OK && batch.not_found.length && !session_is_open(batch.session))
         buffer_printf(&batch.err, "note: %s\n", buffer_text(&batch.not_found));
-    if (batch.log)
-        log_catch_up(batch.log);
+    const bool saved = batch.log && log_catch_up(batch.log);
     flush(&batch.output);
+    if (arguments->session && (status == STATUS_OK || status == STATUS_NOT_CHECKED))
+        status = require_saved(&batch, arguments->session, saved, status);
     if (batch.log)
         log_close(batch.log);
     store_close(batch.store);

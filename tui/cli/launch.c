@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/session/report.h"
+#include "core/session/safe_write.h"
 #include "core/text/printer.h"
 #include "core/view/graph/draw.h"
 #include "tui/cli/console.h"
@@ -16,22 +17,48 @@ Session *launch_session(const Arguments *arguments)
     session->split = arguments->split;
     session->check_steps = arguments->check;
     session->allow_exec = arguments->allow_exec;
+    session->allow_write = arguments->allow_write;
+    session->database = store_locate(arguments->database);
     return session;
 }
 
-Status launch_write(const Arguments *arguments, const Store *store, Span text)
+static bool writes_file(const Arguments *arguments)
 {
-    if (arguments->output && file_is_same(arguments->output, store_path(store)))
-        return console_fail(STATUS_BAD_INPUT, "%s is the session database; give -o another name",
-                            arguments->output);
-    return console_write_file(arguments->output, text);
+    return arguments->output && !file_is_standard_output(arguments->output);
 }
 
-Status launch_write_module(const Arguments *arguments, const Store *store, const Session *session)
+Status launch_write(const Arguments *arguments, Span text)
+{
+    Buffer error = {0};
+    char *database = store_locate(arguments->database);
+    const bool allowed = !writes_file(arguments) || !database ||
+                         write_spares_database(arguments->output, database, &error);
+    free(database);
+    return allowed ? console_write_file(arguments->output, text)
+                   : console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
+static Status write_for(const Arguments *arguments, Session *session, Span text, bool is_module)
+{
+    if (!writes_file(arguments))
+        return console_write_file(NULL, text);
+    Buffer error = {0};
+    const WriteRequest request = {arguments->output, text, is_module, NULL};
+    return session_write_file(session, &request, &error)
+               ? STATUS_OK
+               : console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
+Status launch_export(const Arguments *arguments, Session *session, Span text)
+{
+    return write_for(arguments, session, text, false);
+}
+
+Status launch_write_module(const Arguments *arguments, Session *session)
 {
     Buffer text = {0};
     print_module(&text, session_module(session));
-    const Status status = launch_write(arguments, store, buffer_span(&text));
+    const Status status = write_for(arguments, session, buffer_span(&text), true);
     buffer_free(&text);
     return status;
 }

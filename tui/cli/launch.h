@@ -6,10 +6,11 @@
 
 /* A session without a module, set up as the options say. The caller frees it. */
 Session *launch_session(const Arguments *arguments);
-/* Writes the current module to -o, unless that is the database. */
-Status launch_write_module(const Arguments *arguments, const Store *store, const Session *session);
-/* Writes to -o, or else to standard output, unless that is the database. */
-Status launch_write(const Arguments *arguments, const Store *store, Span text);
+/* These write to -o, or else to standard output, unless that would destroy the database or the
+ * session's input. */
+Status launch_write_module(const Arguments *arguments, Session *session);
+Status launch_export(const Arguments *arguments, Session *session, Span text);
+Status launch_write(const Arguments *arguments, Span text);
 /* Whether --session, if given, can name a new session. If not, the error is written. */
 bool launch_check_name(const Arguments *arguments);
 /* After `path` failed to read: if its name says that it is for another subcommand, says which. */

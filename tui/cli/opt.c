@@ -61,15 +61,16 @@ static void write_lines(Span lines)
     console_write_file(NULL, lines);
 }
 
-static Status write_module(const Module *module, const char *path)
+static Status write_module(const Module *module, const Arguments *arguments)
 {
+    const char *path = arguments->output;
     if (!path || file_is_standard_output(path)) {
         print_module_streamed(module, write_lines);
         return STATUS_OK;
     }
     Buffer text = {0};
     print_module(&text, module);
-    const Status status = console_write_file(path, buffer_span(&text));
+    const Status status = launch_write(arguments, buffer_span(&text));
     buffer_free(&text);
     return status;
 }
@@ -98,7 +99,7 @@ static Status run_opt(const Arguments *arguments)
     console_err(&messages);
     if (status == STATUS_NO)
         console_fail(status, "the run did not reach a fixed point, so nothing is written");
-    else if (write_module(module, arguments->output) != STATUS_OK || !all_read)
+    else if (write_module(module, arguments) != STATUS_OK || !all_read)
         status = STATUS_BAD_INPUT;
     module_free(module);
     buffer_free(&messages);

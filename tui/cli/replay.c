@@ -150,7 +150,7 @@ static Status replay_one(const Arguments *arguments, Store *store, const char *n
     if (status == STATUS_OK && arguments->watch)
         status = watch(&replay);
     if (status == STATUS_OK && arguments->output)
-        status = launch_write_module(arguments, store, replay.session);
+        status = launch_write_module(arguments, replay.session);
     if (status == STATUS_BAD_INPUT)
         launch_suggest_subcommand(name, "script", &replay.err);
     console_err(&replay.err);

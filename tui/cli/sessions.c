@@ -30,7 +30,7 @@ static Status list(const Request *request)
     const char *problem = store_problem(request->store);
     const Status status =
         problem ? console_fail(STATUS_BAD_INPUT, "%s: %s", store_path(request->store), problem)
-                : launch_write(request->arguments, request->store, buffer_span(&out));
+                : launch_write(request->arguments, buffer_span(&out));
     buffer_truncate(&out, 0);
     if (!problem && !count)
         buffer_printf(&out, "no session in %s; the screen and batch --session NAME keep them\n",
@@ -56,7 +56,7 @@ typedef Status SessionUser(const Request *request, int64_t id, Session *session,
 static Status with_session(const Request *request, SessionUser *use)
 {
     const int64_t id = find(request, 0);
-    Session *session = session_create();
+    Session *session = launch_session(request->arguments);
     Buffer text = {0};
     const bool loaded = id && load_session(request->store, id, session, NULL, &text);
     console_err(&text);
@@ -74,7 +74,7 @@ static Status write_summary(const Request *request, int64_t id, Session *session
     report_history(text, &session->history);
     buffer_add_text(text, "\ncommands:\n");
     store_print_commands(request->store, id, text);
-    return launch_write(request->arguments, request->store, buffer_span(text));
+    return launch_export(request->arguments, session, buffer_span(text));
 }
 
 static Status write_export(const Request *request, int64_t id, Session *session, Buffer *text)
@@ -90,7 +90,7 @@ static Status write_export(const Request *request, int64_t id, Session *session,
         export_markdown(text, session);
     else
         export_script(text, session, last);
-    return launch_write(arguments, request->store, buffer_span(text));
+    return launch_export(arguments, session, buffer_span(text));
 }
 
 static Status show(const Request *request)

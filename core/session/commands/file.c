@@ -59,15 +59,15 @@ static Status run_export_markdown(Call *call)
 static Status run_source(Call *call)
 {
     Session *session = call->session;
-    if (session->script_depth == MAX_SCRIPT_DEPTH)
+    if (session->sourcing.count == MAX_SCRIPT_DEPTH)
         return call_fail(call, STATUS_BAD_INPUT, "scripts are nested more than %d deep",
                          MAX_SCRIPT_DEPTH);
     Script script = {0};
     Status status = STATUS_BAD_INPUT;
-    session->script_depth++;
+    VEC_PUSH(session->sourcing, call->line->script);
     if (script_read(&script, call_path(call, 0), call->err))
         status = script_run(session, &script, call->output);
-    session->script_depth--;
+    session->sourcing.count--;
     script_free(&script);
     return status;
 }

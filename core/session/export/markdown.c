@@ -39,10 +39,21 @@ static void print_fenced(Buffer *out, const char *language, Canvas *canvas)
     buffer_free(&text);
 }
 
+/* A file's name may hold a line end, which would end the heading. */
+static void print_title(Buffer *out, Span title)
+{
+    for (const char *end; (end = span_find(title, "\n")) != NULL;) {
+        print_prose(out, span_between(title.data, end));
+        buffer_add_text(out, "\\\\x0A");
+        title = span_between(end + 1, span_end(title));
+    }
+    print_prose(out, title);
+}
+
 static void print_heading(Buffer *out, const Step *step)
 {
     buffer_printf(out, step->depth ? "\n## Step %zu: " : "# ", step->depth);
-    print_prose(out, span_of(step->label));
+    print_title(out, span_of(step->label));
     buffer_add_text(out, "\n\n");
     report_cost(out, step->cost);
     if (step->mark) {

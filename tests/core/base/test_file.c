@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tests/support/folder.h"
+#include "tests/support/program.h"
 #include "tests/support/testing.h"
 
 static void every_byte_comes_back(void **state)
@@ -18,15 +19,15 @@ static void every_byte_comes_back(void **state)
     buffer_free(&contents);
 }
 
-static void writing_follows_a_link_and_keeps_the_mode(void **state)
+static void writing_follows_a_link_and_keeps_the_mode_but_for_setuid(void **state)
 {
     const char *target = folder_write(*state, "target", "old"), *link = folder_path(*state, "link");
-    assert_int_equal(chmod(target, 0640) | symlink(target, link), 0);
+    assert_int_equal(chmod(target, 06750) | symlink(target, link), 0);
     assert_true(file_write(link, SPAN("new"), &(Buffer){0}));
     assert_string_equal(folder_read(*state, "target"), "new");
     struct stat status;
     assert_int_equal(stat(target, &status), 0);
-    assert_int_equal(status.st_mode & 0777, 0640);
+    assert_int_equal(status.st_mode & 07777, 0750);
 }
 
 static void writing_follows_a_link_to_a_new_file(void **state)
@@ -52,6 +53,23 @@ static void a_write_that_fails_halfway_leaves_the_old_file(void **state)
     buffer_free(&error);
 }
 
+/* The limit on size sends a deadly signal in the middle of the write, as a hang-up might. */
+static void a_signal_leaves_no_temporary_file(void **state)
+{
+    const char *path = folder_write(*state, "out", "old");
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGXFSZ, SIG_DFL);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, 4});
+        _exit(file_write(path, SPAN("longer than the limit"), &(Buffer){0}));
+    }
+    assert_int_equal(program_wait(child), 128 + SIGXFSZ);
+    const char *files = PROGRAM_RUN(*state, .program = "ls", .arguments = WORDS("-A")).out;
+    assert_lacks(files, "tmp");
+    assert_string_equal(folder_read(*state, "out"), "old");
+}
+
 static void a_refused_read_names_the_path_and_the_cause(void **state)
 {
     Buffer contents = {0}, error = {0};
@@ -69,9 +87,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(every_byte_comes_back),
-        folder_test(writing_follows_a_link_and_keeps_the_mode),
+        folder_test(writing_follows_a_link_and_keeps_the_mode_but_for_setuid),
         folder_test(writing_follows_a_link_to_a_new_file),
         folder_test(a_write_that_fails_halfway_leaves_the_old_file),
+        folder_test(a_signal_leaves_no_temporary_file),
         folder_test(a_refused_read_names_the_path_and_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -145,7 +145,7 @@ static void batch_says_when_its_session_is_not_saved(void **state)
     const ProgramResult result =
         RUN("batch", "sessions.db", "--session", "s", "-e", "run", "-e", "export script s");
     assert_contains(result.err, "warning: not saved: the database is damaged");
-    assert_int_equal(result.status, 0);
+    assert_int_equal(result.status, 1);
     assert_int_equal(RUN("replay", "s").status, 0);
     assert_int_equal(RUN("sessions").status, 2);
 }
@@ -156,13 +156,15 @@ static void the_default_database_is_in_the_data_folder(void **state)
     const char *const *batch = WORDS("batch", "in.mlir", "--session", "s");
     PROGRAM_RUN(*state, .arguments = batch, .environment = WORDS("PERMSCOPE_DB", "XDG_DATA_HOME"));
     assert_true(folder_has(*state, ".local/share/permscope/sessions.db"));
-    PROGRAM_RUN(*state, .arguments = batch,
-                .environment = WORDS("PERMSCOPE_DB", "XDG_DATA_HOME=x"));
+    Buffer setting = {0};
+    buffer_printf(&setting, "XDG_DATA_HOME=%s", folder_path(*state, "x"));
+    PROGRAM_RUN(*state, .arguments = batch, .environment = WORDS("PERMSCOPE_DB", setting.data));
+    buffer_free(&setting);
     assert_true(folder_has(*state, "x/permscope/sessions.db"));
     const ProgramResult homeless = PROGRAM_RUN(
         *state, .arguments = batch, .environment = WORDS("PERMSCOPE_DB", "XDG_DATA_HOME", "HOME"));
     assert_contains(homeless.err, "not saved: HOME is not set; give --db");
-    assert_int_equal(homeless.status, 0);
+    assert_int_equal(homeless.status, 1);
 }
 
 /* The fixtures are never made again: every release has to read them as they are. */
