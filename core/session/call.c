@@ -1,8 +1,10 @@
-/* What handlers share: reading their words, and failing with a message. */
+#include "core/session/call.h"
+
 #include "core/base/file.h"
 #include "core/ir/address.h"
 #include "core/session/safe_write.h"
-#include "core/session/script.h"
+#include "core/session/report.h"
+#include "core/session/script_module.h"
 
 Status call_fail(Call *call, Status status, const char *format, ...)
 {
@@ -123,6 +125,16 @@ Module *call_attached_module(Call *call, const char *path)
     const CommandLine *line = call->line;
     const Excerpt excerpt = {line->script, line->attachment_line, line->attachment};
     return script_open_module(&excerpt, path, call->session->split, call->err);
+}
+
+Status call_replace_module(Call *call, Span label)
+{
+    Session *session = call->session;
+    Module *module = call_attached_module(call, session_module(session)->path);
+    if (!module)
+        return STATUS_BAD_INPUT;
+    report_step(call->err, session, session_replace(session, label, module));
+    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
 void call_show(Call *call, Canvas *drawing)

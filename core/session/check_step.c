@@ -2,12 +2,11 @@
 
 #include "core/analysis/compare.h"
 
-CheckResult check_current_step(const Session *session, CheckEffort effort)
+CheckResult step_check(const Step *step, CheckEffort effort, const Progress *progress)
 {
-    const Step *step = session->history.current;
     return step->owns_module
-               ? compare_values(step->parent->module, step->module, effort, session->progress)
-               : check_change(&step->change, effort, session->progress);
+               ? compare_values(step->parent->module, step->module, effort, progress)
+               : check_change(&step->change, effort, progress);
 }
 
 Status status_of_answer(CheckAnswer answer)

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "core/eval/check/check.h"
-#include "core/session/session.h"
+#include "core/session/history.h"
+#include "core/session/status.h"
 
-/* Of the current step, which must not be step 0. */
-CheckResult check_current_step(const Session *session, CheckEffort effort);
+/* `step` must be the current one, and not step 0. */
+CheckResult step_check(const Step *step, CheckEffort effort, const Progress *progress);
 Status status_of_answer(CheckAnswer answer);

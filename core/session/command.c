@@ -1,7 +1,6 @@
 #include "core/session/command.h"
 
 #include "core/base/suggest.h"
-#include "core/session/report.h"
 #include "core/session/words.h"
 
 /* One a line, in the order of `help`. */
@@ -143,16 +142,6 @@ static Status split_arguments(Call *call, const Command *command, Span rest)
     if (!fits || call->count < command->required)
         return fail_usage(call, command, !fits);
     return STATUS_OK;
-}
-
-Status call_replace_module(Call *call, Span label)
-{
-    Session *session = call->session;
-    Module *module = call_attached_module(call, session_module(session)->path);
-    if (!module)
-        return STATUS_BAD_INPUT;
-    report_step(call->err, session, session_replace(session, label, module));
-    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
 /* With `|` lines, a path only names their text. */

@@ -1,7 +1,6 @@
 #include "core/session/script.h"
 
 #include "core/base/file.h"
-#include "core/ops/open.h"
 #include "core/session/words.h"
 
 enum { SHOWN_COMMAND_BYTES = 200 };
@@ -108,31 +107,6 @@ void script_free(Script *script)
 {
     VEC_FREE(script->lines);
     arena_free(&script->arena);
-}
-
-Module *script_open_module(const Excerpt *excerpt, const char *name, bool split, Buffer *messages)
-{
-    const size_t start = messages->length;
-    Buffer text = {0};
-    buffer_add(&text, excerpt->text);
-    Module *module = module_open(name, &text, split, messages, NULL);
-    if (module || span_starts_with(excerpt->text, BYTE_ORDER_MARK))
-        return module;
-    /* Read again below blank lines, it gets the numbers that the user's editor shows. */
-    Buffer placed = {0};
-    Buffer relocated = {0};
-    for (size_t line = 1; line < excerpt->line; line++)
-        buffer_add_char(&placed, '\n');
-    buffer_add(&placed, excerpt->text);
-    module = module_open(excerpt->path, &placed, split, &relocated, NULL);
-    if (module) {
-        module_free(module);
-    } else {
-        buffer_truncate(messages, start);
-        buffer_add(messages, buffer_span(&relocated));
-    }
-    buffer_free(&relocated);
-    return NULL;
 }
 
 /* Puts the place before the command's own error if it wrote just that, and else after all. */

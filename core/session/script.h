@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/session/command.h"
+#include "core/session/script_module.h"
 
 enum { SCRIPT_FORMAT = 1 };
 
@@ -26,17 +27,6 @@ bool script_error(Buffer *error, const char *path, size_t line, const char *mess
 /* Takes a byte-order mark off `text`. False, with an error, if the text is UTF-16 or its lines
  * end in a bare CR. */
 bool script_text_start(const char *path, Span *text, Buffer *error);
-
-/* A text that starts at a line of a script or lesson. */
-typedef struct Excerpt {
-    const char *path;
-    size_t line;
-    Span text;
-} Excerpt;
-
-/* Reads it as a module named `name`. A syntax error points to the line of the file that holds it.
- */
-Module *script_open_module(const Excerpt *excerpt, const char *name, bool split, Buffer *messages);
 
 /* A failure names the script and the line. */
 Status script_run_line(Session *session, const ScriptLine *line, const Output *output);

@@ -3,7 +3,6 @@
 #include "core/base/file.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
-#include "core/session/check_step.h"
 #include "core/session/record.h"
 
 Session *session_create(void)

@@ -6,8 +6,7 @@
 #include "core/analysis/breakpoints.h"
 #include "core/analysis/explore.h"
 #include "core/base/hash.h"
-#include "core/session/history.h"
-#include "core/session/status.h"
+#include "core/session/check_step.h"
 
 typedef struct Session Session;
 
@@ -94,6 +93,12 @@ Driver *session_driver(Session *session);
  * check and, under NO_STEP_LIMIT, a breakpoint give RUN_STOPPED; `*wrong` tells the check apart. */
 RunEnd session_run(Session *session, size_t limit, bool *wrong, Buffer *explanation);
 #define NO_STEP_LIMIT SIZE_MAX
+/* The current step must not be step 0. */
+static inline CheckResult check_current_step(const Session *session, CheckEffort effort)
+{
+    return step_check(session->history.current, effort, session->progress);
+}
+
 /* Under `set check on`, whether the current step changed values. `explanation` says how, or why
  * it was not checked. */
 bool session_step_is_wrong(Session *session, Buffer *explanation);
