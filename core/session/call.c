@@ -2,8 +2,8 @@
 
 #include "core/base/file.h"
 #include "core/ir/address.h"
-#include "core/session/safe_write.h"
 #include "core/session/report.h"
+#include "core/session/safe_write.h"
 #include "core/session/script_module.h"
 
 Status call_fail(Call *call, Status status, const char *format, ...)

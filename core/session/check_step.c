@@ -4,9 +4,8 @@
 
 CheckResult step_check(const Step *step, CheckEffort effort, const Progress *progress)
 {
-    return step->owns_module
-               ? compare_values(step->parent->module, step->module, effort, progress)
-               : check_change(&step->change, effort, progress);
+    return step->owns_module ? compare_values(step->parent->module, step->module, effort, progress)
+                             : check_change(&step->change, effort, progress);
 }
 
 Status status_of_answer(CheckAnswer answer)

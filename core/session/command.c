@@ -160,11 +160,15 @@ static Status dispatch(Call *call, Span text)
                          "a command is one line of text; give each its own -e");
     Span rest = {0};
     const Command *command = command_find(text, &rest);
-    if (!command)
-        return fail_unknown(call, text);
-    const Status split = split_arguments(call, command, rest);
-    if (split != STATUS_OK)
-        return split;
+    const Status split = command ? split_arguments(call, command, rest) : fail_unknown(call, text);
+    /* Taken as they are, they would make an expectation that cannot fail. */
+    const char *typography = !command || split != STATUS_OK || command->topic == TOPIC_ASSERT
+                                 ? line_typography_fault(text)
+                                 : NULL;
+    if (typography)
+        return call_fail(call, STATUS_BAD_INPUT, "%s", typography);
+    if (!command || split != STATUS_OK)
+        return STATUS_BAD_INPUT;
     if (!(command->traits & COMMAND_NEEDS_NO_MODULE) && !session_is_open(call->session))
         return call_fail(call, STATUS_BAD_INPUT,
                          "no module is open; load one, or give batch a FILE or replay an --input");

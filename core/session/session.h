@@ -18,20 +18,20 @@ typedef struct Observer {
 
 /* The file that step 0 was read from. */
 typedef struct Input {
-    char *path;     /* absolute; NULL if the text came from elsewhere */
+    char *path;        /* absolute; NULL if the text came from elsewhere */
     HexDigest written; /* of what the session last wrote there; empty if nothing */
 } Input;
 
 struct Session {
-    History history;          /* has no steps until a module is opened */
-    RewriteOptions options;   /* a change takes effect at the next step */
-    bool check_steps;         /* `set check on` */
-    size_t unchecked_steps;   /* those that it could not check */
-    bool split;               /* `load` reads `// -----` as a separator */
-    bool allow_exec;          /* scripts may start programs */
-    bool allow_write; /* scripts may replace files, and write outside their folder */
-    bool sealed; /* no command may read or write a file, or start a program */
-    char *database; /* the store's path, which no command may write to; may be NULL */
+    History history;        /* has no steps until a module is opened */
+    RewriteOptions options; /* a change takes effect at the next step */
+    bool check_steps;       /* `set check on` */
+    size_t unchecked_steps; /* those that it could not check */
+    bool split;             /* `load` reads `// -----` as a separator */
+    bool allow_exec;        /* scripts may start programs */
+    bool allow_write;       /* scripts may replace files, and write outside their folder */
+    bool sealed;            /* no command may read or write a file, or start a program */
+    char *database;         /* the store's path, which no command may write to; may be NULL */
     Input input;
     bool quit;                /* `quit` has run */
     const Scope *near;        /* where a bare %name is looked up first; may be NULL */
@@ -48,7 +48,7 @@ struct Session {
     Driver *driver;
     Step *driver_start;
     RewriteOptions driver_options;
-    const Step *stopped_at; /* where a breakpoint last stopped a run */
+    const Step *stopped_at;     /* where a breakpoint last stopped a run */
     VEC(const char *) sourcing; /* who gave each running `source`: a script, or NULL */
 };
 

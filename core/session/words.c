@@ -100,6 +100,25 @@ static bool add_if_plain(Buffer *out, Span text)
     return false;
 }
 
+const char *line_typography_fault(Span line)
+{
+    static const char *const curly[] = {"\u201C", "\u201D", "\u201E", "\u2018", "\u2019", "\u00AB"};
+    if (span_find(line, "\u00A0"))
+        return "this line has a no-break space; type a plain one";
+    Buffer word = {0};
+    const char *fault = NULL;
+    for (WordEnd end = WORD_TAKEN; end == WORD_TAKEN && !fault; buffer_truncate(&word, 0)) {
+        line = span_trim(line);
+        const bool is_quoted = span_starts_with(line, "\"") || span_starts_with(line, "'");
+        end = word_take(&line, &word);
+        for (size_t i = 0; i < COUNT_OF(curly) && !(is_quoted && end == WORD_TAKEN); i++)
+            if (span_find(buffer_span(&word), curly[i]))
+                fault = "this line has curly quotes; type straight ones, as in \"text\"";
+    }
+    buffer_free(&word);
+    return fault;
+}
+
 bool text_is_plain(Span text)
 {
     Buffer copy = {0};

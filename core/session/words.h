@@ -10,6 +10,9 @@ typedef enum WordEnd { WORD_TAKEN, WORD_NONE, WORD_UNCLOSED } WordEnd;
  * One that starts with `'` runs to the next `'`, without escapes.
  * A word that starts with `#` ends the line. */
 WordEnd word_take(Span *rest, Buffer *word);
+/* What a word processor or a web page has put into `line` that looks like syntax and is none, with
+ * advice; or NULL. A curly quote inside straight ones is meant. */
+const char *line_typography_fault(Span line);
 /* Whether `text` is one line of UTF-8 with no control character but tab. */
 bool text_is_plain(Span text);
 /* Appends what word_take reads back as `word`: in quotes only if it needs them. */

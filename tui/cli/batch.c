@@ -157,7 +157,8 @@ static Status conclude(Batch *batch, const Arguments *arguments, Status status)
 static Status require_saved(const Batch *batch, const char *name, bool saved, Status status)
 {
     if (!session_is_open(batch->session))
-        return console_fail(STATUS_BAD_INPUT, "no module was opened, so nothing is saved as %s", name);
+        return console_fail(STATUS_BAD_INPUT, "no module was opened, so nothing is saved as %s",
+                            name);
     return saved ? status : console_fail(STATUS_NO, "session %s is not saved", name);
 }
 

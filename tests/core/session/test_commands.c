@@ -163,9 +163,27 @@ TEST(completion_follows_the_kind_of_argument)
     workbench_close(&bench);
 }
 
+TEST(pasted_quotes_and_spaces_are_named)
+{
+    static const char *const cases[][2] = {{"expect no-text \u201Ctranspose\u201D", "curly quotes"},
+                                           {"expect no-text \u2018dims = [1\u2019", "curly quotes"},
+                                           {"expect text \"transpose\u201D", "curly quotes"},
+                                           {"expect no-text \"dims\u00A0=\"", "no-break space"},
+                                           {"undo\u00A01", "no-break space"}};
+    Workbench bench = workbench_open(workbench_chain);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(workbench_try(&bench, "%s", cases[i][0]), STATUS_BAD_INPUT);
+        assert_contains(buffer_text(&bench.err), cases[i][1]);
+    }
+    workbench_run(&bench, "expect no-text \"\u201Cquoted\u201D\" # it\u2019s meant");
+    workbench_run(&bench, "mark \u201Cbest\u201D");
+    workbench_close(&bench);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pasted_quotes_and_spaces_are_named),
         cmocka_unit_test(a_bad_command_says_what_is_wrong),
         cmocka_unit_test(true_expectations_pass),
         cmocka_unit_test(no_command_needs_a_module_without_saying_so),

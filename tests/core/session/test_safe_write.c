@@ -40,18 +40,30 @@ static void a_script_stays_in_its_folder_and_replaces_nothing(void **state)
     lay_out(*state);
     folder_write(*state, "writer", "write new\n");
     folder_write(*state, "theirs/sub/climber", "write ../new\n");
-    static const char *const commands[] = {
-        "write ../victim", "write ../new",          "write ~/new",        "write sub/../../new",
-        "write up/new",    "write soft",            "write dangling",     "write hard",
-        "write s",         "write ../theirs2/new",  "export script soft", "export dot ../new",
-        "export lit hard", "export markdown up/new", "source ../writer",  "source sub/climber"};
+    static const char *const commands[] = {"write ../victim",
+                                           "write ../new",
+                                           "write ~/new",
+                                           "write sub/../../new",
+                                           "write up/new",
+                                           "write soft",
+                                           "write dangling",
+                                           "write hard",
+                                           "write s",
+                                           "write ../theirs2/new",
+                                           "export script soft",
+                                           "export dot ../new",
+                                           "export lit hard",
+                                           "export markdown up/new",
+                                           "source ../writer",
+                                           "source sub/climber"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         assert_refused(replayed(state, commands[i]), "--allow-write");
     assert_string_equal(folder_read(*state, "victim"), "precious");
     assert_false(folder_has(*state, "new") || folder_has(*state, "theirs2/new"));
     assert_refused(RUN("batch", "in.mlir", "-e", "source theirs/sub/climber"), "--allow-write");
-    assert_refused(PROGRAM_RUN(*state, .arguments = WORDS("batch", "in.mlir"), .input = "write victim\n"),
-                   "--allow-write");
+    assert_refused(
+        PROGRAM_RUN(*state, .arguments = WORDS("batch", "in.mlir"), .input = "write victim\n"),
+        "--allow-write");
 }
 
 static void a_script_creates_files_and_can_run_again(void **state)
@@ -86,7 +98,8 @@ static void nothing_overwrites_the_database(void **state)
                                            "write sessions.db-journal"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_refused(RUN("batch", "--session", "kept", "-e", commands[i]), "session database");
-        assert_refused(RUN("batch", "in.mlir", "--allow-write", "-e", commands[i]), "session database");
+        assert_refused(RUN("batch", "in.mlir", "--allow-write", "-e", commands[i]),
+                       "session database");
     }
     assert_refused(RUN("opt", "in.mlir", "-o", "hard"), "session database");
     assert_refused(RUN("sessions", "-o", "soft"), "session database");
@@ -100,8 +113,9 @@ static void an_export_spares_the_input_of_a_stored_session(void **state)
     assert_refused(RUN("sessions", "export", "-o", "in.mlir"), "is the open module");
     assert_refused(RUN("sessions", "show", "-o", "theirs/up/in.mlir"), "is the open module");
     const char *const elsewhere = "cd theirs && \"$0\" sessions export --markdown -o ../in.mlir";
-    assert_refused(PROGRAM_RUN(*state, .program = "sh", .arguments = WORDS("-c", elsewhere, PERMSCOPE_BINARY)),
-                   "is the open module");
+    assert_refused(
+        PROGRAM_RUN(*state, .program = "sh", .arguments = WORDS("-c", elsewhere, PERMSCOPE_BINARY)),
+        "is the open module");
     assert_string_equal(folder_read(*state, "in.mlir"), workbench_chain);
 }
 
