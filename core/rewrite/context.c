@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/suggest.h"
+#include "core/ops/rule_scanner.h"
 #include "core/rewrite/catalogue.h"
 
 Context *context_create(void)
@@ -11,15 +12,56 @@ Context *context_create(void)
     return context;
 }
 
+static void keep_file(Context *context, const RuleFile *file)
+{
+    const RuleFile copy = {arena_span(&context->arena, span_of(file->name)).data,
+                           arena_span(&context->arena, file->text)};
+    for (size_t i = 0; i < context->files.count; i++)
+        if (strcmp(context->files.at[i].name, file->name) == 0) {
+            context->files.at[i] = copy;
+            return;
+        }
+    VEC_PUSH(context->files, copy);
+}
+
+static bool scan_files(const Context *context, Buffer *errors)
+{
+    for (size_t i = 0; i < context->files.count; i++) {
+        Scanner scanner = scanner_start(&context->files.at[i], errors);
+        while (scanner_next_entry(&scanner))
+            continue;
+        if (scanner.failed)
+            return false;
+    }
+    return true;
+}
+
+Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buffer *errors)
+{
+    Context *context = context_create();
+    for (size_t i = 0; i < earlier->files.count; i++)
+        VEC_PUSH(context->files, earlier->files.at[i]);
+    for (size_t i = 0; i < count; i++)
+        keep_file(context, &files[i]);
+    if (!scan_files(context, errors)) {
+        context_free(context);
+        return NULL;
+    }
+    context->earlier = earlier;
+    return context;
+}
+
 void context_free(Context *context)
 {
-    if (!context)
-        return;
-    VEC_FREE(context->patterns);
-    map_free(&context->names);
-    map_free(&context->choices);
-    arena_free(&context->arena);
-    free(context);
+    for (Context *earlier; context; context = earlier) {
+        earlier = context->earlier;
+        VEC_FREE(context->patterns);
+        VEC_FREE(context->files);
+        map_free(&context->names);
+        map_free(&context->choices);
+        arena_free(&context->arena);
+        free(context);
+    }
 }
 
 const Pattern *context_add_pattern(Context *context, const Pattern *pattern)

@@ -1,18 +1,24 @@
-/* What the program knows besides a module: the patterns. */
+/* What the program knows besides a module: the patterns, and the user's rule files. */
 #pragma once
 
+#include "core/ops/rule_file.h"
 #include "core/rewrite/pattern.h"
 
 /* Read the fields freely. Patterns and choices of them last as long as it does. */
 typedef struct Context {
-    Patterns patterns; /* by Pattern.index, the order that breaks ties between benefits */
-    Map names;         /* from the hash of a name to its pattern */
-    Map choices;       /* choice.c keeps each distinct PatternChoice once */
+    Patterns patterns;       /* by Pattern.index, the order that breaks ties between benefits */
+    Map names;               /* from the hash of a name to its pattern */
+    Map choices;             /* choice.c keeps each distinct PatternChoice once */
+    VEC(RuleFile) files;     /* the user's, in the order first loaded */
+    struct Context *earlier; /* the one that it took over from; steps may hold its patterns */
     Arena arena;
 } Context;
 
 /* With the built-in patterns. */
 Context *context_create(void);
+/* A new context with these files too; each replaces a loaded one of its name. It owns `earlier`.
+ * NULL, with located errors, if a file is at fault; `earlier` is then as it was. */
+Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buffer *errors);
 void context_free(Context *context);
 
 /* Copies the pattern, whose name must be new, and gives it the next index. */

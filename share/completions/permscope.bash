@@ -28,7 +28,7 @@ _permscope() {
         )
         return
         ;;
-    -o | --output | -s | --script | --db | --input | -e | --execute | --fold-limit | --session | --to)
+    -o | --output | -s | --script | --rules | --db | --input | -e | --execute | --fold-limit | --session | --to)
         return
         ;;
     esac

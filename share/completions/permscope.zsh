@@ -20,6 +20,7 @@ _permscope_operand() {
 }
 
 _arguments -s \
+    '*--rules=[load your own ops and rules]:file:_files' \
     '--patterns=[names, sets and globs]:patterns:_sequence _permscope_patterns' \
     '--order=[the order of the driver]:order:(top-down bottom-up)' \
     '--fold-limit=[the most elements that a fold makes]:elements:' \

@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/session/report.h"
+#include "core/session/rule_files.h"
 #include "core/session/safe_write.h"
 #include "core/text/printer.h"
 #include "core/view/graph/draw.h"
@@ -13,6 +14,10 @@
 Session *launch_session(const Arguments *arguments)
 {
     Session *session = session_create();
+    const Context *context = arguments->rewrite.context;
+    /* They have been loaded once, so they have no errors. */
+    for (size_t i = 0; i < context->files.count; i++)
+        session_load_rules(session, context->files.at[i].name, context->files.at[i].text, NULL);
     options_adopt(&session->options, &arguments->rewrite);
     session->split = arguments->split;
     session->check_steps = arguments->check;

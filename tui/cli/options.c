@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 
+#include "core/base/file.h"
 #include "core/base/suggest.h"
 #include "core/session/words.h"
 #include "tui/cli/console.h"
@@ -9,6 +10,7 @@
 enum { HELP_COLUMN = 28, FIRST_CODE = 256 };
 
 typedef enum OptionId {
+    RULES,
     PATTERNS,
     ORDER,
     FOLD_LIMIT,
@@ -38,6 +40,7 @@ typedef struct Option {
 } Option;
 
 static const Option options[OPTION_COUNT] = {
+    [RULES] = {"rules", "FILE", "load your own ops and rules; may be repeated", 0, 0},
     [PATTERNS] = {"patterns", "LIST", "names, sets and globs, with commas; or none",
                   OPTIONS_REWRITE, 0},
     [ORDER] = {"order", "ORDER", "top-down (the default) or bottom-up", OPTIONS_REWRITE, 0},
@@ -65,20 +68,16 @@ static const Option options[OPTION_COUNT] = {
 static Status set_rewrite_option(Arguments *arguments, OptionId id, Span value)
 {
     RewriteOptions *rewrite = &arguments->rewrite;
-    Buffer error = {0};
-    if (id == PATTERNS && !options_choose(rewrite, value, &error))
-        return console_fail_with(STATUS_BAD_INPUT, &error);
     if (id == FOLD_LIMIT && (!span_to_int(value, &rewrite->fold_limit) || rewrite->fold_limit < 0))
         return console_fail(STATUS_BAD_INPUT, "--fold-limit takes a whole number, not %s",
                             value.data);
     if (id == ORDER && !span_is_any(value, "top-down|bottom-up"))
         return console_fail(STATUS_BAD_INPUT, "--order is top-down or bottom-up, not %s",
                             value.data);
-    arguments->chose_patterns |= id == PATTERNS;
     arguments->chose_fold_limit |= id == FOLD_LIMIT;
     if (id == ORDER)
         rewrite->order = span_is(value, "top-down") ? ORDER_TOP_DOWN : ORDER_BOTTOM_UP;
-    buffer_printf(&arguments->choices, id == PATTERNS ? "use " : "set %s ", options[id].name);
+    buffer_printf(&arguments->choices, "set %s ", options[id].name);
     word_print(&arguments->choices, value);
     buffer_add_char(&arguments->choices, '\n');
     return STATUS_OK;
@@ -110,6 +109,10 @@ static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id,
         *flags[id] = true;
     else if (texts[id])
         *texts[id] = value;
+    else if (id == RULES)
+        VEC_PUSH(given->rule_paths, value);
+    else if (id == PATTERNS)
+        given->patterns = value;
     else if (id == EXECUTE || id == SCRIPT)
         VEC_PUSH(arguments->items, (BatchItem){id == SCRIPT, value});
     else
@@ -164,6 +167,53 @@ static Status fail_option(int code, const char *word)
     return console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
+static void add_choice(Arguments *arguments, const char *command, const char *word)
+{
+    buffer_printf(&arguments->choices, "%s ", command);
+    word_print(&arguments->choices, span_of(word));
+    buffer_add_char(&arguments->choices, '\n');
+}
+
+static Status load_rules(Arguments *arguments, const char *const *paths, size_t count)
+{
+    RuleFile *files = memory_zeroed(count, sizeof *files);
+    Buffer *texts = memory_zeroed(count, sizeof *texts);
+    Buffer errors = {0};
+    bool read = true;
+    for (size_t i = 0; i < count && read; i++) {
+        read = file_read_or_report(paths[i], &texts[i], &errors);
+        files[i] = (RuleFile){file_shown_name(paths[i]), buffer_span(&texts[i])};
+        add_choice(arguments, "rules", paths[i]);
+    }
+    Context *context =
+        read ? context_load(arguments->rewrite.context, files, count, &errors) : NULL;
+    if (context) {
+        const RewriteOptions given = arguments->rewrite;
+        arguments->rewrite = rewrite_options_default(context);
+        options_adopt(&arguments->rewrite, &given);
+    }
+    for (size_t i = 0; i < count; i++)
+        buffer_free(&texts[i]);
+    free(texts);
+    free(files);
+    return console_finish(&errors, context ? STATUS_OK : STATUS_BAD_INPUT);
+}
+
+static Status choose_patterns(Arguments *arguments, const GivenOptions *given)
+{
+    if (given->rule_paths.count &&
+        load_rules(arguments, given->rule_paths.at, given->rule_paths.count) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    arguments->chose_patterns = given->patterns != NULL;
+    if (!given->patterns)
+        return STATUS_OK;
+    add_choice(arguments, "use", given->patterns);
+    Buffer error = {0};
+    return options_choose(&arguments->rewrite, span_of(given->patterns), &error)
+               ? STATUS_OK
+               : console_fail_with(STATUS_BAD_INPUT, &error);
+}
+
 Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *given)
 {
     struct option table[OPTION_COUNT + 1] = {0};
@@ -183,6 +233,9 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
     }
     arguments->operands = argv + optind;
     arguments->count = (size_t)(argc - optind);
+    if (status == STATUS_OK)
+        status = choose_patterns(arguments, given);
+    VEC_FREE(given->rule_paths);
     return status;
 }
 

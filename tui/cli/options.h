@@ -5,7 +5,9 @@
 
 typedef struct GivenOptions {
     bool help, version;
-    uint32_t rows; /* a bit for each row of the table */
+    uint32_t rows;        /* a bit for each row of the table */
+    const char *patterns; /* the list, which may name the rules of a later --rules */
+    VEC(const char *) rule_paths;
 } GivenOptions;
 
 /* Fills `arguments`; its operands start with the subcommand, if there is one. */

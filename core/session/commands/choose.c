@@ -1,6 +1,8 @@
-/* Commands that choose patterns and settings. */
+/* Commands that choose patterns and settings, and load rules. */
+#include "core/base/file.h"
 #include "core/session/command.h"
 #include "core/session/export/export.h"
+#include "core/session/rule_files.h"
 
 static Status switch_patterns(Call *call, bool enable)
 {
@@ -42,6 +44,32 @@ static Status run_benefit(Call *call)
         return call_fail(call, STATUS_BAD_INPUT, "a benefit is at most %d", MAX_BENEFIT);
     options_set_benefit(&call->session->options, pattern, (int)benefit);
     return STATUS_OK;
+}
+
+/* Another path to a loaded file means that file. */
+static const char *loaded_name(const Context *context, const char *path)
+{
+    for (size_t i = 0; i < context->files.count; i++)
+        if (file_is_same(path, context->files.at[i].name))
+            return context->files.at[i].name;
+    return file_shown_name(path);
+}
+
+static Status run_rules(Call *call)
+{
+    Session *session = call->session;
+    const char *name = call->words[0].data;
+    Span text = call->line->attachment;
+    Buffer contents = {0};
+    bool loaded = true;
+    if (!text.data) {
+        name = loaded_name(session->options.context, call_path(call, 0));
+        loaded = file_read_or_report(call_path(call, 0), &contents, call->err);
+        text = buffer_span(&contents);
+    }
+    loaded = loaded && session_load_rules(session, name, text, call->err);
+    buffer_free(&contents);
+    return loaded ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static Status set_order(Call *call)
@@ -108,6 +136,14 @@ static const Command commands[] = {
      .required = 2,
      .traits = COMMAND_NEEDS_NO_MODULE,
      .run = run_benefit},
+    {.name = "rules",
+     .usage = "FILE",
+     .help = "load your own ops and rules, or load an edited file again",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_PATH},
+     .required = 1,
+     .traits = COMMAND_NEEDS_NO_MODULE | COMMAND_TAKES_ATTACHMENT,
+     .run = run_rules},
     {.name = "set order",
      .usage = "top-down|bottom-up",
      .help = "choose the end from which the driver visits ops",

@@ -1,0 +1,8 @@
+/* Loads the user's ops and rules into a session. */
+#pragma once
+
+#include "core/session/session.h"
+
+/* A path that was loaded before is loaded again in its place. The file's rules are then enabled,
+ * and the history keeps its steps. On false, with located errors, the session is as it was. */
+bool session_load_rules(Session *session, const char *path, Span text, Buffer *messages);
