@@ -23,6 +23,7 @@ typedef struct Event {
 typedef struct Recording {
     VEC(Event) events;
     Map places; /* tensor to its event, from 1 */
+    Map terms;  /* of a run without data */
 } Recording;
 
 static const Event *event_of(const Recording *recording, const Tensor *tensor)
@@ -36,7 +37,9 @@ static Event *note(Recording *recording, const Value *value, Tensor *tensor)
     if (event_of(recording, tensor))
         return NULL;
     Event event = {value, .tensor = tensor_retain(tensor)};
-    for (size_t i = 0; i < tensor->count; i++) {
+    if (tensor->view)
+        map_entry(&recording->terms, tensor->view->term->id);
+    for (size_t i = 0; tensor->data && i < tensor->count; i++) {
         const double magnitude = element_magnitude(tensor->data[i], &tensor->format);
         event.sum += isfinite(magnitude) ? magnitude : 0;
         event.squares += isfinite(magnitude) ? magnitude * magnitude : 0;
@@ -49,6 +52,9 @@ static Event *note(Recording *recording, const Value *value, Tensor *tensor)
 static void record(void *context, Machine *machine, const Value *value, Tensor *tensor)
 {
     Recording *recording = context;
+    const Terms *terms = machine->probe->settings.terms;
+    const View *stand_in = terms ? map_get(&terms->stand_ins, POINTER_KEY(tensor->view)) : NULL;
+    tensor->view = stand_in ? stand_in : tensor->view;
     for (size_t i = 0; i < value->op->operand_count; i++)
         note(recording, op_operand(value->op, i), machine_operand(machine, value->op, i));
     Event *event = note(recording, value, tensor);
@@ -64,16 +70,19 @@ static void recording_free(Recording *recording)
     }
     VEC_FREE(recording->events);
     map_free(&recording->places);
+    map_free(&recording->terms);
 }
 
 static bool nearly_equal(double a, double b)
 {
-    return fabs(a - b) <= 1e-6 * fabs(a);
+    return fabs(a - b) <= 1e-9 * fabs(a);
 }
 
 /* What is computed from no input says nothing about where two programs part. */
 static bool has_counterpart(const Event *event, const Recording *other)
 {
+    if (event->tensor->view && event->operands.count)
+        return map_find(&other->terms, event->tensor->view->term->id) != NULL;
     for (size_t i = 0; event->operands.count && i < other->events.count; i++) {
         const Event *candidate = &other->events.at[i];
         if (nearly_equal(event->sum, candidate->sum) &&

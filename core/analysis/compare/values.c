@@ -94,6 +94,7 @@ CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *pro
     result = experiment_decide(&experiment);
     if (result.answer == CHECK_DIFFERENT && parting)
         pair_find_parting(parting, &experiment);
+    experiment_free(&experiment);
     catalog_free(&catalog);
     return result;
 }

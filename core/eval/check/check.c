@@ -154,6 +154,7 @@ static CheckResult decide(Checker *checker, CheckEffort effort, const Progress *
         for (size_t i = 0; i < checker->sides[side].reads.count; i++)
             experiment_note_type(&experiment, checker->sides[side].reads.at[i]->type);
     const CheckResult result = experiment_decide(&experiment);
+    experiment_free(&experiment);
     catalog_free(&catalog);
     return result;
 }

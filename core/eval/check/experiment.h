@@ -22,6 +22,8 @@ typedef struct Experiment {
     Ints extents;      /* to try for `?` when nothing else fits; see experiment_note_type */
     Catalog *catalog;
 
+    Terms terms; /* of the last run without data */
+
     /* After the answer "different": the probe that showed it, and which of the outputs. */
     bool has_witness;
     ProbeSettings witness;
@@ -31,6 +33,7 @@ typedef struct Experiment {
 /* Offers the static extents of a type, which may be NULL, as sizes for dynamic ones. */
 void experiment_note_type(Experiment *experiment, const Type *type);
 CheckResult experiment_decide(Experiment *experiment);
+void experiment_free(Experiment *experiment);
 
 /* Both programs' runs in one probe. */
 typedef struct Runs {

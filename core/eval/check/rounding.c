@@ -63,7 +63,8 @@ size_t first_true_difference(const Readings *readings, double *explained)
             return i;
         }
         const double noise =
-            fmax(noise_at(readings, i), least_noise * (size + (has_one_formula ? 0 : mean)));
+            fmax(noise_at(readings, i),
+                 least_noise * (size + (has_one_formula || readings->is_strict ? 0 : mean)));
         if (distance > fmax(noise * (has_one_formula ? MARGIN_OF_ONE_FORMULA : MARGIN),
                             ORDER_TOLERANCE * (size + mean)))
             return i;

@@ -12,6 +12,7 @@ typedef struct Readings {
     const Tensor *wide[SIDES];
     const Tensor *rounded[SIDES]; /* comparable with the wide ones */
     bool may_overflow;            /* so an infinity or a NaN on one side shows nothing */
+    bool is_strict;               /* a small element is not allowed the error of a typical one */
 } Readings;
 
 /* The first element that truly differs, or the count. `*explained` is raised to the largest

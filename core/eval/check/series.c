@@ -33,7 +33,7 @@ void describe_difference(Buffer *out, const Value *value, const Ints *shape, int
     }
 }
 
-static void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES])
+void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES])
 {
     value_print(out, value);
     if (shape_equal(&sides[SIDE_BEFORE]->shape, &sides[SIDE_AFTER]->shape)) {
@@ -58,7 +58,7 @@ CheckResult blame_unknown(const Op *op)
                         SPAN_ARG(op_name(op)), op_text(op).text);
 }
 
-static CheckResult blame_unmodelled(const Op *op)
+CheckResult blame_unmodelled(const Op *op)
 {
     return check_result(CHECK_NOT_CHECKED, "what %.*s (%s) gives is not modelled",
                         SPAN_ARG(op_name(op)), op_text(op).text);
@@ -166,7 +166,7 @@ static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, siz
     if (tensors_agree(before, after))
         return;
     Readings readings = {
-        {before, after}, {before, after}, range_is_extreme(prober->settings.range)};
+        {before, after}, {before, after}, .may_overflow = range_is_extreme(prober->settings.range)};
     const bool comparable = tensors_comparable(before, after);
     if (comparable && roundoff > 0 && !read_rounded(prober, rounded, index, &readings)) {
         prober->series.result =

@@ -180,5 +180,7 @@ size_t tensors_first_difference(const Tensor *a, const Tensor *b)
 
 bool tensors_agree(const Tensor *a, const Tensor *b)
 {
-    return a == b || (tensors_comparable(a, b) && tensors_first_difference(a, b) == a->count);
+    return a == b ||
+           (tensors_comparable(a, b) &&
+            (a->view || b->view ? a->view == b->view : tensors_first_difference(a, b) == a->count));
 }

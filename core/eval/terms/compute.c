@@ -131,6 +131,12 @@ static const View *simplify(Terms *terms, const Function *function, const View *
                                                                                  : NULL;
 }
 
+/* By formula, so that the order stays the same after a wrong layout further up. */
+static bool goes_first(const Term *a, const Term *b)
+{
+    return a->formula != b->formula ? a->formula < b->formula : a->id < b->id;
+}
+
 const View *term_map(Terms *terms, const Function *function, const View *const *operands,
                      const Op *op)
 {
@@ -138,8 +144,8 @@ const View *term_map(Terms *terms, const Function *function, const View *const *
     if (simple)
         return simple;
     const int arity = function->arithmetic.arity;
-    const bool swaps =
-        arithmetic_commutes(&function->arithmetic) && operands[0]->term->id > operands[1]->term->id;
+    const bool swaps = arithmetic_commutes(&function->arithmetic) &&
+                       goes_first(operands[1]->term, operands[0]->term);
     for (int i = 0; i < arity; i++)
         own[i] = operands[i ^ swaps];
     return add_term(terms, &(Term){TERM_MAP, .size = operands[0]->size, .inner = 1,

@@ -9,6 +9,8 @@ void terms_free(Terms *terms)
     map_free(&terms->terms);
     map_free(&terms->views);
     VEC_FREE(terms->reordered_data);
+    map_free(&terms->stand_ins);
+    *terms = (Terms){0};
 }
 
 Layout view_layout(const View *view)
@@ -106,11 +108,13 @@ Term *term_intern(Terms *terms, const Term *draft, uint64_t key)
     Term *term = entry->pointer = arena_copy(&terms->arena, draft, sizeof *draft);
     term->id = (uint32_t)terms->all.count;
     term->own_hash = own;
+    term->formula = hash_mix(key, draft->kind);
     term->operands = ARENA_NEW(&terms->arena, const View *, draft->operand_count);
     term->varies = draft->kind == TERM_INPUT || draft->kind == TERM_OPAQUE;
     term->is_exact = draft->kind != TERM_FOLD || !draft->format.floats;
     for (size_t i = 0; i < draft->operand_count; i++) {
         term->operands[i] = draft->operands[i];
+        term->formula = hash_mix(term->formula, draft->operands[i]->term->formula);
         term->varies |= draft->operands[i]->term->varies;
         term->is_carried |= draft->operands[i]->term->is_carried;
         term->is_exact &= draft->operands[i]->term->is_exact;
@@ -162,12 +166,12 @@ const View *term_data(Terms *terms, const Element *data, int64_t size, const For
         return term_splat(terms, size ? data[0] : (Element){0}, format, size);
     for (size_t i = 0; i < terms->reordered_data.count; i++) {
         const View *earlier = terms->reordered_data.at[i];
-        if (earlier->term->multiset == multiset && earlier->size == size &&
+        if (earlier->term->formula == multiset && earlier->size == size &&
             view_holds(earlier, data))
             return earlier;
     }
     Term *term = intern_data(terms, data, size, format);
-    term->multiset = multiset;
+    term->formula = multiset;
     return term_whole(terms, term);
 }
 

@@ -40,6 +40,7 @@ struct Term {
     size_t operand_count;
     const View **operands;
     uint64_t own_hash;   /* of all but the operands' terms */
+    uint64_t formula;    /* of all but layouts */
     bool varies;         /* it depends on more than constants */
     bool is_carried;     /* it depends on the running total of a loop */
     bool is_exact;       /* no sum of floats went into it */
@@ -48,7 +49,6 @@ struct Term {
     int64_t start, step; /* TERM_RAMP */
     const Op *op;        /* TERM_OPAQUE, or the op with made-up arithmetic */
     size_t result;       /* TERM_OPAQUE */
-    uint64_t multiset;   /* TERM_DATA: a hash that ignores order */
 };
 
 /* Zero-initialise it. It owns its terms and views. */
@@ -57,6 +57,7 @@ typedef struct Terms {
     VEC(Term *) all;
     Map terms, views;
     VEC(const View *) reordered_data;
+    Map stand_ins; /* a view to another that has been found to hold the same */
 } Terms;
 
 void terms_free(Terms *terms);

@@ -1,0 +1,129 @@
+#include "core/eval/check/trials.h"
+
+#include <math.h>
+
+#include "core/eval/check/rounding.h"
+
+/* Six rounds keep about four elements of an axis of thousands. */
+enum { USUAL_ROUNDS = 6, WORK_OF_A_SMALL_REGION = 100 * 1000, WORK_OF_MORE_RANGES = 2000 * 1000 };
+
+static Sampling sampling_for(const Experiment *experiment, const Subgraph *graph, double budget)
+{
+    Sampling sampling = {{.budget = budget, .progress = experiment->progress},
+                         {0, graph->work < WORK_OF_A_SMALL_REGION ? 1 : USUAL_ROUNDS},
+                         .catalog = experiment->catalog};
+    for (size_t i = 0; i < graph->members.count; i++) {
+        const Term *term = graph->members.at[i].term;
+        if (term->data)
+            landmarks_note(&sampling.settings.landmarks, term->data[0], &term->format);
+    }
+    return sampling;
+}
+
+/* A top that stands in for another must be undefined in the same places. */
+static bool same_unknowns(const Sample *sample)
+{
+    return tensor_count_unknown(sample->tops[SIDE_BEFORE]) ==
+           tensor_count_unknown(sample->tops[SIDE_AFTER]);
+}
+
+static void look_closer(Trials *trials, const Subgraph *graph, const Sample *wide, bool is_strict)
+{
+    Sampling sampling = trials->sampling;
+    sampling.settings.rounds = true;
+    sampling.settings.budget *= 16;
+    Sample rounded;
+    if (sample_take(&rounded, graph, &sampling)) {
+        const Readings readings = {{wide->tops[SIDE_BEFORE], wide->tops[SIDE_AFTER]},
+                                   {rounded.tops[SIDE_BEFORE], rounded.tops[SIDE_AFTER]},
+                                   range_is_extreme(sampling.settings.range),
+                                   is_strict};
+        const size_t at = first_true_difference(&readings, &trials->explained);
+        for (Side side = 0; side < SIDES && at < wide->tops[side]->count; side++) {
+            trials->finding = FOUND_DIFFERENCE;
+            trials->offset = layout_at(&wide->places, (int64_t)at);
+            trials->elements[side] = rounded.tops[side]->data[at];
+        }
+    }
+    trials->stop = rounded.probe.stop;
+    trials->work += rounded.probe.work;
+    sample_free(&rounded);
+}
+
+/* False once there is a difference or a stop. With `evidence`, the comparison is strict. */
+static bool try_sample(Trials *trials, const Subgraph *graph, Evidence *evidence)
+{
+    Sample sample;
+    if (!sample_take(&sample, graph, &trials->sampling))
+        trials->stop = sample.probe.stop;
+    else if (evidence && !same_unknowns(&sample))
+        trials->stop = STOP_UNSUPPORTED;
+    else if (!tensors_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
+        look_closer(trials, graph, &sample, evidence != NULL);
+    if (evidence && !trials->stop)
+        evidence_add(evidence, sample.tops[SIDE_BEFORE]);
+    trials->work += sample.probe.work;
+    sample_free(&sample);
+    return !trials->stop && trials->finding != FOUND_DIFFERENCE;
+}
+
+static bool treats_nans_alike(const Subgraph *region)
+{
+    uint64_t odd = 0;
+    for (size_t i = 0; i < region->members.count; i++) {
+        const Member *member = &region->members.at[i];
+        if (!member->is_free && member->term->function.in.floats)
+            odd ^= arithmetic_nan_rule(&member->term->function.arithmetic);
+    }
+    return odd == 0;
+}
+
+Trials trials_of_region(const Experiment *experiment, const Subgraph *region, double budget)
+{
+    Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, region, budget)};
+    ProbeSettings *settings = &trials.sampling.settings;
+    Evidence evidence = {0};
+    bool varies = false;
+    for (size_t i = 0; i < region->members.count; i++)
+        varies |= region->members.at[i].is_free;
+    const int ranges = FINITE_RANGES + !treats_nans_alike(region);
+    for (int n = 0;
+         n < (varies ? 3 * ranges : 1) && (n < ranges || trials.work < WORK_OF_MORE_RANGES); n++) {
+        settings->number = n;
+        settings->range = n % ranges;
+        trials.sampling.period.round = n + n / ranges * 2;
+        trials.sampling.is_gentle = settings->range == RANGE_EIGHT;
+        if (!try_sample(&trials, region, &evidence))
+            return trials;
+    }
+    trials.finding = evidence_lack(&evidence) ? FOUND_NOTHING : FOUND_AGREEMENT;
+    return trials;
+}
+
+Trials trials_of_program(const Experiment *experiment, const Subgraph *program, double budget)
+{
+    static const Range gentle_ranges[] = {RANGE_UNIT,  RANGE_POSITIVE, RANGE_UNIT,
+                                          RANGE_EIGHT, RANGE_UNIT,     RANGE_POSITIVE};
+    Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, program, budget)};
+    const int gentle = COUNT_OF(gentle_ranges);
+    for (int n = 0; n < gentle + FINITE_RANGES && trials.work < budget; n++) {
+        trials.sampling.settings.number = trials.sampling.period.round = n;
+        trials.sampling.settings.range = n < gentle ? gentle_ranges[n] : (Range)(n - gentle);
+        trials.sampling.is_gentle = n < gentle;
+        if (!try_sample(&trials, program, NULL))
+            break;
+    }
+    return trials;
+}
+
+bool trials_survive_guesses(const Trials *trials, const Subgraph *program)
+{
+    for (Guess guess = GUESS_ZEROS; guess < GUESSES; guess++) {
+        Trials again = {FOUND_NOTHING, .sampling = trials->sampling};
+        again.sampling.settings.guess = guess;
+        try_sample(&again, program, NULL);
+        if (again.finding != FOUND_DIFFERENCE)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "core/eval/check/witness.h"
+
+#include "core/eval/check/series.h"
+#include "core/ir/names.h"
+
+/* Two views that the rest of the programs use alike, and the value that holds the first. */
+typedef struct Link {
+    const View *tops[SIDES];
+    const Value *value;
+} Link;
+
+typedef struct Search {
+    const Pairing *pairing;
+    const Runs *runs;
+    const Tensor *outputs[SIDES];
+    double budget;
+    Witness witness;
+    Stop stop;
+} Search;
+
+/* The first value on the way to the second top whose term the first program does not have. */
+static const Value *first_new_value(const Pairing *pairing, const Subgraph *program,
+                                    const Value *top)
+{
+    for (size_t i = 0; i < program->members.count; i++) {
+        const Term *term = program->members.at[i].term;
+        if (term->id >= pairing->old_count && term->id < pairing->standings.count &&
+            term->operand_count)
+            return pairing->standings.at[term->id].first.value;
+    }
+    return top;
+}
+
+static CheckResult describe(const Search *search, const Link *link, const Trials *trials,
+                            bool is_result)
+{
+    Probe sizes = {0};
+    const Ints shape =
+        is_result ? search->outputs[SIDE_BEFORE]->shape : probe_shape(&sizes, link->value->type);
+    Buffer text = {0};
+    describe_difference(&text, link->value, &shape, trials->offset,
+                        &link->tops[SIDE_BEFORE]->term->format, trials->elements);
+    if (!is_result)
+        buffer_printf(&text, "; followed as far as %s, and what reads that is too large to run",
+                      value_text(link->value).text);
+    print_assumptions(&text, &search->runs->probe.found, false);
+    const CheckResult result = check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return result;
+}
+
+static void try_link(Search *search, const Link *link, bool is_result)
+{
+    const Experiment *experiment = search->pairing->experiment;
+    const Lineage before = search->outputs[SIDE_BEFORE]->lineage,
+                  after = search->outputs[SIDE_AFTER]->lineage;
+    const Lineage both = lineage_merge(before, after);
+    Subgraph program;
+    subgraph_find(&program, link->tops, EVERY_LEVEL, SIZE_MAX, experiment->catalog);
+    const Trials trials = program.unknown ? (Trials){.finding = FOUND_NOTHING}
+                                          : trials_of_program(experiment, &program, search->budget);
+    CheckResult *result = &search->witness.result;
+    search->stop = trials.stop;
+    search->witness.work = is_result ? program.work : search->witness.work;
+    if (trials.stop == STOP_INTERRUPTED)
+        *result = (CheckResult){CHECK_NOT_CHECKED, true, "interrupted"};
+    else if (program.unknown)
+        *result = blame_unknown(program.unknown);
+    else if (both.made_up && before.formula != after.formula)
+        *result = blame_unmodelled(both.made_up);
+    else if (trials.finding == FOUND_DIFFERENCE &&
+             trials.elements[SIDE_AFTER].mark != MARK_UNMODELLED &&
+             (!both.assumed || experiment->is_local || trials_survive_guesses(&trials, &program)))
+        *result = describe(search, link, &trials, is_result);
+    else if (is_result || !trials.stop)
+        *result =
+            check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s",
+                         value_text(first_new_value(search->pairing, &program, link->value)).text);
+    subgraph_free(&program);
+}
+
+/* Moves to the operands that differ, if the two terms do the same with them. */
+static bool step_down(const Term *terms[SIDES])
+{
+    const Term *before = terms[SIDE_BEFORE], *after = terms[SIDE_AFTER];
+    for (size_t i = 0; before->own_hash == after->own_hash && i < before->operand_count; i++)
+        if (before->operands[i]->term != after->operands[i]->term) {
+            terms[SIDE_BEFORE] = before->operands[i]->term;
+            terms[SIDE_AFTER] = after->operands[i]->term;
+            return terms[SIDE_BEFORE]->size == terms[SIDE_AFTER]->size;
+        }
+    return false;
+}
+
+/* Follows the difference from where it starts, in ever longer strides, while the budget lasts. */
+static void follow_part_way(Search *search, const Link *result)
+{
+    const Pairing *pairing = search->pairing;
+    VEC(Link) chain = {0};
+    const Term *terms[SIDES] = {result->tops[SIDE_BEFORE]->term, result->tops[SIDE_AFTER]->term};
+    const bool is_used_alike = result->tops[SIDE_BEFORE]->count == result->tops[SIDE_AFTER]->count;
+    while (is_used_alike && step_down(terms) && terms[SIDE_BEFORE]->id < pairing->old_count) {
+        const Standing *standing = &pairing->standings.at[terms[SIDE_BEFORE]->id];
+        if (standing->holders.count && type_is_static(standing->holders.at->value->type)) {
+            const Held *held = standing->holders.at;
+            const Layout layout = view_layout(held->view);
+            VEC_PUSH(chain, (Link){{held->view,
+                                    view_of(pairing->terms, (Term *)terms[SIDE_AFTER], &layout)},
+                                   held->value});
+        }
+    }
+    search->budget /= 4;
+    search->stop = STOP_NONE;
+    for (size_t up = 1; up <= chain.count && !search->stop; up *= 2)
+        try_link(search, &chain.at[chain.count - up], false);
+    VEC_FREE(chain);
+}
+
+Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, double budget)
+{
+    Search search = {pairing, runs, .budget = budget};
+    Link result = {.value = runs->outputs[SIDE_BEFORE].values.at[index]};
+    for (Side side = 0; side < SIDES; side++) {
+        search.outputs[side] = runs->outputs[side].tensors.at[index];
+        result.tops[side] = tensor_view(search.outputs[side], pairing->terms);
+    }
+    if (!tensors_comparable(search.outputs[SIDE_BEFORE], search.outputs[SIDE_AFTER])) {
+        Buffer text = {0};
+        describe_shapes(&text, result.value, search.outputs);
+        search.witness.result = check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
+        buffer_free(&text);
+        return search.witness;
+    }
+    try_link(&search, &result, true);
+    if (search.stop == STOP_TOO_LARGE)
+        follow_part_way(&search, &result);
+    return search.witness;
+}
