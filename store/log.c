@@ -197,6 +197,11 @@ void log_close(Log *log)
     free(log);
 }
 
+int64_t log_session_id(const Log *log)
+{
+    return log->saved.stored.id;
+}
+
 bool log_status(const Log *log, Buffer *out)
 {
     if (log->problem.length)

@@ -18,5 +18,7 @@ Log *log_resume(Store *store, Session *session, int64_t id, Buffer *messages);
 bool log_catch_up(Log *log);
 void log_close(Log *log);
 
+/* 0 until it has been saved. */
+int64_t log_session_id(const Log *log);
 /* Appends "session 7 saved" and gives true, or "not saved: the disk is full" and gives false. */
 bool log_status(const Log *log, Buffer *out);

@@ -43,7 +43,16 @@ static const char format_1[] =
     "CREATE TABLE prompt_lines (id INTEGER PRIMARY KEY, line TEXT NOT NULL);\n"
     "CREATE TABLE lessons (name TEXT PRIMARY KEY, finished TEXT NOT NULL);\n";
 
-static const char *const migrations[] = {format_1};
+static const char format_2[] = "CREATE TABLE attempts (\n"
+                               "  id INTEGER PRIMARY KEY,\n"
+                               "  session INTEGER REFERENCES sessions ON DELETE SET NULL,\n"
+                               "  lesson TEXT NOT NULL,\n"
+                               "  title TEXT NOT NULL,\n"
+                               "  path TEXT NOT NULL,\n"
+                               "  passed INTEGER NOT NULL,\n"
+                               "  commands TEXT NOT NULL);\n";
+
+static const char *const migrations[] = {format_1, format_2};
 
 const Schema schema = {migrations, COUNT_OF(migrations)};
 

@@ -187,17 +187,3 @@ void store_add_prompt_line(Store *store, const char *line)
     EXECUTE(store, "DELETE FROM prompt_lines WHERE id <= ?", sql_int(id - KEPT_PROMPT_LINES));
     database_end(store);
 }
-
-bool store_lesson_is_done(Store *store, const char *name)
-{
-    database_begin(store, ACCESS_READ);
-    const bool done = EXECUTE(store, "SELECT 1 FROM lessons WHERE name = ?", sql_text(name)) != 0;
-    return database_end(store) && done;
-}
-
-void store_finish_lesson(Store *store, const char *name)
-{
-    database_begin(store, ACCESS_WRITE);
-    EXECUTE(store, "INSERT OR IGNORE INTO lessons VALUES (?, datetime('now'))", sql_text(name));
-    database_end(store);
-}

@@ -1,4 +1,4 @@
-/* The SQLite database: the list of sessions, the prompt's history and progress through lessons.
+/* The SQLite database: the list of sessions and the prompt's history.
  * A store that cannot be read or written is still safe to use: reads find nothing, writes are
  * dropped, and store_problem says why. */
 #pragma once
@@ -41,6 +41,3 @@ void store_print_commands(Store *store, int64_t id, Buffer *out);
 /* The latest lines typed at a prompt, oldest first. The arena owns them. */
 const char **store_prompt_lines(Store *store, Arena *arena, size_t *count);
 void store_add_prompt_line(Store *store, const char *line);
-
-bool store_lesson_is_done(Store *store, const char *name);
-void store_finish_lesson(Store *store, const char *name);

@@ -3,8 +3,6 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "core/base/buffer.h"
-
 /* Beside an installed program; else in the build folder, where CMake links the source's. */
 static void print_share_folder(Buffer *folder)
 {
@@ -37,4 +35,14 @@ const char **share_find(const char *pattern, Arena *arena, size_t *count)
     free(folder);
     buffer_free(&text);
     return paths;
+}
+
+bool share_read_lessons(Course *course, Buffer *error)
+{
+    Buffer folder = {0};
+    print_share_folder(&folder);
+    buffer_add_text(&folder, "lessons");
+    const bool read = course_read(course, buffer_text(&folder), error);
+    buffer_free(&folder);
+    return read;
 }

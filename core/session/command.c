@@ -16,6 +16,7 @@ static const CommandGroup *const groups[] = {
     &check_commands,      //
     &search_commands,     //
     &reproducer_commands, //
+    &lesson_commands,     //
     &help_commands,       //
 };
 
@@ -153,6 +154,20 @@ static bool reaches_outside(const Command *command, const CommandLine *line)
     return (has_path && !line->attachment.data) || command->traits & COMMAND_STARTS_PROGRAM;
 }
 
+static Status perform(Call *call, const Command *command, Span text)
+{
+    if (call->line->attachment.data && command->traits & COMMAND_REPLACES_MODULE)
+        return call_replace_module(call, text);
+    if (call->line->attachment.data && !(command->traits & COMMAND_TAKES_ATTACHMENT))
+        return call_fail(call, STATUS_BAD_INPUT, "%s takes no | lines", command->name);
+    if (call->session->sealed && reaches_outside(command, call->line))
+        return call_fail(call, STATUS_NO, "%s may not use files or programs here", command->name);
+    if (command->traits & COMMAND_STARTS_PROGRAM && call->line->script &&
+        !call->session->allow_exec)
+        return call_fail(call, STATUS_NO, "a script starts a program only under --allow-exec");
+    return command->run(call);
+}
+
 static Status dispatch(Call *call, Span text)
 {
     if (memchr(text.data, '\n', text.length) || memchr(text.data, '\0', text.length))
@@ -172,16 +187,13 @@ static Status dispatch(Call *call, Span text)
     if (!(command->traits & COMMAND_NEEDS_NO_MODULE) && !session_is_open(call->session))
         return call_fail(call, STATUS_BAD_INPUT,
                          "no module is open; load one, or give batch a FILE or replay an --input");
-    if (call->line->attachment.data && command->traits & COMMAND_REPLACES_MODULE)
-        return call_replace_module(call, text);
-    if (call->line->attachment.data && !(command->traits & COMMAND_TAKES_ATTACHMENT))
-        return call_fail(call, STATUS_BAD_INPUT, "%s takes no | lines", command->name);
-    if (call->session->sealed && reaches_outside(command, call->line))
-        return call_fail(call, STATUS_NO, "%s may not use files or programs here", command->name);
-    if (command->traits & COMMAND_STARTS_PROGRAM && call->line->script &&
-        !call->session->allow_exec)
-        return call_fail(call, STATUS_NO, "a script starts a program only under --allow-exec");
-    return command->run(call);
+    const Supervisor supervisor = call->session->supervisor;
+    if (supervisor.admit && !supervisor.admit(supervisor.context, call, command))
+        return STATUS_NO;
+    const Status status = perform(call, command, text);
+    if (supervisor.after)
+        supervisor.after(supervisor.context, call, command, status);
+    return status;
 }
 
 Status command_run(Session *session, const CommandLine *line, const Output *output)

@@ -67,6 +67,7 @@ extern const CommandGroup check_commands;
 extern const CommandGroup search_commands;
 extern const CommandGroup reproducer_commands;
 extern const CommandGroup file_commands;
+extern const CommandGroup lesson_commands;
 extern const CommandGroup help_commands;
 
 /* Every command in turn, then NULL. */

@@ -16,6 +16,17 @@ typedef struct Observer {
     void *context;
 } Observer;
 
+struct Call;
+struct Command;
+
+/* May refuse a command, having said why, and is told of each that it let through. */
+typedef struct Supervisor {
+    bool (*admit)(void *context, struct Call *call, const struct Command *command);
+    void (*after)(void *context, const struct Call *call, const struct Command *command,
+                  Status status);
+    void *context;
+} Supervisor;
+
 /* The file that step 0 was read from. */
 typedef struct Input {
     char *path;        /* absolute; NULL if the text came from elsewhere */
@@ -37,6 +48,7 @@ struct Session {
     const Scope *near;        /* where a bare %name is looked up first; may be NULL */
     const Progress *progress; /* may be NULL */
     Observer observer;
+    Supervisor supervisor; /* a lesson's */
     Breakpoints breakpoints;
     int64_t search_budget;
     Exploration explored; /* the last one, for `adopt` */

@@ -38,7 +38,10 @@ _arguments -s \
     '--watch[replay on the screen]' \
     '--to=[export only the path to a step]:step:' \
     '--markdown[write Markdown]' \
+    '--hand-in=[write your attempts at a course]:file:_files' \
+    '--learner=[put this name on the hand-in]:name:' \
+    '--csv[write the table as CSV]' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the release]' \
-    '1: :{_alternative "subcommands:subcommand:(opt batch replay resume sessions patterns compare trace learn)" "files:module:_files"}' \
+    '1: :{_alternative "subcommands:subcommand:(opt batch replay resume sessions patterns compare trace learn grade)" "files:module:_files"}' \
     '*: :_permscope_operand'

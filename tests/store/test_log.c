@@ -137,20 +137,18 @@ static void removing_a_session_gives_its_room_back(void **state)
     logged_close(&logged);
 }
 
-static void prompt_lines_and_lessons_are_remembered(void **state)
+static void prompt_lines_are_remembered(void **state)
 {
     Folder *folder = *state;
     Store *store = store_open(folder_path(folder, "new/folder?/#1%.db"));
-    assert_false(store_lesson_is_done(store, "it's"));
+    size_t count = 0;
+    store_prompt_lines(store, &folder->arena, &count);
     assert_false(folder_has(folder, "new"));
-    store_finish_lesson(store, "it's");
     store_add_prompt_line(store, "first");
     store_add_prompt_line(store, "second");
     store_close(store);
     assert_true(folder_has(folder, "new/folder?/#1%.db"));
     store = store_open(folder_path(folder, "new/folder?/#1%.db"));
-    assert_true(store_lesson_is_done(store, "it's"));
-    size_t count = 0;
     const char **lines = store_prompt_lines(store, &folder->arena, &count);
     assert_int_equal(count, 2);
     assert_string_equal(lines[1], "second");
@@ -186,7 +184,7 @@ int main(void)
         folder_test(two_processes_on_one_session_both_keep_their_steps),
         folder_test(load_starts_a_new_session_and_keeps_the_old),
         folder_test(removing_a_session_gives_its_room_back),
-        folder_test(prompt_lines_and_lessons_are_remembered),
+        folder_test(prompt_lines_are_remembered),
         folder_test(a_migration_runs_from_the_stored_format_and_keeps_the_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

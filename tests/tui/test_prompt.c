@@ -1,4 +1,4 @@
-/* The prompts, and the ways into the screen: the picker, resume, lessons and watching. */
+/* The prompts, and the ways into the screen: the picker, resume and watching. */
 #include <stdio.h>
 
 #include "core/base/file.h"
@@ -91,20 +91,6 @@ static void the_picker_opens_an_example_and_then_offers_its_session(void **state
     tty_quit(tty);
 }
 
-static void a_lesson_explains_hints_and_notices_its_goal(void **state)
-{
-    Tty *tty = TTY_START(*state, 80, 24, .arguments = WORDS("learn"));
-    assert_keys_show(tty, "j\r", "c[i] = a[b[i]]");
-    assert_keys_show(tty, "\r", "H hint");
-    assert_shows(tty, "Task: Remove all three");
-    assert_keys_show(tty, "H", "Hint: Move to %b");
-    assert_hides(tty, "Hint: When a list");
-    assert_keys_show(tty, "H", "Hint: When a list");
-    assert_keys_show(tty, "qsss", "Done. The three undo each other.");
-    assert_keys_show(tty, "\rq", "done Composing two transposes");
-    tty_quit(tty);
-}
-
 static void watching_plays_a_line_for_each_key_with_its_notes(void **state)
 {
     folder_write(*state, "chain.mlir", workbench_chain);
@@ -148,7 +134,6 @@ int main(void)
         folder_test(opt_says_that_it_waits_for_the_terminal),
         folder_test(keys_are_logged_so_resume_and_replay_reach_the_same_state),
         folder_test(the_picker_opens_an_example_and_then_offers_its_session),
-        folder_test(a_lesson_explains_hints_and_notices_its_goal),
         folder_test(watching_plays_a_line_for_each_key_with_its_notes),
         folder_test(help_and_the_manual_list_the_keymap),
     };

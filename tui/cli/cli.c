@@ -19,6 +19,7 @@ static const Subcommand *const subcommands[] = {
     &compare_subcommand,  //
     &trace_subcommand,    //
     &learn_subcommand,    //
+    &grade_subcommand,    //
 };
 
 static void print_usage(Buffer *out, const Subcommand *subcommand)

@@ -19,6 +19,8 @@ typedef enum OptionGroup {
     OPTIONS_TO = 1 << 9,
     OPTIONS_MARKDOWN = 1 << 10,
     OPTIONS_JSON = 1 << 11,
+    OPTIONS_HAND_IN = 1 << 20, /* --hand-in, --learner */
+    OPTIONS_CSV = 1 << 21,
 } OptionGroup;
 
 typedef struct BatchItem {
@@ -35,6 +37,8 @@ typedef struct Arguments {
     bool chose_patterns, chose_fold_limit;
     bool split, check, allow_exec, allow_write, watch, markdown, json;
     const char *output, *database, *session, *input, *to;
+    const char *hand_in, *learner;
+    bool csv;
     VEC(BatchItem) items;
 } Arguments;
 
@@ -57,5 +61,6 @@ extern const Subcommand patterns_subcommand;
 extern const Subcommand compare_subcommand;
 extern const Subcommand trace_subcommand;
 extern const Subcommand learn_subcommand;
+extern const Subcommand grade_subcommand;
 
 Status cli_main(int argc, char **argv);

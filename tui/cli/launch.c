@@ -9,7 +9,9 @@
 #include "core/session/safe_write.h"
 #include "core/text/printer.h"
 #include "core/view/graph/draw.h"
+#include "store/attempts.h"
 #include "tui/cli/console.h"
+#include "tui/share.h"
 
 Session *launch_session(const Arguments *arguments)
 {
@@ -161,6 +163,30 @@ Status launch_file(const Arguments *arguments, const char *path)
     return status;
 }
 
+/* A session that was a lesson goes on as one, if the lesson's file is still there. */
+static Status resume_logged(ScreenSetup setup, int64_t id, Buffer *messages)
+{
+    Arena arena = {0};
+    StoredAttempt stored = {0};
+    LessonAttempt attempt = {0};
+    Lesson *lesson = store_attempt_of_session(setup.store, id, &arena, &stored)
+                         ? lesson_read(stored.path, messages)
+                         : NULL;
+    if (lesson)
+        attempt_resume(&attempt, lesson, setup.session, stored.commands, stored.passed);
+    else if (stored.path)
+        buffer_add_text(messages, "The session goes on without its lesson.\n");
+    setup.attempt = lesson ? &attempt : NULL;
+    setup.attempt_id = stored.id;
+    setup.messages = buffer_text(messages);
+    const Status status = launch_logged(&setup);
+    attempt_free(&attempt);
+    if (lesson)
+        lesson_free(lesson);
+    arena_free(&arena);
+    return status;
+}
+
 Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
 {
     Session *session = launch_session(arguments);
@@ -172,8 +198,8 @@ Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
     if (!log) {
         console_err(&messages);
     } else if (console_is_terminal()) {
-        status = launch_logged(&(ScreenSetup){
-            .session = session, .store = store, .log = log, .messages = buffer_text(&messages)});
+        status = resume_logged((ScreenSetup){.session = session, .store = store, .log = log}, id,
+                               &messages);
     } else {
         status = print_state(session, &messages);
         log_close(log);
@@ -183,58 +209,63 @@ Status launch_stored(const Arguments *arguments, Store *store, int64_t id)
     return status;
 }
 
-static Status print_lesson(const Lesson *lesson, const Session *session, Buffer *messages)
+static Status print_lesson(const LessonAttempt *attempt, Buffer *messages)
 {
+    const Lesson *lesson = attempt->lesson;
     Buffer out = {0};
-    buffer_printf(&out, "%s\n\n%s\n\nTask: %s\n\n%.*s\n", lesson->title, lesson->explanation,
-                  lesson->task, SPAN_ARG(lesson->module));
+    buffer_printf(&out, "%s\n\n%s\n\n", lesson->title, lesson->explanation);
+    for (size_t i = 0; i < lesson->questions.count; i++)
+        buffer_printf(&out, "Question %zu: %s\n\n", i + 1, lesson->questions.at[i].text);
+    buffer_printf(&out, "Task: %s\n\n%.*s\n", lesson->task, SPAN_ARG(lesson->module));
     console_finish(&out, STATUS_OK);
-    return print_state(session, messages);
+    return lesson->questions.count ? STATUS_OK : print_state(attempt->session, messages);
 }
 
-Status launch_lesson(const Arguments *arguments, Store *store, const char *path)
+Status launch_lesson(const Arguments *arguments, Store *store, const Lesson *lesson)
 {
     Buffer messages = {0};
-    Lesson *lesson = lesson_read(path, &messages);
-    if (!lesson) {
-        launch_suggest_subcommand(path, "lesson", &messages);
-        return console_finish(&messages, STATUS_BAD_INPUT);
-    }
     Session *session = launch_session(arguments);
-    Status status = lesson_start(lesson, session, &messages);
+    LessonAttempt attempt;
+    Status status = attempt_start(&attempt, lesson, session, &messages);
     command_restore_settings(session, buffer_span(&arguments->choices));
     if (status != STATUS_OK)
         console_err(&messages);
     else if (!console_is_terminal())
-        status = print_lesson(lesson, session, &messages);
+        status = print_lesson(&attempt, &messages);
     else
         status = launch_logged(&(ScreenSetup){.session = session,
                                               .store = store,
                                               .log = log_start(store, session, NULL),
                                               .messages = buffer_text(&messages),
-                                              .lesson = lesson});
+                                              .attempt = &attempt});
+    attempt_free(&attempt);
     session_free(session);
-    lesson_free(lesson);
     buffer_free(&messages);
     return status;
 }
 
-Status launch_picker(const Arguments *arguments, bool only_lessons)
+Status launch_picker(const Arguments *arguments, const Course *course)
 {
     Store *store = store_open(arguments->database);
+    Course bundled = {0};
+    Buffer error = {0};
+    if (!course)
+        share_read_lessons(&bundled, &error);
     Status status = STATUS_OK;
     /* After a lesson the list comes back, with the next one to take. */
     for (bool again = true; again && status == STATUS_OK;) {
-        const Pick pick = screen_pick(store, only_lessons);
+        const Pick pick = screen_pick(store, course ? course : &bundled, course != NULL);
         if (pick.kind == PICK_SESSION)
             status = launch_stored(arguments, store, pick.session);
         else if (pick.kind == PICK_FILE)
             status = launch_file(arguments, pick.path);
         else if (pick.kind == PICK_LESSON)
-            status = launch_lesson(arguments, store, pick.path);
+            status = launch_lesson(arguments, store, pick.lesson);
         again = pick.kind == PICK_LESSON;
         free(pick.path);
     }
+    course_free(&bundled);
+    buffer_free(&error);
     store_close(store);
     return status;
 }

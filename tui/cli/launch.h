@@ -22,6 +22,6 @@ void launch_say_farewell(Log *log);
 /* Each of these shows the screen, or without a terminal prints the state as text. */
 Status launch_file(const Arguments *arguments, const char *path);
 Status launch_stored(const Arguments *arguments, Store *store, int64_t id);
-Status launch_lesson(const Arguments *arguments, Store *store, const char *path);
-/* Offers the picker, and launches what is picked. */
-Status launch_picker(const Arguments *arguments, bool only_lessons);
+Status launch_lesson(const Arguments *arguments, Store *store, const Lesson *lesson);
+/* Offers the course's lessons, or for NULL all that there is, and launches what is picked. */
+Status launch_picker(const Arguments *arguments, const Course *course);

@@ -21,7 +21,7 @@ static Status run_open(const Arguments *arguments)
     if (arguments->session)
         return resume(arguments, arguments->session);
     if (console_is_terminal())
-        return launch_picker(arguments, false);
+        return launch_picker(arguments, NULL);
     return console_fail(STATUS_BAD_INPUT, "without a terminal, give a FILE; see permscope --help");
 }
 

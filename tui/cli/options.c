@@ -28,6 +28,9 @@ typedef enum OptionId {
     TO,
     MARKDOWN,
     JSON,
+    HAND_IN,
+    LEARNER,
+    CSV,
     HELP,
     VERSION,
     OPTION_COUNT,
@@ -61,6 +64,10 @@ static const Option options[OPTION_COUNT] = {
     [TO] = {"to", "STEP", "export only the path to this step", OPTIONS_TO, 0},
     [MARKDOWN] = {"markdown", NULL, "write Markdown", OPTIONS_MARKDOWN, 0},
     [JSON] = {"json", NULL, "print the result as JSON", OPTIONS_JSON, 0},
+    [HAND_IN] = {"hand-in", "FILE", "write your attempts at a course, for grade", OPTIONS_HAND_IN,
+                 0},
+    [LEARNER] = {"learner", "NAME", "put this name on the hand-in", OPTIONS_HAND_IN, 0},
+    [CSV] = {"csv", NULL, "write the table as CSV", OPTIONS_CSV, 0},
     [HELP] = {"help", NULL, "show this help", 0, 'h'},
     [VERSION] = {"version", NULL, "show the release", 0, 0},
 };
@@ -92,12 +99,15 @@ static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id,
                                        [JSON] = &arguments->json,
                                        [WATCH] = &arguments->watch,
                                        [MARKDOWN] = &arguments->markdown,
+                                       [CSV] = &arguments->csv,
                                        [HELP] = &given->help,
                                        [VERSION] = &given->version};
     const char **const texts[OPTION_COUNT] = {[OUTPUT] = &arguments->output,
                                               [SESSION] = &arguments->session,
                                               [DATABASE] = &arguments->database,
                                               [INPUT] = &arguments->input,
+                                              [HAND_IN] = &arguments->hand_in,
+                                              [LEARNER] = &arguments->learner,
                                               [TO] = &arguments->to};
     given->rows |= 1U << id;
     if (texts[id] && !*value)

@@ -14,12 +14,12 @@
 
 void action_move_down(Screen *screen, int amount)
 {
-    pane_of(screen->focus)->move(screen, 0, amount);
+    pane_of(screen, screen->focus)->move(screen, 0, amount);
 }
 
 void action_move_right(Screen *screen, int amount)
 {
-    pane_of(screen->focus)->move(screen, amount, 0);
+    pane_of(screen, screen->focus)->move(screen, amount, 0);
 }
 
 void action_page(Screen *screen, int amount)
@@ -127,6 +127,8 @@ void action_accept(Screen *screen)
 {
     if (screen->focus == PANE_HISTORY)
         screen_command(screen, "goto %zu", history_selected(screen)->number);
+    else if (screen_question(screen))
+        screen_say(screen, "press A to answer the question");
     else if (screen->shows_driver)
         screen_command(screen, "step");
     else

@@ -2,6 +2,7 @@
 
 #include "tui/screen/actions.h"
 #include "tui/screen/dialogs/guide.h"
+#include "tui/screen/dialogs/lesson.h"
 #include "tui/screen/dialogs/panels.h"
 #include "tui/screen/dialogs/run.h"
 #include "tui/screen/state/cursor.h"
@@ -101,8 +102,9 @@ static const Binding bindings[] = {
     HEADING("Session"),
     {{':'}, "type a command; tab completes, and `help` lists them", .prompt = ""},
     {{'S'}, "save the module to a file", .prompt = "write "},
-    {{'L'}, "in a lesson, read it again", .act = guide_show_lesson, .need = NEED_LESSON},
-    {{'H'}, "in a lesson, get a hint", .act = guide_hint, .need = NEED_LESSON},
+    {{'A'}, "in a lesson, answer its question", .prompt = "answer ", .need = NEED_LESSON},
+    {{'L'}, "in a lesson, read it again", .act = lesson_show, .need = NEED_LESSON},
+    {{'H'}, "in a lesson, get a hint", .act = lesson_hint, .need = NEED_LESSON},
     {{' '}, "under replay --watch, play the next line", .act = guide_play, .need = NEED_SCRIPT},
     {{INPUT_CANCEL}, "stop a long command", .act = explain_cancel},
     {{'?'}, "this list", .act = show_help},
@@ -117,7 +119,7 @@ static const char legend[] = "  ┏━┓ the cursor    ╔═╗ a transpose, w
 
 static bool is_available(const Screen *screen, const Binding *binding)
 {
-    return binding->need == NEED_LESSON   ? screen->setup->lesson != NULL
+    return binding->need == NEED_LESSON   ? screen->setup->attempt != NULL
            : binding->need == NEED_SCRIPT ? screen->setup->watch != NULL
                                           : true;
 }
@@ -240,6 +242,8 @@ static void explain_cancel(Screen *screen)
 
 static const char *hints_of_pane(Screen *screen)
 {
+    if (screen_question(screen))
+        return "j/k move  tab pane";
     if (screen->focus == PANE_HISTORY)
         return "enter go there  d diff  = base  m mark  # note  esc back";
     if (screen->shows_driver)
@@ -256,7 +260,8 @@ void keymap_draw_hints(Screen *screen, Canvas *canvas)
     const char *last = screen->message.length ? "? help" : ": command  ? help  q quit";
     const int width = screen->terminal.width, room = width - (int)strlen(last) - 2;
     hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
-    hints_draw(canvas, screen->setup->lesson ? "H hint  L lesson" : "", room);
+    hints_draw(canvas, screen_question(screen) ? "A answer" : "", room);
+    hints_draw(canvas, screen->setup->attempt ? "H hint  L lesson" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);
     hints_draw(canvas, last, width);
 }

@@ -3,6 +3,7 @@
 #include "tui/screen/panes/graph.h"
 #include "tui/screen/panes/history.h"
 #include "tui/screen/panes/preview.h"
+#include "tui/screen/panes/question.h"
 #include "tui/screen/panes/rewrites.h"
 #include "tui/screen/panes/text.h"
 
@@ -16,11 +17,13 @@ enum {
     RANK_4_PREVIEW_ROWS = 9,
 };
 
-const Pane *pane_of(PaneId id)
+const Pane *pane_of(const Screen *screen, PaneId id)
 {
     static const Pane *const panes[PANE_COUNT] = {&graph_pane, &text_pane, &rewrites_pane,
                                                   &preview_pane, &history_pane};
-    return panes[id];
+    static const Pane *const asking[PANE_COUNT] = {
+        [PANE_REWRITES] = &hidden_rewrites_pane, [PANE_PREVIEW] = &question_pane};
+    return screen_question(screen) && asking[id] ? asking[id] : panes[id];
 }
 
 static Rect cut_bottom(Rect *area, int height)

@@ -1,6 +1,7 @@
 #include "tui/screen/paint.h"
 
 #include "tui/screen/dialogs/guide.h"
+#include "tui/screen/dialogs/lesson.h"
 #include "tui/screen/header.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/layout.h"
@@ -23,6 +24,7 @@ void screen_paint(void *context, Canvas *canvas)
     Rect area = {0, 1, screen->terminal.width, screen->terminal.height - 2};
     header_draw(screen, canvas);
     Canvas strip = {0};
+    lesson_draw_strip(screen, &strip, area.width - 2);
     guide_draw(screen, &strip, area.width - 2);
     const int rows = int_min(canvas_height(&strip), area.height / 3);
     canvas_copy(canvas, (Rect){1, 1, area.width - 1, rows}, &strip, 0, 0);
@@ -33,6 +35,6 @@ void screen_paint(void *context, Canvas *canvas)
     rewrite_preview_update(screen);
     for (PaneId id = 0; id < PANE_COUNT; id++)
         if (screen->frames[id].width > 4 && screen->frames[id].height > 2)
-            pane_of(id)->draw(screen, canvas, screen->frames[id]);
+            pane_of(screen, id)->draw(screen, canvas, screen->frames[id]);
     draw_last_line(screen, canvas);
 }

@@ -1,4 +1,5 @@
 /* The start picker. */
+#include "store/attempts.h"
 #include "tui/cli/console.h"
 #include "tui/screen/screen.h"
 #include "tui/screen/terminal/popup.h"
@@ -10,6 +11,7 @@ typedef struct Choice {
     PickKind kind;
     int64_t session;
     const char *path;
+    const Lesson *lesson;
 } Choice;
 
 typedef struct Picker {
@@ -59,27 +61,21 @@ static void add_examples(Picker *picker)
     }
 }
 
-static void add_lessons(Picker *picker)
+static void add_lessons(Picker *picker, const Course *course)
 {
-    size_t count = 0;
-    const char **paths = share_find(SHARED_LESSONS, &picker->arena, &count);
-    Buffer error = {0};
     bool found_next = picker->choices.count > 0;
-    for (size_t i = 0; i < count; i++) {
-        Lesson *lesson = lesson_read(paths[i], &error);
-        const bool done = lesson && store_lesson_is_done(picker->store, lesson->name);
+    for (size_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.at[i];
+        const bool done = store_lesson_is_done(picker->store, lesson);
         if (!i)
             add_heading(picker, "Take a lesson");
         canvas_text(&picker->popup.rows, INK_ADDED, done ? "done " : "     ");
-        canvas_text(&picker->popup.rows, INK_PLAIN, lesson ? lesson->title : basename(paths[i]));
+        canvas_text(&picker->popup.rows, INK_PLAIN, lesson->title);
         if (!done && !found_next)
             picker->popup.item = (int)picker->choices.count;
         found_next |= !done;
-        end_choice(picker, (Choice){.kind = PICK_LESSON, .path = paths[i]});
-        if (lesson)
-            lesson_free(lesson);
+        end_choice(picker, (Choice){.kind = PICK_LESSON, .lesson = lesson});
     }
-    buffer_free(&error);
 }
 
 static Pick choose(Picker *picker)
@@ -96,17 +92,18 @@ static Pick choose(Picker *picker)
     if (!chosen)
         return (Pick){.kind = PICK_NOTHING};
     const Choice *choice = &picker->choices.at[picker->popup.item];
-    return (Pick){choice->kind, choice->session, choice->path ? memory_string(choice->path) : NULL};
+    return (Pick){choice->kind, choice->session, choice->path ? memory_string(choice->path) : NULL,
+                  choice->lesson};
 }
 
-Pick screen_pick(Store *store, bool only_lessons)
+Pick screen_pick(Store *store, const Course *course, bool only_lessons)
 {
     Picker picker = {.store = store, .popup = {.title = "permscope", .hint = "enter open"}};
     if (!only_lessons) {
         add_sessions(&picker, "Resume a session", 0, RECENT_SESSIONS);
         add_examples(&picker);
     }
-    add_lessons(&picker);
+    add_lessons(&picker, course);
     if (!only_lessons)
         add_sessions(&picker, "Earlier sessions", RECENT_SESSIONS, MOST_SESSIONS);
     if (!picker.choices.count)

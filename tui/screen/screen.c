@@ -3,6 +3,7 @@
 #include "tui/cli/console.h"
 #include "tui/screen/dialogs/guide.h"
 #include "tui/screen/dialogs/input_line.h"
+#include "tui/screen/dialogs/lesson.h"
 #include "tui/screen/dialogs/run.h"
 #include "tui/screen/keymap.h"
 #include "tui/screen/layout.h"
@@ -19,7 +20,7 @@ static void handle_mouse(Screen *screen, Event event)
     for (PaneId id = 0; id < PANE_COUNT; id++) {
         if (!rect_holds(screen->frames[id], event.x, event.y))
             continue;
-        const Pane *pane = pane_of(id);
+        const Pane *pane = pane_of(screen, id);
         const Rect inside = rect_inside(screen->frames[id]);
         const int rows = id == PANE_TEXT || id == PANE_PREVIEW ? WHEEL_ROWS : 1;
         if (event.key != INPUT_CLICK || !rect_holds(inside, event.x, event.y) || !pane->click)
@@ -46,7 +47,7 @@ static void handle(Screen *screen, Event event)
     else
         keymap_press(screen, event.key);
     if (screen->epoch != epoch)
-        guide_after_command(screen);
+        lesson_after_command(screen);
 }
 
 static void run_until_quit(Screen *screen)
@@ -73,7 +74,6 @@ static void screen_free(Screen *screen)
     VEC_FREE(screen->callers);
     buffer_free(&screen->message);
     buffer_free(&screen->search);
-    buffer_free(&screen->guide.unmet);
     listing_free(&screen->listing);
     graph_free(&screen->graph.graph);
     VEC_FREE(screen->text.rows);
@@ -97,6 +97,7 @@ static void show(Screen *screen)
     if (screen->setup->messages && *screen->setup->messages)
         screen_show_text(screen, "On opening", span_of(screen->setup->messages));
     guide_start(screen);
+    lesson_begin(screen);
     run_until_quit(screen);
     session->progress = former_progress;
 }

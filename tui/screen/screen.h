@@ -2,6 +2,7 @@
  * returns. The caller owns all arguments, and has made sure that there is a terminal. */
 #pragma once
 
+#include "core/session/lesson/course.h"
 #include "tui/screen/state/setup.h"
 
 Status screen_run(const ScreenSetup *setup);
@@ -11,8 +12,9 @@ typedef enum PickKind { PICK_NOTHING, PICK_SESSION, PICK_FILE, PICK_LESSON } Pic
 typedef struct Pick {
     PickKind kind;
     int64_t session;
-    char *path; /* of the file or lesson; the caller frees it */
+    char *path; /* of the file; the caller frees it */
+    const Lesson *lesson;
 } Pick;
 
-/* Offers the stored sessions, the examples and the lessons (tui/share.h), or only the lessons. */
-Pick screen_pick(Store *store, bool only_lessons);
+/* Offers the stored sessions, the examples (tui/share.h) and the lessons, or only the lessons. */
+Pick screen_pick(Store *store, const Course *course, bool only_lessons);

@@ -55,6 +55,17 @@ static const char *loaded_name(const Context *context, const char *path)
     return file_shown_name(path);
 }
 
+/* The rule is a file of its own, under its name, so that typing it again replaces it. */
+static Status run_rule(Call *call)
+{
+    Buffer text = {0};
+    buffer_printf(&text, "rule %s\n    %s\n", call->words[0].data, call->words[1].data);
+    const bool loaded =
+        session_load_rules(call->session, call->words[0].data, buffer_span(&text), call->err);
+    buffer_free(&text);
+    return loaded ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
 static Status run_rules(Call *call)
 {
     Session *session = call->session;
@@ -144,6 +155,14 @@ static const Command commands[] = {
      .required = 1,
      .traits = COMMAND_NEEDS_NO_MODULE | COMMAND_TAKES_ATTACHMENT,
      .run = run_rules},
+    {.name = "rule",
+     .usage = "NAME LEFT -> RIGHT",
+     .help = "load one rule, or replace the one of that name that was typed before",
+     .topic = TOPIC_CHOOSE,
+     .arguments = {ARG_WORD, ARG_REST},
+     .required = 2,
+     .traits = COMMAND_NEEDS_NO_MODULE,
+     .run = run_rule},
     {.name = "set order",
      .usage = "top-down|bottom-up",
      .help = "choose the end from which the driver visits ops",

@@ -1,5 +1,4 @@
 /* The command line, `opt`, `batch`, `patterns` and `learn`, through the built program. */
-#include "store/store.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
@@ -205,16 +204,12 @@ static void patterns_lists_and_explains(void **state)
     assert_contains(strstr(explained, "after the rewrite"), "%r = tosa.transpose %x");
 }
 
-static void learn_lists_lessons_with_progress_and_finds_them(void **state)
+static void learn_lists_lessons_and_finds_them(void **state)
 {
     assert_lacks(RUN("learn").out, "done");
     const char *const names[] = {"2", "compose", "02-compose"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_contains(RUN("learn", names[i]).out, "Composing two transposes\n");
-    Store *store = store_open(folder_path(*state, "sessions.db"));
-    store_finish_lesson(store, "02-compose");
-    store_close(store);
-    assert_contains(RUN("learn").out, "done  02-compose");
 }
 
 int main(void)
@@ -234,7 +229,7 @@ int main(void)
         folder_test(batch_answers_a_writer_that_waits),
         folder_test(without_a_terminal_a_file_shows_its_graph_and_rewrites),
         folder_test(patterns_lists_and_explains),
-        folder_test(learn_lists_lessons_with_progress_and_finds_them),
+        folder_test(learn_lists_lessons_and_finds_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

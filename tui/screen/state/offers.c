@@ -82,7 +82,8 @@ void offers_update(Screen *screen)
     view->cursor = screen->cursor;
     view->offers.count = 0;
     arena_free(&view->arena);
-    for (OfferKind kind = 0; screen->cursor && kind < OFFER_KINDS; kind++)
+    for (OfferKind kind = 0; screen->cursor && !screen_question(screen) && kind < OFFER_KINDS;
+         kind++)
         gather_offers(screen, kind);
     view->selected = int_clamp(view->selected, 0, (int)view->offers.count - 1);
 }

@@ -1,15 +1,16 @@
 /* What the screen is started on. */
 #pragma once
 
-#include "core/session/lesson.h"
+#include "core/session/lesson/attempt.h"
 #include "store/log.h"
 
 typedef struct ScreenSetup {
     Session *session; /* has a module open */
     Store *store;
-    Log *log;             /* NULL when the session is not kept */
-    const char *messages; /* warnings from opening, to show at first; may be empty */
-    const Lesson *lesson; /* already started in the session; or NULL */
-    const Script *watch;  /* to play a key at a time; or NULL */
-    size_t watch_from;    /* its first line that has not run yet */
+    Log *log;               /* NULL when the session is not kept */
+    const char *messages;   /* warnings from opening, to show at first; may be empty */
+    LessonAttempt *attempt; /* already started in the session; or NULL */
+    int64_t attempt_id;     /* its row in the store, or 0 */
+    const Script *watch;    /* to play a key at a time; or NULL */
+    size_t watch_from;      /* its first line that has not run yet */
 } ScreenSetup;

@@ -88,9 +88,10 @@ typedef struct HistoryView {
 } HistoryView;
 
 typedef struct Guide {
-    size_t hints_shown;
-    bool goal_met, concluded;
-    Buffer unmet;
+    int64_t attempt_id;
+    size_t saved_length;   /* of the attempt's commands */
+    const Question *asked; /* the last one that was put to the learner */
+    bool concluded;
     size_t next_line; /* of the script that is watched */
 } Guide;
 
@@ -130,3 +131,9 @@ struct Screen {
 };
 
 void history_view_free(HistoryView *view);
+
+/* The lesson's open question, which hides every preview; or NULL. */
+static inline const Question *screen_question(const Screen *screen)
+{
+    return screen->setup->attempt ? screen->setup->attempt->asking : NULL;
+}
