@@ -38,8 +38,10 @@ static Step *restore_step(Session *session, sqlite3_stmt *row, Buffer *messages)
     if (sqlite3_column_int64(row, NUMBER) != (int64_t)session->history.steps.count ||
         (!parent && (session_is_open(session) || !has_text)))
         return NULL;
-    /* In an exported script, a label's second line would be a command. */
-    if (parent && span_find(column_span(row, LABEL), "\n"))
+    /* In an exported script, the second line of any of these would be a command. */
+    if (parent &&
+        (span_find(column_span(row, LABEL), "\n") || span_find(column_span(row, PATTERN), "\n") ||
+         span_find(column_span(row, ADDRESS), "\n")))
         return NULL;
     if (parent)
         session_goto(session, parent);

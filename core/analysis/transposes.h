@@ -4,6 +4,7 @@
 
 #include "core/analysis/blockers.h"
 #include "core/analysis/cost.h"
+#include "core/analysis/plan.h"
 
 typedef struct TransposeGroup {
     Op **members; /* in source order; `blockers` are those of the first */
@@ -28,6 +29,13 @@ TransposeGroups transpose_groups_find(const Module *module, const RewriteOptions
 TransposeGroups transpose_group_of(Op *transpose, const RewriteOptions *options,
                                    const Progress *progress);
 void transpose_groups_free(TransposeGroups *groups);
+
+/* alike.c */
+
+/* The steps of `pattern` at or beside each transpose that is alike to the one at `place`, or to the
+ * first that `place` uses. False if there is no such transpose. The caller frees the plan. */
+bool transposes_plan_alike(const Pattern *pattern, Op *place, const RewriteOptions *options,
+                           const Progress *progress, Plan *plan);
 
 /* report.c */
 

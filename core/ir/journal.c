@@ -163,6 +163,19 @@ Change journal_commit(Journal *journal)
     return change;
 }
 
+Change change_join(Module *module, const Change *changes, size_t count)
+{
+    Change joined = changes[0];
+    if (count == 1)
+        return joined;
+    for (size_t i = 1; i < count; i++)
+        joined.count += changes[i].count;
+    joined.edits = ARENA_NEW(&module->ops, Edit, joined.count);
+    for (size_t i = 0, at = 0; i < count; at += changes[i++].count)
+        memcpy(joined.edits + at, changes[i].edits, changes[i].count * sizeof(Edit));
+    return joined;
+}
+
 void change_undo(const Change *change)
 {
     for (size_t i = change->count; i-- > 0;)

@@ -61,6 +61,9 @@ void journal_replace(Journal *journal, Value *from, Value *to);
 void journal_retype(Journal *journal, Value *argument, const Type *type, Span label);
 Change journal_commit(Journal *journal);
 
+/* One change that stands for the latest `count`, which are not to be used after it. */
+Change change_join(Module *module, const Change *changes, size_t count);
+
 /* Changes are undone last first, and redone only from the state they were made in. */
 void change_undo(const Change *change);
 void change_redo(const Change *change);

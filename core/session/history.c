@@ -1,6 +1,7 @@
 #include "core/session/history.h"
 
 #include "core/base/suggest.h"
+#include "core/session/words.h"
 #include "core/text/printer.h"
 
 static const char *keep_text(History *history, const char *text)
@@ -32,6 +33,11 @@ Step *history_add(History *history, const Step *step)
                     .owns_module = step->module != NULL,
                     .change = step->change,
                     .made = step->made};
+    Buffer word = {0};
+    for (Span rest = span_of(step->kind == STEP_PATTERN ? step->address : "");
+         word_take(&rest, &word) == WORD_TAKEN;)
+        added->place_count++;
+    buffer_free(&word);
     added->cost = added->owns_module
                       ? cost_under(added->module->root)
                       : cost_sum(history->current->cost, cost_of_change(&added->change));

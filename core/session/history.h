@@ -24,6 +24,7 @@ struct Step {
     const char *label;
     /* Of a pattern step. They are text, because a stored step may outlive its pattern. */
     const char *pattern, *address;
+    size_t place_count; /* of a pattern step: `address` lists that many, with spaces between */
     int64_t fold_limit;
     Span record; /* what it did to the text (record.h) */
 

@@ -4,6 +4,7 @@
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 #include "core/session/record.h"
+#include "core/session/words.h"
 
 Session *session_create(void)
 {
@@ -89,42 +90,94 @@ static void print_label(Buffer *label, const Candidate *step)
 }
 
 static Step *add_change(Session *session, const Candidate *made, const char *label,
-                        const Change *change, Span record)
+                        const char *address, const Change *change, Span record)
 {
     return add_step(session, &(Step){.kind = STEP_PATTERN,
                                      .label = label,
                                      .pattern = made->pattern->name,
-                                     .address = label + strlen(made->pattern->name) + 1,
+                                     .address = address,
                                      .fold_limit = session->options.fold_limit,
                                      .record = record,
                                      .change = *change,
                                      .made = *made});
 }
 
-/* With `expected`, a rewrite whose record is another is taken back. */
-static Step *apply_as_recorded(Session *session, const Candidate *made, const Span *expected,
-                               Buffer *reason)
+/* A step in the making: one pattern at one place or at several. */
+typedef struct Applying {
+    Candidate first;
+    VEC(Change) changes;
+    Buffer label, addresses;
+} Applying;
+
+static bool apply_once(Session *session, Applying *applying, Candidate step, Buffer *reason)
 {
-    Buffer label = {0};
-    Buffer record = {0};
-    Change change;
-    Step *step = NULL;
-    print_label(&label, made);
-    if (pattern_apply(made->pattern, made->root, &session->options, &change, reason)) {
-        record_print(&record, &change);
-        if (!expected || span_equal(*expected, buffer_span(&record)))
-            step = add_change(session, made, buffer_text(&label), &change, buffer_span(&record));
-        else
-            change_discard(session_module(session), &change);
+    if (!applying->changes.count) {
+        applying->first = step;
+        print_label(&applying->label, &step);
     }
-    buffer_free(&label);
-    buffer_free(&record);
+    buffer_add_text(&applying->addresses, applying->changes.count ? " " : "");
+    address_print(&applying->addresses, step.root);
+    Change change;
+    const bool applies = pattern_apply(step.pattern, step.root, &session->options, &change, reason);
+    if (applies)
+        VEC_PUSH(applying->changes, change);
+    return applies;
+}
+
+/* Frees `applying`. Unless it is `whole`, and has the `expected` record if any, it is taken back.
+ */
+static Step *finish_applying(Session *session, Applying *applying, bool whole, const Span *expected)
+{
+    Step *step = NULL;
+    Module *module = session_module(session);
+    const size_t count = applying->changes.count;
+    if (count) {
+        const Change change = change_join(module, applying->changes.at, count);
+        Buffer record = {0};
+        record_print(&record, &change);
+        if (count > 1)
+            buffer_printf(&applying->label, " and %zu more", count - 1);
+        if (whole && (!expected || span_equal(*expected, buffer_span(&record))))
+            step = add_change(session, &applying->first, buffer_text(&applying->label),
+                              buffer_text(&applying->addresses), &change, buffer_span(&record));
+        else
+            change_discard(module, &change);
+        buffer_free(&record);
+    }
+    VEC_FREE(applying->changes);
+    buffer_free(&applying->label);
+    buffer_free(&applying->addresses);
     return step;
 }
 
 Step *session_apply(Session *session, const Pattern *pattern, Op *root, Buffer *reason)
 {
-    return apply_as_recorded(session, &(Candidate){pattern, root}, NULL, reason);
+    Applying applying = {0};
+    return finish_applying(session, &applying,
+                           apply_once(session, &applying, (Candidate){pattern, root}, reason),
+                           NULL);
+}
+
+static Step *apply_as_recorded(Session *session, const Pattern *pattern, Span addresses,
+                               const Span *expected, Buffer *reason)
+{
+    Applying applying = {0};
+    Buffer address = {0};
+    bool whole = true;
+    for (; whole && word_take(&addresses, &address) != WORD_NONE; buffer_truncate(&address, 0)) {
+        buffer_truncate(reason, 0);
+        buffer_printf(reason, "at %s: ", buffer_text(&address));
+        Op *root =
+            address_find(session_module(session), buffer_span(&address), session->near, reason);
+        whole = root && apply_once(session, &applying, (Candidate){pattern, root}, reason);
+    }
+    buffer_free(&address);
+    return finish_applying(session, &applying, whole, expected);
+}
+
+Step *session_apply_at(Session *session, const Pattern *pattern, Span addresses, Buffer *reason)
+{
+    return apply_as_recorded(session, pattern, addresses, NULL, reason);
 }
 
 static Step *rebuild_from_record(Session *session, const Step *stored, Buffer *messages)
@@ -142,14 +195,12 @@ static Step *rebuild_from_record(Session *session, const Step *stored, Buffer *m
 Step *session_restore_step(Session *session, const Step *stored)
 {
     Buffer ignored = {0};
-    const Candidate made = {
-        pattern_find(session->options.context, span_of(stored->pattern), NULL),
-        address_find(session_module(session), span_of(stored->address), NULL, &ignored)};
+    const Pattern *pattern = pattern_find(session->options.context, span_of(stored->pattern), NULL);
     const int64_t fold_limit = session->options.fold_limit;
     session->options.fold_limit = stored->fold_limit;
-    Step *step = made.pattern && made.root
-                     ? apply_as_recorded(session, &made, &stored->record, &ignored)
-                     : NULL;
+    Step *step = pattern ? apply_as_recorded(session, pattern, span_of(stored->address),
+                                             &stored->record, &ignored)
+                         : NULL;
     session->options.fold_limit = fold_limit;
     if (!step)
         step = rebuild_from_record(session, stored, &ignored);
@@ -260,7 +311,9 @@ static bool after_step(void *context, const Candidate *made, const Change *chang
     Run *run = context;
     buffer_truncate(&run->record, 0);
     record_print(&run->record, change);
-    add_change(run->session, made, buffer_text(&run->label), change, buffer_span(&run->record));
+    const char *label = buffer_text(&run->label);
+    add_change(run->session, made, label, label + strlen(made->pattern->name) + 1, change,
+               buffer_span(&run->record));
     run->made++;
     run->wrong = session_step_is_wrong(run->session, run->explanation);
     return !run->wrong;

@@ -87,6 +87,9 @@ static inline Module *session_module(const Session *session)
 
 /* Makes one rewrite and records it as a step. NULL, with the reason, if it does not match. */
 Step *session_apply(Session *session, const Pattern *pattern, Op *root, Buffer *reason);
+/* The same at each of several addresses in turn, as one step. Each address is looked up when its
+ * turn comes, and if the pattern fails at one nothing has changed. */
+Step *session_apply_at(Session *session, const Pattern *pattern, Span addresses, Buffer *reason);
 /* Takes `module` and records it as one step; its text is its source, so it must be unchanged since
  * it was read. `label` is one line: the command that made it, or the name of a pass. */
 Step *session_replace(Session *session, Span label, Module *module);

@@ -1,4 +1,5 @@
 /* Commands that make steps, and move through and annotate the history. */
+#include "core/analysis/transposes.h"
 #include "core/rewrite/pattern_counts.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
@@ -40,6 +41,16 @@ static Status fail_diverged(Call *call, const Step *actual)
     return STATUS_NO;
 }
 
+static Status apply_at_each(Call *call, const Pattern *pattern, Span addresses, const Step **step)
+{
+    Buffer reason = {0};
+    *step = session_apply_at(call->session, pattern, addresses, &reason);
+    if (!*step)
+        call_fail(call, STATUS_NO, "%s does not apply %s", pattern->name, buffer_text(&reason));
+    buffer_free(&reason);
+    return *step ? STATUS_OK : STATUS_NO;
+}
+
 static Status apply_candidate(Call *call, const Step **step)
 {
     Candidate candidate;
@@ -47,6 +58,12 @@ static Status apply_candidate(Call *call, const Step **step)
     if (status != STATUS_OK)
         return status;
     Buffer reason = {0};
+    if (call->count > 2 && call->words[2].data[0] != '#') {
+        buffer_printf(&reason, "%s %s", call->words[1].data, call->words[2].data);
+        const Span addresses = arena_span(&call->arena, buffer_span(&reason));
+        buffer_free(&reason);
+        return apply_at_each(call, candidate.pattern, addresses, step);
+    }
     *step = session_apply(call->session, candidate.pattern, candidate.root, &reason);
     if (!*step)
         call_fail(call, STATUS_NO, "%s does not apply at %s: %s", candidate.pattern->name,
@@ -69,6 +86,34 @@ static Status run_apply(Call *call)
     else
         report_step(call->err, call->session, step);
     return session_step_is_wrong(call->session, call->err) ? STATUS_NO : STATUS_OK;
+}
+
+static Status run_apply_alike(Call *call)
+{
+    Session *session = call->session;
+    Candidate at;
+    Status status = call_candidate(call, &at);
+    if (status != STATUS_OK)
+        return status;
+    Plan plan = {0};
+    if (!transposes_plan_alike(at.pattern, at.root, &session->options, session->progress, &plan))
+        return call_fail(call, STATUS_NO, "%s is no transpose and uses none, so it is in no group",
+                         call->words[1].data);
+    Buffer addresses = {0};
+    for (size_t i = 0; i < plan.count; i++)
+        buffer_printf(&addresses, "%s ", plan.at[i].address);
+    const Step *step = NULL;
+    status = plan.count
+                 ? apply_at_each(call, at.pattern, buffer_span(&addresses), &step)
+                 : call_fail(call, STATUS_NO,
+                             "%s applies nowhere in the group of %s; `why %s` gives the reasons",
+                             at.pattern->name, call->words[1].data, call->words[1].data);
+    plan_free(&plan);
+    buffer_free(&addresses);
+    if (!step)
+        return status;
+    report_state(call->err, step);
+    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
 /* Stepping round a cycle is a way to study it, so a cycle is named but stops nothing. */
@@ -218,13 +263,20 @@ static Status run_note(Call *call)
 
 static const Command commands[] = {
     {.name = "apply",
-     .usage = "PATTERN ADDR",
-     .help = "make one rewrite, whether or not its pattern is enabled",
+     .usage = "PATTERN ADDR...",
+     .help = "make a rewrite, enabled or not; at several addresses, as one step",
      .topic = TOPIC_MOVE,
-     .arguments = {ARG_PATTERN, ARG_ADDRESS},
+     .arguments = {ARG_PATTERN, ARG_ADDRESS, ARG_REST},
      .required = 2,
      .traits = COMMAND_TAKES_ATTACHMENT,
      .run = run_apply},
+    {.name = "apply-alike",
+     .usage = "PATTERN ADDR",
+     .help = "make it at every transpose of that one's group, as one step",
+     .topic = TOPIC_MOVE,
+     .arguments = {ARG_PATTERN, ARG_ADDRESS},
+     .required = 2,
+     .run = run_apply_alike},
     {.name = "step",
      .usage = "[N]",
      .help = "make the rewrite that the driver would make next",

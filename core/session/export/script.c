@@ -99,7 +99,7 @@ static void write_step(Writer *writer, const Step *step, size_t number)
     buffer_add_char(out, '\n');
     if (step->kind == STEP_PATTERN) {
         write_fold_limit(writer, step->fold_limit);
-        buffer_printf(out, "apply %s\n", step->label);
+        buffer_printf(out, "apply %s %s\n", step->pattern, step->address);
         attachment_print(out, step->record);
     } else {
         write_module(writer, step);

@@ -1,6 +1,6 @@
 #include "core/analysis/transposes.h"
 
-#include "core/ops/transposing.h"
+#include "core/ir/address.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
 
@@ -108,6 +108,88 @@ TEST(groups_cover_every_transpose_and_change_nothing)
     }
 }
 
+TEST(a_step_at_several_places_is_made_whole_or_not_at_all)
+{
+    const char *text =
+        MAIN(TURN("%a", "%x") BACK("%b", "%a") TANH("%c", "%b") TURN("%d", "%c") BACK("%r", "%d"));
+    Workbench bench = workbench_open(text);
+    assert_int_equal(workbench_try(&bench, "apply stablehlo.compose %%b %%c"), STATUS_NO);
+    assert_contains(buffer_text(&bench.err), "stablehlo.compose does not apply at %c: ");
+    assert_string_equal(workbench_run(&bench, "print"), text);
+    workbench_run(&bench, "apply stablehlo.compose %%b %%r # both");
+    assert_contains(workbench_run(&bench, "history"),
+                    "* 1 stablehlo.compose %b and 1 more (2 transposes");
+    workbench_run(&bench, "undo");
+    assert_string_equal(workbench_run(&bench, "print"), text);
+    workbench_close(&bench);
+}
+
+/* Whether one of the groups had a rewrite to repeat. */
+static bool apply_alike_somewhere(Workbench *bench, size_t skipped)
+{
+    const Session *session = bench->session;
+    TransposeGroups found =
+        transpose_groups_find(session_module(session), &session->options, SIZE_MAX, NULL);
+    const TransposeGroup *group =
+        found.groups.count ? &found.groups.at[skipped % found.groups.count] : NULL;
+    const Candidate *step = group ? blockers_way_out(&group->blockers) : NULL;
+    Buffer address = {0};
+    if (step) {
+        address_print(&address, step->root);
+        workbench_run(bench, "apply-alike %s %s", step->pattern->name, address.data);
+    }
+    const bool applied = step != NULL;
+    buffer_free(&address);
+    transpose_groups_free(&found);
+    return applied;
+}
+
+/* Layers that repeat, so that one place's rewrite meets the next one's. */
+static const char *repeated_layers(Workbench *bench, Random *random)
+{
+    static const char *const kinds[] = {"transpose $, dims = [1, 2, 0] : (" T ") -> " T,
+                                        "transpose $, dims = [0, 2, 1] : (" T ") -> " T,
+                                        "tanh $ : " T, "reverse $, dims = [0] : " T};
+    int layer[4];
+    for (size_t i = 0; i < COUNT_OF(layer); i++)
+        layer[i] = random_below(random, i ? 4 : 2);
+    Buffer text = {0};
+    const int length = random_between(random, 1, 4);
+    for (int i = 0; i < 6 * length; i++) {
+        const char *kind = kinds[layer[i % length]], *hole = strchr(kind, '$');
+        buffer_printf(&text, "%%v%d = stablehlo.%.*s%%v%d%s\n", i + 1, (int)(hole - kind), kind, i,
+                      hole + 1);
+    }
+    const char *kept = arena_span(&bench->arena, buffer_span(&text)).data;
+    buffer_free(&text);
+    return kept;
+}
+
+TEST(a_rewrite_of_a_whole_group_keeps_values_and_costs_and_replays)
+{
+    Random random = {18};
+    size_t joined = 0;
+    for (int round = 0; round < 60; round++) {
+        Workbench other = workbench_open(NULL);
+        Workbench bench = workbench_open(repeated_layers(&other, &random));
+        for (size_t i = 0; i < 3; i++) {
+            if (!apply_alike_somewhere(&bench, i))
+                continue;
+            const Step *step = bench.session->history.current;
+            joined += step->place_count > 1;
+            assert_contains(workbench_run(&bench, "check"), ": equal");
+            assert_int_equal(cost_compare(step->cost, cost_under(step->module->root)), 0);
+        }
+        assert_int_equal(workbench_script(&other, workbench_run(&bench, "export script -")),
+                         STATUS_OK);
+        assert_string_equal(workbench_run(&other, "print"), workbench_run(&bench, "print"));
+        assert_int_equal(other.session->history.steps.count, bench.session->history.steps.count);
+        workbench_close(&bench);
+        workbench_close(&other);
+    }
+    assert_true(joined > 30);
+}
+
 TEST(an_unknown_op_named_like_a_transpose_fails_the_expectation)
 {
     Workbench bench = workbench_open(
@@ -143,6 +225,8 @@ int main(void)
         cmocka_unit_test(alike_transposes_share_a_row_and_the_costliest_comes_first),
         cmocka_unit_test(transposes_with_other_blockers_further_on_are_not_alike),
         cmocka_unit_test(groups_cover_every_transpose_and_change_nothing),
+        cmocka_unit_test(a_step_at_several_places_is_made_whole_or_not_at_all),
+        cmocka_unit_test(a_rewrite_of_a_whole_group_keeps_values_and_costs_and_replays),
         cmocka_unit_test(an_unknown_op_named_like_a_transpose_fails_the_expectation),
         cmocka_unit_test(a_run_without_a_match_says_what_would_help),
     };
