@@ -5,34 +5,34 @@
 #include "core/eval/machine/op_identity.h"
 #include "core/text/printer.h"
 
-typedef struct Pairing {
-    Lineup sides[SIDES];
-    Map partners; /* from each paired Likeness to the other */
-} Pairing;
+typedef struct OpPairing {
+    Fingerprints sides[SIDES];
+    Map partners; /* from each paired Fingerprint to the other */
+} OpPairing;
 
 typedef enum Key { KEY_DEEP, KEY_NEAR, KEY_OWN } Key;
 
-static Likeness *partner_of(const Pairing *pairing, const Likeness *likeness)
+static Fingerprint *partner_of(const OpPairing *pairing, const Fingerprint *print)
 {
-    return map_get(&pairing->partners, POINTER_KEY(likeness));
+    return map_get(&pairing->partners, POINTER_KEY(print));
 }
 
-static void join(Pairing *pairing, Likeness *before, Likeness *after)
+static void join(OpPairing *pairing, Fingerprint *before, Fingerprint *after)
 {
     map_entry(&pairing->partners, POINTER_KEY(before))->pointer = after;
     map_entry(&pairing->partners, POINTER_KEY(after))->pointer = before;
     after->deep = before->deep;
 }
 
-static uint64_t key_of(const Likeness *likeness, Key key)
+static uint64_t key_of(const Fingerprint *print, Key key)
 {
-    return key == KEY_DEEP ? likeness->deep : key == KEY_NEAR ? likeness->near : likeness->own;
+    return key == KEY_DEEP ? print->deep : key == KEY_NEAR ? print->near : print->own;
 }
 
 /* Unpaired ops with equal keys pair up in source order. */
-static void pair_by_key(Pairing *pairing, Key key)
+static void pair_by_key(OpPairing *pairing, Key key)
 {
-    const Lineup *before = &pairing->sides[SIDE_BEFORE], *after = &pairing->sides[SIDE_AFTER];
+    const Fingerprints *before = &pairing->sides[SIDE_BEFORE], *after = &pairing->sides[SIDE_AFTER];
     Map first = {0};
     size_t *next = memory_zeroed(before->ops.count + 1, sizeof *next);
     for (size_t i = before->ops.count; i > 0; i--)
@@ -42,13 +42,13 @@ static void pair_by_key(Pairing *pairing, Key key)
             entry->number = i;
         }
     for (size_t i = 0; i < after->ops.count; i++) {
-        Likeness *likeness = &after->ops.at[i];
-        if (partner_of(pairing, likeness))
+        Fingerprint *print = &after->ops.at[i];
+        if (partner_of(pairing, print))
             continue;
-        likeness->deep = lineup_deep_hash(after, likeness->op);
-        MapEntry *entry = map_find(&first, key_of(likeness, key));
+        print->deep = fingerprints_deep_hash(after, print->op);
+        MapEntry *entry = map_find(&first, key_of(print, key));
         if (entry && entry->number) {
-            join(pairing, &before->ops.at[entry->number - 1], likeness);
+            join(pairing, &before->ops.at[entry->number - 1], print);
             entry->number = next[entry->number];
         }
     }
@@ -56,44 +56,44 @@ static void pair_by_key(Pairing *pairing, Key key)
     map_free(&first);
 }
 
-static void pair_if_alike(Pairing *pairing, const Op *before_op, const Op *after_op)
+static void pair_if_alike(OpPairing *pairing, const Op *before_op, const Op *after_op)
 {
-    Likeness *before = lineup_find(&pairing->sides[SIDE_BEFORE], before_op);
-    Likeness *after = lineup_find(&pairing->sides[SIDE_AFTER], after_op);
+    Fingerprint *before = fingerprint_of(&pairing->sides[SIDE_BEFORE], before_op);
+    Fingerprint *after = fingerprint_of(&pairing->sides[SIDE_AFTER], after_op);
     if (before && after && before->own == after->own && !partner_of(pairing, before) &&
         !partner_of(pairing, after))
         join(pairing, before, after);
 }
 
-static void pair_from_users(Pairing *pairing, const Pair *pair)
+static void pair_from_users(OpPairing *pairing, const Pair *pair)
 {
     pair_if_alike(pairing, block_last(pair->bodies[SIDE_BEFORE]),
                   block_last(pair->bodies[SIDE_AFTER]));
-    const Lineup *after = &pairing->sides[SIDE_AFTER];
+    const Fingerprints *after = &pairing->sides[SIDE_AFTER];
     for (size_t i = after->ops.count; i-- > 0;) {
         const Op *op = after->ops.at[i].op;
-        const Likeness *partner = partner_of(pairing, &after->ops.at[i]);
+        const Fingerprint *partner = partner_of(pairing, &after->ops.at[i]);
         for (size_t k = 0; partner && k < op->operand_count && k < partner->op->operand_count; k++)
             pair_if_alike(pairing, op_operand(partner->op, k)->op, op_operand(op, k)->op);
     }
 }
 
-static bool comes_from_unpaired_op(const Pairing *pairing, Side side, const Value *value)
+static bool comes_from_unpaired_op(const OpPairing *pairing, Side side, const Value *value)
 {
-    const Likeness *producer = lineup_find(&pairing->sides[side], value->op);
+    const Fingerprint *producer = fingerprint_of(&pairing->sides[side], value->op);
     return producer && !partner_of(pairing, producer);
 }
 
 /* An operand whose producer is new on both sides is no news: the producer's lines show it. */
-static bool is_unchanged(const Pairing *pairing, Side side, const Likeness *likeness)
+static bool is_unchanged(const OpPairing *pairing, Side side, const Fingerprint *print)
 {
-    const Likeness *partner = partner_of(pairing, likeness);
-    if (!partner || partner->op->operand_count != likeness->op->operand_count)
+    const Fingerprint *partner = partner_of(pairing, print);
+    if (!partner || partner->op->operand_count != print->op->operand_count)
         return false;
-    for (size_t i = 0; i < likeness->op->operand_count; i++) {
-        const Value *own = op_operand(likeness->op, i), *other = op_operand(partner->op, i);
-        if (lineup_value_hash(&pairing->sides[side], own) !=
-                lineup_value_hash(&pairing->sides[!side], other) &&
+    for (size_t i = 0; i < print->op->operand_count; i++) {
+        const Value *own = op_operand(print->op, i), *other = op_operand(partner->op, i);
+        if (fingerprints_value_hash(&pairing->sides[side], own) !=
+                fingerprints_value_hash(&pairing->sides[!side], other) &&
             !(comes_from_unpaired_op(pairing, side, own) &&
               comes_from_unpaired_op(pairing, !side, other)))
             return false;
@@ -102,26 +102,26 @@ static bool is_unchanged(const Pairing *pairing, Side side, const Likeness *like
 }
 
 /* Prints from `*at` up to the next unchanged op, and steps past that. */
-static void print_changed(Buffer *out, const Pairing *pairing, Side side, size_t *at)
+static void print_changed(Buffer *out, const OpPairing *pairing, Side side, size_t *at)
 {
-    const Lineup *lineup = &pairing->sides[side];
-    while (*at < lineup->ops.count) {
-        const Likeness *likeness = &lineup->ops.at[(*at)++];
-        if (is_unchanged(pairing, side, likeness))
+    const Fingerprints *prints = &pairing->sides[side];
+    while (*at < prints->ops.count) {
+        const Fingerprint *print = &prints->ops.at[(*at)++];
+        if (is_unchanged(pairing, side, print))
             return;
-        if (likeness->op->is_outputs)
+        if (print->op->is_outputs)
             continue;
         buffer_add_text(out, side == SIDE_BEFORE ? "- " : "+ ");
-        print_op_line(out, likeness->op);
+        print_op_line(out, print->op);
         buffer_add_char(out, '\n');
     }
 }
 
 void pair_print_diff(Buffer *out, const Pair *pair)
 {
-    Pairing pairing = {0};
+    OpPairing pairing = {0};
     for (Side side = 0; side < SIDES; side++)
-        pairing.sides[side] = lineup_of(pair->bodies[side]);
+        pairing.sides[side] = fingerprints_of(pair->bodies[side], NULL);
     pair_by_key(&pairing, KEY_DEEP);
     pair_from_users(&pairing, pair);
     pair_by_key(&pairing, KEY_NEAR);
@@ -133,7 +133,7 @@ void pair_print_diff(Buffer *out, const Pair *pair)
         for (Side side = 0; side < SIDES; side++)
             print_changed(out, &pairing, side, &at[side]);
     for (Side side = 0; side < SIDES; side++)
-        lineup_free(&pairing.sides[side]);
+        fingerprints_free(&pairing.sides[side]);
     map_free(&pairing.partners);
 }
 

@@ -7,6 +7,10 @@
 /* The body of a function, or the ops of a fragment. Either side may be NULL. */
 typedef struct Pair {
     const Block *bodies[SIDES];
+    /* From pairs_judge. A private function that is left to its callers is not judged. */
+    bool is_judged;
+    CheckResult result;
+    Buffer parting;
 } Pair;
 
 typedef VEC(Pair) Pairs;
@@ -16,10 +20,43 @@ static inline Op *body_owner(const Block *body)
     return body->region->owner;
 }
 
+static inline bool pair_is_whole(const Pair *pair)
+{
+    return pair->bodies[SIDE_BEFORE] && pair->bodies[SIDE_AFTER];
+}
+
+static inline const Scope *pair_scope(const Pair *pair)
+{
+    return pair->bodies[pair->bodies[SIDE_BEFORE] ? SIDE_BEFORE : SIDE_AFTER]->region->scope;
+}
+
+/* judge.c */
+Pairs pair_functions(const Module *before, const Module *after);
+/* Gives the worst answer. Unless it `judges_all`, it does no more than that takes. */
+CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress,
+                        bool judges_all);
+void pairs_free(Pairs *pairs);
+
+/* elided.c */
+typedef enum ElidedOrder { ELIDED_BY_DEFINITION, ELIDED_BY_USE, ELIDED_ORDERS } ElidedOrder;
+
+/* Adds to `keys`, which is as ProbeSettings.elided. True if the types come in the same order. */
+bool pair_elided_constants(const Pair *pair, ElidedOrder order, Map *keys);
+
+/* same_ops.c. Without `elided`, such constants go by their types. */
+bool pair_has_same_ops(const Pair *pair, Identities *identities, const Map *elided,
+                       bool *met_elided);
+
 /* values.c */
-/* `parting`, which may be NULL, gets what pair_find_parting says of a difference. */
-CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *progress,
-                       Buffer *parting);
+typedef struct Checking {
+    CheckEffort effort;
+    const Progress *progress;
+    const Map *elided;
+    Catalog *catalog;
+} Checking;
+
+/* `parting` gets what pair_find_parting says of a difference. */
+CheckResult pair_check(const Pair *pair, const Checking *checking, Buffer *parting);
 
 /* parting.c: "they part at %4 (tosa.transpose) before and ...; %4 is %7 transposed by [2, 0, 1]" */
 void pair_find_parting(Buffer *out, const Experiment *experiment);
@@ -29,30 +66,28 @@ void pair_print_diff(Buffer *out, const Pair *pair);
 /* The same for the ops beside the functions, such as globals. */
 void globals_print_diff(Buffer *out, const Module *before, const Module *after);
 
-/* lineup.c */
+/* fingerprints.c */
 /* An op's hashes, none of which depends on names or on the order of independent ops. */
-typedef struct Likeness {
+typedef struct Fingerprint {
     const Op *op;
     uint64_t own;  /* op_identity */
     uint64_t near; /* with that of its operands' producers */
     uint64_t deep; /* with all that it is computed from */
-} Likeness;
+} Fingerprint;
 
-typedef struct Lineup {
-    VEC(Likeness) ops; /* in source order */
-    Map places;        /* op to its index, from 1 */
-} Lineup;
+typedef struct Fingerprints {
+    VEC(Fingerprint) ops; /* in source order */
+    Map places;           /* op to its index, from 1 */
+} Fingerprints;
 
-Lineup lineup_of(const Block *body);
+/* `known`, which may be NULL, keeps the identities of the file's own ops from call to call. */
+Fingerprints fingerprints_of(const Block *body, Map *known);
 /* NULL for an op that is not in the body, and for NULL. */
-Likeness *lineup_find(const Lineup *lineup, const Op *op);
-/* What Likeness.deep of the op is, given that of the ops before it. */
-uint64_t lineup_deep_hash(const Lineup *lineup, const Op *op);
-uint64_t lineup_value_hash(const Lineup *lineup, const Value *value);
-/* Of what a body gives and does: dead and repeated pure ops play no part. 0 if that cannot be told,
- * as with several blocks. */
-uint64_t computation_hash(const Block *body);
-void lineup_free(Lineup *lineup);
+Fingerprint *fingerprint_of(const Fingerprints *prints, const Op *op);
+/* What Fingerprint.deep of the op is, given that of the ops before it. */
+uint64_t fingerprints_deep_hash(const Fingerprints *prints, const Op *op);
+uint64_t fingerprints_value_hash(const Fingerprints *prints, const Value *value);
+void fingerprints_free(Fingerprints *prints);
 
 /* route.c */
 typedef enum RouteEnd { ROUTE_SAME, ROUTE_FOUND, ROUTE_NOT_FOUND } RouteEnd;

@@ -9,6 +9,7 @@ enum { MOST_DETOURS = 3, MOST_STEPS = 500, COST_OF_A_TRY = 20 };
 typedef struct Search {
     const Block *body;
     Map wanted; /* how often the target has each hash */
+    Map identities;
     size_t wanted_count;
     uint64_t wanted_state;
     Trial trial;
@@ -38,16 +39,16 @@ static bool counts(const Op *op)
 }
 
 /* Returns the number of hashes added. */
-static size_t tally(const Lineup *lineup, Map *hashes, uint64_t *state)
+static size_t tally(const Fingerprints *prints, Map *hashes, uint64_t *state)
 {
     size_t count = 0;
-    for (size_t i = 0; i < lineup->ops.count; i++) {
-        const Likeness *likeness = &lineup->ops.at[i];
-        if (!counts(likeness->op))
+    for (size_t i = 0; i < prints->ops.count; i++) {
+        const Fingerprint *print = &prints->ops.at[i];
+        if (!counts(print->op))
             continue;
-        map_entry(hashes, likeness->own)->number++;
-        map_entry(hashes, hash_mix(likeness->near, 1))->number++;
-        *state += likeness->deep;
+        map_entry(hashes, print->own)->number++;
+        map_entry(hashes, hash_mix(print->near, 1))->number++;
+        *state += print->deep;
         count += 2;
     }
     return count;
@@ -55,10 +56,10 @@ static size_t tally(const Lineup *lineup, Map *hashes, uint64_t *state)
 
 static Standing measure(Search *search)
 {
-    Lineup lineup = lineup_of(search->body);
+    Fingerprints prints = fingerprints_of(search->body, &search->identities);
     Map hashes = {0};
     Standing standing = {0};
-    standing.distance = tally(&lineup, &hashes, &standing.state) + search->wanted_count;
+    standing.distance = tally(&prints, &hashes, &standing.state) + search->wanted_count;
     for (size_t i = 0; i < hashes.capacity; i++) {
         const MapEntry *own = &hashes.entries[i];
         const MapEntry *wanted = own->used ? map_find(&search->wanted, own->key) : NULL;
@@ -66,8 +67,8 @@ static Standing measure(Search *search)
             standing.distance -= 2 * (own->number < wanted->number ? own->number : wanted->number);
     }
     standing.distance += standing.state != search->wanted_state;
-    *search->budget -= COST_OF_A_TRY + (int64_t)lineup.ops.count;
-    lineup_free(&lineup);
+    *search->budget -= COST_OF_A_TRY + (int64_t)prints.ops.count;
+    fingerprints_free(&prints);
     map_free(&hashes);
     return standing;
 }
@@ -91,10 +92,10 @@ static int compare_moves(const void *a, const void *b)
 static Candidates find_candidates(Search *search)
 {
     Candidates candidates = {0};
-    Lineup lineup = lineup_of(search->body);
-    for (size_t i = 0; i < lineup.ops.count; i++) {
-        Op *root = (Op *)lineup.ops.at[i].op;
-        const bool is_settled = map_find(&search->wanted, hash_mix(lineup.ops.at[i].near, 1));
+    Fingerprints prints = fingerprints_of(search->body, &search->identities);
+    for (size_t i = 0; i < prints.ops.count; i++) {
+        Op *root = (Op *)prints.ops.at[i].op;
+        const bool is_settled = map_find(&search->wanted, hash_mix(prints.ops.at[i].near, 1));
         const Patterns *patterns = &search->options.context->patterns;
         for (size_t k = 0; k < patterns->count; k++) {
             const Pattern *pattern = patterns->at[k];
@@ -105,8 +106,8 @@ static Candidates find_candidates(Search *search)
                 VEC_PUSH(candidates, (Candidate){pattern, root});
         }
     }
-    *search->budget -= (int64_t)lineup.ops.count;
-    lineup_free(&lineup);
+    *search->budget -= (int64_t)prints.ops.count;
+    fingerprints_free(&prints);
     return candidates;
 }
 
@@ -206,9 +207,9 @@ RouteEnd pair_find_route(const Pair *pair, const RewriteOptions *options, int64_
     Search search = {body, .trial.module = body->region->scope->module, .options = *options,
                      .progress = progress};
     search.budget = budget;
-    Lineup target = lineup_of(pair->bodies[SIDE_AFTER]);
+    Fingerprints target = fingerprints_of(pair->bodies[SIDE_AFTER], NULL);
     search.wanted_count = tally(&target, &search.wanted, &search.wanted_state);
-    lineup_free(&target);
+    fingerprints_free(&target);
     const Standing start = measure(&search);
     bool arrived = start.distance == 0 || follow_any_driver(&search);
     for (int detours = 0; !arrived && detours <= MOST_DETOURS && may_go_on(&search); detours++)
@@ -217,5 +218,6 @@ RouteEnd pair_find_route(const Pair *pair, const RewriteOptions *options, int64_
     trial_free(&search.trial);
     map_free(&search.wanted);
     map_free(&search.visited);
+    map_free(&search.identities);
     return start.distance == 0 ? ROUTE_SAME : arrived ? ROUTE_FOUND : ROUTE_NOT_FOUND;
 }

@@ -1,6 +1,5 @@
 /* Runs two versions of a function on the same arguments. */
 #include "core/analysis/compare/pair.h"
-#include "core/eval/kernels/semantics.h"
 #include "core/ir/names.h"
 
 static bool is_buffer(const Value *value)
@@ -54,6 +53,11 @@ static Span spelling_of(const Value *value)
     return value->type ? value->type->canonical->spelling : SPAN("untyped");
 }
 
+static bool has_sure_type(const Value *value)
+{
+    return value->type && !value->type_guessed;
+}
+
 static bool signatures_agree(const Block *before, const Block *after, CheckResult *refusal)
 {
     if (before->next || after->next)
@@ -73,28 +77,41 @@ static bool signatures_agree(const Block *before, const Block *after, CheckResul
                 check_result(CHECK_NOT_CHECKED, "argument %s was %.*s and is now %.*s",
                              value_text(before->arguments[i]).text, SPAN_ARG(was), SPAN_ARG(is));
     }
+    const Op *ends[SIDES] = {block_terminator(before), block_terminator(after)};
+    for (size_t i = 0; refusal->answer == CHECK_EQUAL && i < result_count(before); i++) {
+        const Value *was = op_operand(ends[SIDE_BEFORE], i);
+        const Value *is =
+            op_operand(ends[SIDE_AFTER], matching_result(ends[SIDE_BEFORE], ends[SIDE_AFTER], i));
+        if (has_sure_type(was) && has_sure_type(is) &&
+            !span_equal(was->type->element->canonical->spelling,
+                        is->type->element->canonical->spelling))
+            *refusal = check_result(CHECK_NOT_CHECKED, "result %s was %.*s and is now %.*s",
+                                    value_text(was).text, SPAN_ARG(spelling_of(was)),
+                                    SPAN_ARG(spelling_of(is)));
+    }
     return refusal->answer == CHECK_EQUAL;
 }
 
-CheckResult pair_check(const Pair *pair, CheckEffort effort, const Progress *progress,
-                       Buffer *parting)
+CheckResult pair_check(const Pair *pair, const Checking *checking, Buffer *parting)
 {
     CheckResult result;
     if (!signatures_agree(pair->bodies[SIDE_BEFORE], pair->bodies[SIDE_AFTER], &result))
         return result;
     Pair bodies = *pair;
-    Catalog catalog = catalog_of_kernels();
-    Experiment experiment = {run_body, &bodies, .effort = effort, .progress = progress,
-                             .catalog = &catalog};
+    Experiment experiment = {run_body,
+                             &bodies,
+                             .effort = checking->effort,
+                             .progress = checking->progress,
+                             .elided = checking->elided,
+                             .catalog = checking->catalog};
     for (size_t i = 0; i < pair->bodies[SIDE_BEFORE]->argument_count; i++)
         experiment_note_type(&experiment, pair->bodies[SIDE_BEFORE]->arguments[i]->type);
     FOR_EACH_OP (op, pair->bodies[SIDE_BEFORE])
         if (op->result_count)
             experiment_note_type(&experiment, op->results->type);
     result = experiment_decide(&experiment);
-    if (result.answer == CHECK_DIFFERENT && parting)
+    if (result.answer == CHECK_DIFFERENT && experiment.has_witness)
         pair_find_parting(parting, &experiment);
     experiment_free(&experiment);
-    catalog_free(&catalog);
     return result;
 }

@@ -1,17 +1,18 @@
 /* The changed ops run on free inputs. An op that stays is taken in as context where the rewrite may
  * have looked through it: first where only one side reads its result, and then, before a difference
- * is believed, wherever there is one. */
+ * is believed, all the way up to the arguments and the unknown ops. */
 #include "core/eval/check/check.h"
 
 #include "core/eval/check/excerpt.h"
 #include "core/eval/check/experiment.h"
 #include "core/eval/kernels/semantics.h"
 
-enum { MAX_FIRST_CONTEXT = 64, CONTEXT_DEPTH = 4, MAX_DEMAND_DEPTH = 1000 };
+enum { MAX_FIRST_CONTEXT = 64, NEAR_LEVELS = 2, MAX_DEMAND_DEPTH = 10000 };
 
 typedef struct Checker {
     const Change *change;
     Excerpt sides[SIDES];
+    size_t deepened[SIDES]; /* how many of the reads have been given their producers */
 } Checker;
 
 static bool is_member(const Excerpt *excerpt, const Op *op)
@@ -71,6 +72,17 @@ static bool run_side(void *context, Machine *machine, Outputs *outputs)
     return ran;
 }
 
+static bool calls_pure_function(const Op *op)
+{
+    const Scope *callee = op_kind(op) == OP_CALL ? call_target(op) : NULL;
+    if (!callee || !callee->body || !block_first(callee->body->first))
+        return false;
+    FOR_EACH_OP (nested, callee->body->first)
+        if (op_next(nested) && !op_is_pure(nested))
+            return false;
+    return true;
+}
+
 /* The producer of a value that is free so far, if it could run instead. */
 static const Op *possible_context(const Checker *checker, const Value *value)
 {
@@ -81,16 +93,18 @@ static const Op *possible_context(const Checker *checker, const Value *value)
     const OpKind kind = op_kind(op);
     if (kind == OP_OPAQUE)
         return kernel_of(op).run && !op->region_count && op->result_count ? op : NULL;
-    return kind != OP_WHILE && kind != OP_IF && op_is_pure(op) ? op : NULL;
+    return kind != OP_WHILE && kind != OP_IF && (op_is_pure(op) || calls_pure_function(op)) ? op
+                                                                                            : NULL;
 }
 
-/* Both sides get the op, and only a side that needs it runs it. */
-static void add_context(Checker *checker, const Op *op)
+/* Both sides get the ops, and only a side that needs one runs it. */
+static void add_context(Checker *checker, const OpList *ops)
 {
-    change_undo(checker->change);
-    excerpt_add(&checker->sides[SIDE_BEFORE], op);
-    change_redo(checker->change);
-    excerpt_add(&checker->sides[SIDE_AFTER], op);
+    for (Side side = 0; side < SIDES; side++) {
+        (side == SIDE_BEFORE ? change_undo : change_redo)(checker->change);
+        for (size_t i = 0; i < ops->count; i++)
+            excerpt_add(&checker->sides[side], ops->at[i]);
+    }
 }
 
 static bool only_places_data(const Op *op)
@@ -126,23 +140,26 @@ static void add_first_context(Checker *checker)
                 (is_setting || (is_one_sided && only_places_data(op))))
                 VEC_PUSH(found, op);
         }
-    for (size_t i = 0; i < found.count; i++)
-        add_context(checker, found.at[i]);
+    add_context(checker, &found);
     VEC_FREE(found);
 }
 
 /* False if there is nothing left to add. */
-static bool deepen_context(Checker *checker)
+static bool deepen_context(Checker *checker, size_t levels)
 {
-    const size_t counts[SIDES] = {checker->sides[0].reads.count, checker->sides[1].reads.count};
     bool added = false;
-    for (Side side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < counts[side]; i++) {
-            const Op *op = possible_context(checker, checker->sides[side].reads.at[i]);
-            if (op)
-                add_context(checker, op);
-            added |= op != NULL;
-        }
+    for (OpList found = {.count = 1}; found.count && levels-- > 0; free((void *)found.at)) {
+        found = (OpList){0};
+        for (Side side = 0; side < SIDES; side++)
+            for (size_t *next = &checker->deepened[side]; *next < checker->sides[side].reads.count;
+                 ++*next) {
+                const Op *op = possible_context(checker, checker->sides[side].reads.at[*next]);
+                if (op)
+                    VEC_PUSH(found, op);
+            }
+        add_context(checker, &found);
+        added |= found.count > 0;
+    }
     return added;
 }
 
@@ -170,18 +187,16 @@ static bool is_idle(const Excerpt *excerpt)
 static CheckResult decide_in_context(Checker *checker, CheckEffort effort, const Progress *progress)
 {
     add_first_context(checker);
-    const CheckResult result = decide(checker, effort, progress);
-    for (int depth = 0;
-         result.answer == CHECK_DIFFERENT && depth < CONTEXT_DEPTH && deepen_context(checker);
-         depth++) {
-        add_first_context(checker);
-        const CheckResult deeper = decide(checker, effort, progress);
-        if (deeper.answer == CHECK_EQUAL || deeper.interrupted)
-            return deeper;
-        /* The context that is missing may be what explains the difference. */
-        if (deeper.answer == CHECK_NOT_CHECKED)
-            return depth == 0 && effort == CHECK_QUICK ? deeper : result;
-    }
+    const CheckResult on_free_inputs = decide(checker, effort, progress);
+    CheckResult result = on_free_inputs;
+    if (result.answer == CHECK_DIFFERENT && deepen_context(checker, NEAR_LEVELS))
+        result = decide(checker, effort, progress);
+    if (result.answer == CHECK_DIFFERENT && deepen_context(checker, SIZE_MAX))
+        result = decide(checker, effort, progress);
+    if (on_free_inputs.answer == CHECK_DIFFERENT && result.answer == CHECK_NOT_CHECKED &&
+        !result.interrupted)
+        return check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s",
+                            on_free_inputs.detail);
     return result;
 }
 

@@ -42,6 +42,8 @@ typedef struct Digest {
     const Scope *scope;
     uint64_t in_order;
     uint64_t entries; /* a sum, over all dictionaries */
+    const char *start;
+    bool in_types;
 } Digest;
 
 static void digest_text(Digest *digest, Span text, int depth);
@@ -101,12 +103,11 @@ static bool skip_irrelevant(Span token, Span *rest)
 static bool digest_name(Digest *digest, Span token, Span *rest, int depth)
 {
     if (token.data[0] != '%' && token.data[0] != '^')
-        return token.data[0] == ',';
+        return token.data[0] == ',' && depth == 0;
     Span member;
     if (peek(rest->data, span_end(*rest)) == '#')
         next_token(rest, &member);
-    if (depth > 0)
-        digest->in_order = hash_mix(digest->in_order, '%');
+    digest->in_order = hash_mix(digest->in_order, token.data[0]);
     return true;
 }
 
@@ -127,6 +128,7 @@ static void digest_text(Digest *digest, Span text, int depth)
         if (skip_irrelevant(token, &text) || digest_name(digest, token, &text, depth) ||
             digest_real(digest, token, &text) || digest_resource(digest, token, &text))
             continue;
+        digest->in_types |= depth == 0 && token.data[0] == ':';
         const Span meaning = alias_resolve(digest->scope, token);
         const Span dictionary = token_as_dictionary(digest->scope, token);
         if (depth >= MAX_DEPTH || token.length == 1 ||
@@ -138,8 +140,8 @@ static void digest_text(Digest *digest, Span text, int depth)
             digest_text(digest, meaning, depth + 1);
         } else {
             /* Printers differ over the parentheses around operands and types. */
-            const bool counts =
-                token.data[0] != '(' || depth > 0 || span_find(group_contents(token), "(");
+            const bool counts = token.data[0] != '(' || depth > 0 ||
+                                !(digest->in_types || token.data == digest->start);
             digest->in_order = counts ? hash_mix(digest->in_order, '[') : digest->in_order;
             digest_text(digest, group_contents(token), depth + counts);
             digest->in_order = counts ? hash_mix(digest->in_order, ']') : digest->in_order;
@@ -149,7 +151,8 @@ static void digest_text(Digest *digest, Span text, int depth)
 
 static uint64_t text_identity(const Op *op, Span text)
 {
-    Digest digest = {op_scope(op), hash_span(op->def ? span_of(op->def->name) : op_name(op), 0), 0};
+    Digest digest = {op_scope(op), hash_span(op->def ? span_of(op->def->name) : op_name(op), 0),
+                     .start = text.data};
     digest_text(&digest, text, 0);
     return hash_mix(digest.in_order, digest.entries);
 }
@@ -179,7 +182,7 @@ static uint64_t constant_identity(const Op *op)
 /* Transposes come in many spellings. */
 static uint64_t transpose_identity(const Op *op, const Perm *perm)
 {
-    Digest digest = {op_scope(op), type_identity(op), 0};
+    Digest digest = {op_scope(op), .in_order = type_identity(op)};
     Span site = {0}, token;
     op_field_site(op, FIELD_PERMUTATION, &site);
     for (Span rest = op_text_after_name(op); next_token(&rest, &token);) {

@@ -37,6 +37,9 @@ typedef struct Assumption {
     bool seen[SIDES];
 } Assumption;
 
+/* Set in the key of an elided constant that is a free input, and not just matched. */
+enum { ELIDED_IS_INPUT = 1 };
+
 /* What a probe is asked to do. Equal settings give equal runs. */
 typedef struct ProbeSettings {
     int number; /* seeds the inputs */

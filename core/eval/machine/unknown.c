@@ -85,6 +85,7 @@ static bool bind_results(Machine *machine, const Op *op, size_t number, bool is_
         if (is_input)
             continue;
         result->lineage.assumed = op;
+        result->lineage.made_up = op_is_elided(op) ? op : NULL;
         if (result->view && result->view->term->kind == TERM_INPUT)
             make_opaque(settings->terms, &machine->probe->assumptions.at[number - 1], i, result);
         for (size_t k = 0; settings->guess != GUESS_ANYTHING && k < result->count; k++)
@@ -119,7 +120,7 @@ bool run_unknown(Machine *machine, const Op *op)
     probe->assumptions.at[number - 1].has_effects = has_effects;
     probe->assumptions.at[number - 1].seen[machine->side] = true;
     probe->found.met_elided |= is_elided;
-    return bind_results(machine, op, number, partner != NULL);
+    return bind_results(machine, op, number, partner && partner->number & ELIDED_IS_INPUT);
 }
 
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only)
