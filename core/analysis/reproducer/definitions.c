@@ -9,6 +9,7 @@
 typedef struct Definitions {
     const Scope *scope;
     Map seen;
+    Map definers; /* of the symbols beside the function; filled when first needed */
     VEC(const Op *) symbols;
     Buffer aliases, resources;
 } Definitions;
@@ -43,15 +44,24 @@ static bool is_first_mention(Definitions *found, Span name)
 }
 
 /* In custom syntax, an op's own symbol is the first that it spells. */
-static bool defines_symbol(const Op *op, Span symbol)
+static bool read_symbol(const Op *op, Span *symbol)
 {
-    Span token;
     if (op->generic)
-        return op_attribute(op, "sym_name", &token) && span_equal(unquoted(token), symbol);
-    for (Span rest = op_text_after_name(op); !op->result_count && next_token(&rest, &token);)
-        if (token.data[0] == '@')
-            return span_equal(unquoted(span_after(token, 1)), symbol);
+        return op_attribute(op, "sym_name", symbol);
+    for (Span rest = op_text_after_name(op); !op->result_count && next_token(&rest, symbol);)
+        if (symbol->data[0] == '@') {
+            *symbol = span_after(*symbol, 1);
+            return true;
+        }
     return false;
+}
+
+static void list_definers(Definitions *found)
+{
+    Span symbol;
+    for (Op *op = block_last(found->scope->function->block); op; op = op_previous(op))
+        if (read_symbol(op, &symbol))
+            map_entry(&found->definers, hash_span(unquoted(symbol), 0))->pointer = op;
 }
 
 static void note_symbol(Definitions *found, Span spelled)
@@ -60,11 +70,11 @@ static void note_symbol(Definitions *found, Span spelled)
     if (!scope->function || span_equal(span_after(spelled, 1), scope->symbol) ||
         !is_first_mention(found, spelled))
         return;
-    FOR_EACH_OP (op, scope->function->block)
-        if (defines_symbol(op, unquoted(span_after(spelled, 1)))) {
-            VEC_PUSH(found->symbols, op);
-            return;
-        }
+    if (!found->definers.count)
+        list_definers(found);
+    const Op *definer = map_get(&found->definers, hash_span(unquoted(span_after(spelled, 1)), 0));
+    if (definer)
+        VEC_PUSH(found->symbols, definer);
 }
 
 static void note_resource(Definitions *found, Span after_keyword)
@@ -135,4 +145,5 @@ void print_with_definitions(Buffer *out, const Scope *scope, Span function)
     buffer_free(&found.resources);
     VEC_FREE(found.symbols);
     map_free(&found.seen);
+    map_free(&found.definers);
 }
