@@ -65,6 +65,13 @@ void op_set_add_around(OpSet *set, const Change *change, const RewriteOptions *o
     op_set_free(&near);
 }
 
+Op *op_holder_in(const Block *block, Op *op)
+{
+    while (op && op->block != block)
+        op = op_parent(op);
+    return op;
+}
+
 void op_set_free(OpSet *set)
 {
     VEC_FREE(set->ops);

@@ -16,3 +16,6 @@ bool op_set_has(const OpSet *set, const Op *op);
  * may be made or undone; ops that are erased are added too. */
 void op_set_add_around(OpSet *set, const Change *change, const RewriteOptions *options);
 void op_set_free(OpSet *set);
+
+/* The op of `block` that is or holds `op`, or NULL. */
+Op *op_holder_in(const Block *block, Op *op);

@@ -90,6 +90,7 @@ typedef struct Walk {
     Workspace *workspace;
     Map places; /* blocks and their arguments to their hashes */
     VEC(const Op *) ops;
+    bool merges_constants;
     uint64_t fixed_ops; /* so far: those whose order matters */
 } Walk;
 
@@ -117,8 +118,17 @@ static void hash_places(Walk *walk, const Op *owner, uint64_t hash)
         }
 }
 
+/* A block around the ops at hand is the same in every state. */
+static uint64_t place_hash(const Walk *walk, const Block *block)
+{
+    const MapEntry *place = map_find(&walk->places, POINTER_KEY(block));
+    return place ? place->number : POINTER_KEY(block);
+}
+
 static uint64_t value_hash(const Walk *walk, const Value *value)
 {
+    if (walk->merges_constants && op_is_literal(value->op))
+        return hash_mix(own_hash(walk->workspace, value->op), place_hash(walk, value->op->block));
     const OpHashes *producer = visited(walk, value->op);
     if (producer)
         return hash_mix(producer->from_operands, (uint64_t)(value - value->op->results));
@@ -136,8 +146,7 @@ static bool keeps_its_place(const Op *op)
 
 static void hash_forwards(Walk *walk, const Op *op)
 {
-    uint64_t hash = hash_mix(own_hash(walk->workspace, op),
-                             map_entry(&walk->places, POINTER_KEY(op->block))->number);
+    uint64_t hash = hash_mix(own_hash(walk->workspace, op), place_hash(walk, op->block));
     for (size_t i = 0; i < op->operand_count; i++)
         hash = hash_mix(hash, value_hash(walk, op_operand(op, i)));
     if (keeps_its_place(op))
@@ -148,10 +157,21 @@ static void hash_forwards(Walk *walk, const Op *op)
     VEC_PUSH(walk->ops, op);
 }
 
+/* An op with a user outside the walk is not interchangeable with an equal one. */
+static uint64_t outside_users_hash(const Walk *walk, const Op *op)
+{
+    for (size_t i = 0; i < op->result_count; i++)
+        FOR_EACH_USE (use, &op->results[i])
+            if (!visited(walk, use->user))
+                return POINTER_KEY(op);
+    return 0;
+}
+
 static uint64_t hash_backwards(const Walk *walk, const Op *op)
 {
     const OpHashes *hashes = &walk->workspace->hashes.at[op->id];
-    const uint64_t hash = hash_mix(hashes->from_operands, hashes->from_users);
+    const uint64_t hash =
+        hash_mix(hashes->from_operands, hashes->from_users + outside_users_hash(walk, op));
     for (size_t i = 0; i <= op->operand_count; i++) {
         OpHashes *earlier =
             visited(walk, i < op->operand_count ? op_operand(op, i)->op : op_parent(op));
@@ -159,6 +179,27 @@ static uint64_t hash_backwards(const Walk *walk, const Op *op)
             earlier->from_users += hash_mix(hash, i);
     }
     return hash;
+}
+
+static uint64_t finish(Walk *walk)
+{
+    uint64_t sum = 1;
+    while (walk->ops.count)
+        sum += hash_backwards(walk, VEC_POP(walk->ops));
+    VEC_FREE(walk->ops);
+    map_free(&walk->places);
+    return sum;
+}
+
+uint64_t state_hash_of_part(Module *module, Op *const *ops, size_t count, EqualConstants constants)
+{
+    Walk walk = {.workspace = workspace_of(module),
+                 .merges_constants = constants == CONSTANTS_MERGED};
+    walk.workspace->walks++;
+    for (size_t i = 0; i < count; i++)
+        if (!walk.merges_constants || !op_is_literal(ops[i]))
+            hash_forwards(&walk, ops[i]);
+    return finish(&walk);
 }
 
 uint64_t state_hash(const Op *within)
@@ -170,10 +211,5 @@ uint64_t state_hash(const Op *within)
     hash_places(&walk, within, 0);
     FOR_EACH_OP_UNDER (op, within)
         hash_forwards(&walk, op);
-    uint64_t sum = 1;
-    while (walk.ops.count)
-        sum += hash_backwards(&walk, VEC_POP(walk.ops));
-    VEC_FREE(walk.ops);
-    map_free(&walk.places);
-    return sum;
+    return finish(&walk);
 }

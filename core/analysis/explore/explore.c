@@ -57,7 +57,7 @@ static void sum_up(const Explorer *explorer, const GroupList *groups)
     Exploration *found = explorer->found;
     found->groups = groups->count;
     found->outcome_count = 1;
-    found->exhaustive = true;
+    found->exhaustive = !found->interrupted;
     for (size_t i = 0; i < groups->count; i++) {
         const Group *group = &explorer->groups[groups->at[i]];
         const size_t ends = group->searched ? group->graph.ends.count : 0;

@@ -8,13 +8,17 @@
 
 #include "core/analysis/explore.h"
 #include "core/analysis/explore/state_graph.h"
-#include "core/analysis/trial.h"
+#include "core/analysis/explore/window.h"
+#include "core/rewrite/state_hash.h"
 
 typedef struct Group {
-    uint32_t leader;  /* the group that it has joined, or its own number */
-    uint32_t size;    /* its matches in the starting state */
-    const Op *within; /* the function that holds them, or Module.root */
+    uint32_t leader;           /* the group that it has joined, or its own number */
+    uint32_t size;             /* its matches in the starting state */
+    uint32_t next_start;       /* in a ring of those */
+    uint32_t earlier_in_scope; /* the start before its own in that function, counted from 1 */
+    const Op *within;          /* the function that holds them, or Module.root */
     bool searched, truncated;
+    Window window;
     StateGraph graph;
 } Group;
 
@@ -31,7 +35,19 @@ typedef struct Explorer {
     Group *groups;
     Map start_numbers; /* from match_key, counted from 1 */
     Map claims;        /* to the number of a group, counted from 1 */
+    Map last_starts;   /* from a scope, counted from 1 */
+    Map sizes;         /* from Group.within to the number of its ops */
 } Explorer;
+
+/* Reports progress. Once it is false, it stays so. */
+static inline bool explorer_goes_on(const Explorer *explorer)
+{
+    const ExploreRequest *request = explorer->request;
+    Exploration *found = explorer->found;
+    found->interrupted = found->interrupted || !progress_continues(request->progress, "exploring",
+                                                                   explorer->work, request->budget);
+    return !found->interrupted;
+}
 
 /* groups.c */
 
@@ -45,14 +61,13 @@ uint32_t group_of_op(Explorer *explorer, const Op *op);
 Candidates group_matches(Explorer *explorer, uint32_t group);
 /* Claims what the trial's last step touches. False if that joins the group to another. */
 bool group_claim_step(Explorer *explorer, uint32_t group);
-/* Merges equal constants that only spell attributes, as old TOSA's permutations do. Those steps
- * commute with all others, so they are made last, and join no groups. */
-void merge_spelling_constants(Explorer *explorer, const Op *within);
+/* Tells the group's states apart. */
+uint64_t group_state_hash(Explorer *explorer, uint32_t group, EqualConstants constants);
 
 /* search.c */
 
 /* Fills the group's graph, spending at most `budget`. It stops early if the group joins another. */
-void group_search(Explorer *explorer, uint32_t group, int64_t budget);
+void group_search(Explorer *explorer, uint32_t number, int64_t budget);
 /* Whether its search has found what the request may stop at. */
 bool group_meets_goal(const Explorer *explorer, const Group *group);
 

@@ -1,37 +1,19 @@
 /* Which matches can affect one another. */
 #include "core/analysis/explore/explorer.h"
+#include "core/analysis/explore/spelling_constants.h"
 #include "core/base/hash.h"
 #include "core/ops/fields.h"
 #include "core/rewrite/reach.h"
 #include "core/rewrite/state_hash.h"
 
-static uint64_t match_key(const Candidate *match)
+/* any.cse merges all equal ops in one step, whichever of them it starts at. */
+static uint64_t match_key(const Explorer *explorer, const Candidate *match)
 {
-    return hash_mix(match->root->id, match->pattern->index);
-}
-
-static bool spells_attribute(const Use *use)
-{
-    if (op_kind(use->value->op) == OP_CONST_SHAPE)
-        return true;
-    const int index = (int)(use - use->user->operands);
-    return index > 0 &&
-           (op_kind(use->user) == OP_TRANSPOSE ||
-            (op_kind(use->user) == OP_PAD && op_field_operand(use->user, FIELD_PADDING) == index));
-}
-
-static bool is_constant(const Op *op)
-{
-    return op_kind(op) == OP_CONSTANT || op_kind(op) == OP_CONST_SHAPE;
-}
-
-static bool is_spelling_constant(const Op *op)
-{
-    if (!is_constant(op))
-        return false;
-    /* One use decides: a constant that is both data and a permutation is not worth a long walk. */
-    const Use *use = op->results[0].uses;
-    return use && spells_attribute(use);
+    const Op *root = match->root;
+    if (match->pattern != explorer->cse)
+        return hash_mix(root->id, match->pattern->index);
+    const Value *source = root->operand_count ? op_operand(root, 0) : NULL;
+    return hash_mix(hash_mix(op_own_hash(root), POINTER_KEY(root->block)), POINTER_KEY(source));
 }
 
 static bool matches(const Explorer *explorer, const Candidate *match)
@@ -40,42 +22,64 @@ static bool matches(const Explorer *explorer, const Candidate *match)
            VERDICT_MATCHED;
 }
 
-/* Without a group, every match. */
-static Candidates find_matches(Explorer *explorer, const Op *within, uint32_t group)
+typedef struct Finder {
+    Explorer *explorer;
+    uint32_t group; /* NO_STATE for every match */
+    Candidates found;
+    Map merges; /* the keys of the matches of any.cse so far */
+} Finder;
+
+static void find_matches_at(Finder *finder, Op *op)
 {
-    Candidates found = {0};
-    FOR_EACH_OP_UNDER (op, within) {
-        const Patterns *patterns = patterns_at(explorer->request->options, op);
-        for (size_t i = 0; i < patterns->count; i++) {
-            const Candidate match = {patterns->at[i], op};
-            if ((match.pattern == explorer->cse && is_spelling_constant(op)) ||
-                !matches(explorer, &match))
-                continue;
-            const MapEntry *start = map_find(&explorer->start_numbers, match_key(&match));
-            if (!start || group_leader(explorer, (uint32_t)start->number - 1) == group)
-                VEC_PUSH(found, match);
-        }
+    Explorer *explorer = finder->explorer;
+    const Patterns *patterns = patterns_at(explorer->request->options, op);
+    for (size_t i = 0; i < patterns->count; i++) {
+        const Candidate match = {patterns->at[i], op};
+        const bool merges = match.pattern == explorer->cse;
+        if ((merges && op_is_spelling_constant(op)) || !matches(explorer, &match))
+            continue;
+        const uint64_t key = match_key(explorer, &match);
+        const MapEntry *start = map_find(&explorer->start_numbers, key);
+        if ((!merges || !map_entry(&finder->merges, key)->number++) &&
+            (!start || group_leader(explorer, (uint32_t)start->number - 1) == finder->group))
+            VEC_PUSH(finder->found, match);
     }
-    return found;
+}
+
+/* A pattern may look into the regions of its root, or of its root's producer. */
+static void find_matches_around(Finder *finder, const Window *window)
+{
+    OpSet outer = {0};
+    for (Op *op = window->block->region->owner; op != window->within && op->block;
+         op = op_parent(op)) {
+        op_set_add(&outer, op);
+        for (size_t i = 0; i < op->result_count; i++)
+            FOR_EACH_USE (use, &op->results[i])
+                op_set_add(&outer, use->user);
+    }
+    for (size_t i = 0; i < outer.ops.count; i++)
+        find_matches_at(finder, outer.ops.at[i]);
+    op_set_free(&outer);
 }
 
 Candidates group_matches(Explorer *explorer, uint32_t group)
 {
-    return find_matches(explorer, explorer->groups[group].within, group);
+    Window *window = &explorer->groups[group].window;
+    Finder finder = {.explorer = explorer, .group = group};
+    if (window->block)
+        find_matches_around(&finder, window);
+    window_list(window, &explorer->trial);
+    for (size_t i = 0; i < window->ops.count; i++)
+        find_matches_at(&finder, window->ops.at[i]);
+    map_free(&finder.merges);
+    return finder.found;
 }
 
-void merge_spelling_constants(Explorer *explorer, const Op *within)
+uint64_t group_state_hash(Explorer *explorer, uint32_t group, EqualConstants constants)
 {
-    if (!explorer->cse)
-        return;
-    Candidates constants = {0};
-    FOR_EACH_OP_UNDER (op, within)
-        if (is_spelling_constant(op))
-            VEC_PUSH(constants, (Candidate){explorer->cse, op});
-    for (size_t i = 0; i < constants.count; i++)
-        if (!constants.at[i].root->erased)
-            trial_apply(&explorer->trial, constants.at[i], explorer->request->options);
-    VEC_FREE(constants);
+    Window *window = &explorer->groups[group].window;
+    window_list(window, &explorer->trial);
+    return state_hash_of_part(explorer->trial.module, window->ops.at, window->ops.count, constants);
 }
 
 uint32_t group_leader(Explorer *explorer, uint32_t group)
@@ -93,6 +97,9 @@ static void join(Explorer *explorer, uint32_t a, uint32_t b)
     Group *leader = &explorer->groups[a < b ? a : b], *other = &explorer->groups[a < b ? b : a];
     other->leader = leader->leader;
     leader->size += other->size;
+    const uint32_t after_leader = leader->next_start;
+    leader->next_start = other->next_start;
+    other->next_start = after_leader;
     leader->searched = false;
     if (leader->within != other->within)
         leader->within = explorer->trial.module->root;
@@ -102,6 +109,7 @@ typedef struct Claimant {
     Explorer *explorer;
     uint32_t group;
     bool joined;
+    Map seen; /* a value may be in every edit of a step, and have as many users */
 } Claimant;
 
 static void claim(Claimant *claimant, uint64_t key)
@@ -150,8 +158,9 @@ static void claim_with_deep_roots(Claimant *claimant, const Op *op)
 /* A value gains or loses a use, which the guards of its producer and its other users may count. */
 static void claim_uses(Claimant *claimant, const Use *changed, const Value *value, bool may_die)
 {
-    if (!value->op || spells_attribute(changed) ||
-        !(may_die || is_watched(claimant->explorer, value->op)))
+    if (!value->op || use_spells_attribute(changed) ||
+        !(may_die || is_watched(claimant->explorer, value->op)) ||
+        map_entry(&claimant->seen, POINTER_KEY(value))->number++)
         return;
     claim_with_deep_roots(claimant, value->op);
     FOR_EACH_USE (use, value)
@@ -169,7 +178,7 @@ static void claim_likeness(Claimant *claimant, const Op *op)
         if (!source->op || is_original(explorer, source->op))
             claim(claimant, hash_span((Span){(const char *)perm.axis, (size_t)perm.rank},
                                       POINTER_KEY(source)));
-    } else if (op_kind(op) == OP_CONSTANT && op->results[0].uses && !is_spelling_constant(op)) {
+    } else if (op_kind(op) == OP_CONSTANT && op->results[0].uses && !op_is_spelling_constant(op)) {
         claim(claimant, hash_mix(op_own_hash(op), POINTER_KEY(op_scope(op))));
     }
 }
@@ -184,7 +193,7 @@ static void claim_edit(Claimant *claimant, const Edit *edit, bool may_die)
         claim_uses(claimant, edit->use, edit->to, may_die);
     } else {
         /* An erased constant had no other user, and it is claimed through the one it had. */
-        if (!is_constant(op))
+        if (!op_is_literal(op))
             claim_op(claimant, op);
         for (size_t i = 0; i < op->operand_count; i++)
             claim_uses(claimant, &op->operands[i], op_operand(op, i), may_die);
@@ -197,15 +206,15 @@ static void claim_edit(Claimant *claimant, const Edit *edit, bool may_die)
 static void claim_callee(Claimant *claimant, const Op *call)
 {
     const Explorer *explorer = claimant->explorer;
-    const Scope *callee = call_target(call);
-    for (size_t i = 0; i < explorer->starts.count; i++)
-        if (op_scope(explorer->starts.at[i].root) == callee)
-            claim_op(claimant, explorer->starts.at[i].root);
+    const MapEntry *last = map_find(&explorer->last_starts, POINTER_KEY(call_target(call)));
+    for (uint32_t i = last ? (uint32_t)last->number : 0; i;
+         i = explorer->groups[i - 1].earlier_in_scope)
+        claim_op(claimant, explorer->starts.at[i - 1].root);
 }
 
 bool group_claim_step(Explorer *explorer, uint32_t group)
 {
-    Claimant claimant = {explorer, group, false};
+    Claimant claimant = {.explorer = explorer, .group = group};
     const TrialStep *step = &VEC_LAST(explorer->trial.steps);
     const bool may_die = step->made.pattern->rule->traits & TRAIT_ERASES_DEAD;
     claim_op(&claimant, step->made.root);
@@ -213,6 +222,7 @@ bool group_claim_step(Explorer *explorer, uint32_t group)
         claim_callee(&claimant, step->made.root);
     for (size_t i = 0; i < step->change.count; i++)
         claim_edit(&claimant, &step->change.edits[i], may_die);
+    map_free(&claimant.seen);
     return !claimant.joined;
 }
 
@@ -228,15 +238,26 @@ void groups_create(Explorer *explorer)
     const RewriteOptions *options = explorer->request->options;
     const Pattern *cse = pattern_find(options->context, SPAN("any.cse"), NULL);
     explorer->cse = options_enables(options, cse) ? cse : NULL;
-    explorer->starts = find_matches(explorer, root, NO_STATE);
+    Finder finder = {.explorer = explorer, .group = NO_STATE};
+    FOR_EACH_OP_UNDER (op, root)
+        if (explorer_goes_on(explorer))
+            find_matches_at(&finder, op);
+    map_free(&finder.merges);
+    explorer->starts = finder.found;
     explorer->groups = memory_zeroed(explorer->starts.count + 1, sizeof(Group));
     for (uint32_t i = 0; i < explorer->starts.count; i++) {
         const Candidate *start = &explorer->starts.at[i];
         const Op *function = op_scope(start->root)->function;
-        explorer->groups[i] = (Group){.leader = i, .size = 1, .within = function ? function : root};
-        map_entry(&explorer->start_numbers, match_key(start))->number = i + 1;
+        MapEntry *last = map_entry(&explorer->last_starts, POINTER_KEY(op_scope(start->root)));
+        explorer->groups[i] = (Group){.leader = i,
+                                      .size = 1,
+                                      .next_start = i,
+                                      .earlier_in_scope = (uint32_t)last->number,
+                                      .within = function ? function : root};
+        last->number = i + 1;
+        map_entry(&explorer->start_numbers, match_key(explorer, start))->number = i + 1;
     }
-    for (uint32_t i = 0; i < explorer->starts.count; i++) {
+    for (uint32_t i = 0; i < explorer->starts.count && explorer_goes_on(explorer); i++) {
         if (trial_apply(&explorer->trial, explorer->starts.at[i], explorer->request->options))
             group_claim_step(explorer, i);
         trial_rewind(&explorer->trial, 0);
@@ -245,8 +266,12 @@ void groups_create(Explorer *explorer)
 
 void groups_free(Explorer *explorer)
 {
-    for (size_t i = 0; i < explorer->starts.count; i++)
+    for (size_t i = 0; i < explorer->starts.count; i++) {
         state_graph_free(&explorer->groups[i].graph);
+        window_free(&explorer->groups[i].window);
+    }
+    map_free(&explorer->last_starts);
+    map_free(&explorer->sizes);
     free(explorer->groups);
     VEC_FREE(explorer->starts);
     map_free(&explorer->start_numbers);

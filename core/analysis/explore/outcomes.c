@@ -1,6 +1,6 @@
 /* From the groups' graphs back to steps on the module. */
 #include "core/analysis/explore/explorer.h"
-#include "core/rewrite/state_hash.h"
+#include "core/analysis/explore/spelling_constants.h"
 
 /* A step of one group, in a form that still holds after other groups have made ops. */
 typedef struct Move {
@@ -19,7 +19,9 @@ typedef struct Way {
 static Move move_of(const Explorer *explorer, Candidate step)
 {
     Move move = {.pattern = step.pattern, .original = step.root};
-    for (size_t i = 0; i < explorer->trial.steps.count; i++) {
+    if (step.root->id < explorer->first_new_id)
+        return move;
+    for (size_t i = explorer->trial.steps.count; move.original && i-- > 0;) {
         const Change *change = &explorer->trial.steps.at[i].change;
         for (size_t k = 0; k < change->count; k++)
             if (change->edits[k].kind == EDIT_INSERT && change->edits[k].op == step.root)
@@ -48,7 +50,8 @@ static bool follow(Explorer *explorer, uint32_t number, const StateEdge *edge)
         if (matches.at[i].pattern != edge->pattern ||
             !trial_apply(trial, matches.at[i], explorer->request->options))
             continue;
-        arrived = state_hash(group->within) == group->graph.states.at[edge->to].hash;
+        arrived = group_state_hash(explorer, number, CONSTANTS_APART) ==
+                  group->graph.states.at[edge->to].hash;
         if (!arrived)
             trial_rewind(trial, trial->steps.count - 1);
     }
@@ -136,8 +139,8 @@ static void add_combination(Explorer *explorer, const GroupList *groups, const W
         walk(explorer, ends[i] ? &ways[i] : &best[i], &outcome);
         VEC_FREE(ways[i].moves);
     }
-    if (!explorer->request->focus)
-        merge_spelling_constants(explorer, explorer->trial.module->root);
+    if (!explorer->request->focus && explorer->cse)
+        spelling_constants_merge(&explorer->trial, explorer->cse, explorer->request->options);
     add_outcome(explorer, outcome);
     trial_rewind(&explorer->trial, 0);
     free(ways);
@@ -172,12 +175,13 @@ void outcomes_list(Explorer *explorer, const GroupList *groups)
         return;
     Way *best = memory_zeroed(groups->count + 1, sizeof *best);
     uint32_t *ends = memory_zeroed(groups->count + 1, sizeof *ends);
-    for (size_t i = 0; i < groups->count; i++)
+    for (size_t i = 0; i < groups->count && explorer_goes_on(explorer); i++)
         best[i] = find_way(explorer, groups->at[i], 0);
-    do
+    for (bool more = true; more && explorer_goes_on(explorer);) {
         add_combination(explorer, groups, best, ends);
-    while (found->outcomes.count < MAX_LISTED_OUTCOMES && !found->interrupted &&
-           next_combination(explorer, groups, ends, found->outcome_count > MAX_LISTED_OUTCOMES));
+        more = found->outcomes.count < MAX_LISTED_OUTCOMES &&
+               next_combination(explorer, groups, ends, found->outcome_count > MAX_LISTED_OUTCOMES);
+    }
     for (size_t i = 0; i < groups->count; i++)
         VEC_FREE(best[i].moves);
     free(ends);

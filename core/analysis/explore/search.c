@@ -1,8 +1,9 @@
 /* The search of one group, depth first so that ends turn up long before the budget is spent. */
 #include "core/analysis/explore/explorer.h"
-#include "core/rewrite/state_hash.h"
+#include "core/analysis/explore/spelling_constants.h"
+#include "core/base/hash.h"
 
-/* Hashing a state walks its function, so a step there counts once for each OPS_PER_UNIT ops. */
+/* Hashing a state walks its window, so a step there counts once for each OPS_PER_UNIT ops. */
 enum { OPS_PER_UNIT = 64, LEAST_DEPTH = 64, DEPTH_PER_OP = 8, GROWTH_WINDOW = 16 };
 
 typedef struct Frame {
@@ -24,10 +25,7 @@ typedef struct Search {
 static bool may_try_step(Search *search)
 {
     Explorer *explorer = search->explorer;
-    const ExploreRequest *request = explorer->request;
-    if (!progress_continues(request->progress, "exploring", explorer->work, request->budget))
-        explorer->found->interrupted = true;
-    if (explorer->found->interrupted || explorer->work >= search->work_limit) {
+    if (!explorer_goes_on(explorer) || explorer->work >= search->work_limit) {
         search->group->truncated = search->stopped = true;
         return false;
     }
@@ -45,14 +43,16 @@ bool group_meets_goal(const Explorer *explorer, const Group *group)
 
 static void record_end(Search *search, uint32_t state)
 {
-    Trial *trial = &search->explorer->trial;
+    Explorer *explorer = search->explorer;
     StateGraph *graph = &search->group->graph;
-    const size_t depth = trial->steps.count;
-    merge_spelling_constants(search->explorer, search->group->within);
-    const uint64_t hash = trial->steps.count == depth ? graph->states.at[state].hash
-                                                      : state_hash(search->group->within);
-    state_graph_add_end(graph, state, hash, trial_cost(trial, 0));
-    trial_rewind(trial, depth);
+    uint64_t hash = graph->states.at[state].hash;
+    Cost cost = trial_cost(&explorer->trial, 0);
+    if (explorer->cse) {
+        cost.ops = ops_added_once_merged(&explorer->trial, explorer->first_new_id);
+        hash = hash_mix(group_state_hash(explorer, search->number, CONSTANTS_MERGED),
+                        (uint64_t)cost.ops);
+    }
+    state_graph_add_end(graph, state, hash, cost);
 }
 
 static void try_step(Search *search, Frame *frame, Candidate step)
@@ -61,9 +61,14 @@ static void try_step(Search *search, Frame *frame, Candidate step)
     StateGraph *graph = &search->group->graph;
     if (!trial_apply(&explorer->trial, step, explorer->request->options))
         return;
-    search->stopped = !group_claim_step(explorer, search->number);
-    const uint32_t to = state_graph_state(graph, state_hash(search->group->within));
+    search->stopped =
+        !group_claim_step(explorer, search->number) ||
+        !window_covers(&search->group->window, &VEC_LAST(explorer->trial.steps).change);
+    const uint64_t hash = group_state_hash(explorer, search->number, CONSTANTS_APART);
     trial_rewind(&explorer->trial, explorer->trial.steps.count - 1);
+    if (search->stopped)
+        return;
+    const uint32_t to = state_graph_state(graph, hash);
     VEC_PUSH(graph->edges, (StateEdge){frame->state, to, step.pattern});
     VEC_PUSH(frame->steps, step);
     graph->states.at[frame->state].edge_count++;
@@ -97,7 +102,7 @@ static void leave(Search *search)
     trial_rewind(&search->explorer->trial, search->path.count ? search->path.count - 1 : 0);
 }
 
-/* A long path is a sign of growth only if it has made the function much larger. */
+/* A long path is a sign of growth only if it has made the window much larger. */
 static void note_depth_limit(Search *search)
 {
     const Trial *trial = &search->explorer->trial;
@@ -127,25 +132,53 @@ static void advance(Search *search)
         enter(search, to);
 }
 
-void group_search(Explorer *explorer, uint32_t group, int64_t budget)
+static size_t count_ops_within(Explorer *explorer, const Op *within)
 {
-    Search search = {.explorer = explorer,
-                     .number = group,
-                     .group = &explorer->groups[group],
-                     .work_limit = explorer->work + budget};
-    StateGraph *graph = &search.group->graph;
-    state_graph_free(graph);
-    search.group->searched = true;
-    search.group->truncated = budget <= 0 || explorer->found->interrupted;
-    if (search.group->truncated)
-        return;
+    MapEntry *size = map_entry(&explorer->sizes, POINTER_KEY(within));
+    if (!size->number)
+        FOR_EACH_OP_UNDER (op, within)
+            size->number++;
+    return size->number;
+}
 
-    const int64_t ops = cost_under(search.group->within).ops;
-    search.work_per_step = 1 + ops / OPS_PER_UNIT;
-    search.depth_limit = LEAST_DEPTH + DEPTH_PER_OP * (size_t)ops;
-    enter(&search, state_graph_state(graph, state_hash(search.group->within)));
+static void search_window(Search search)
+{
+    Group *group = search.group;
+    state_graph_free(&group->graph);
+    group->truncated = false;
+    search.work_per_step = 1 + (int64_t)group->window.size / OPS_PER_UNIT;
+    search.depth_limit = LEAST_DEPTH + DEPTH_PER_OP * group->window.size;
+    const uint64_t hash = group_state_hash(search.explorer, search.number, CONSTANTS_APART);
+    enter(&search, state_graph_state(&group->graph, hash));
     while (search.path.count)
         advance(&search);
     VEC_FREE(search.path);
-    state_graph_sort_ends(graph);
+    state_graph_sort_ends(&group->graph);
+}
+
+void group_search(Explorer *explorer, uint32_t number, int64_t budget)
+{
+    Group *group = &explorer->groups[number];
+    Window *window = &group->window;
+    state_graph_free(&group->graph);
+    window_free(window);
+    group->searched = true;
+    group->truncated = budget <= 0 || explorer->found->interrupted;
+    if (group->truncated)
+        return;
+
+    *window = (Window){.options = explorer->request->options,
+                       .within = group->within,
+                       .first_new_id = explorer->first_new_id};
+    for (uint32_t i = 0, start = number; i < group->size;
+         i++, start = explorer->groups[start].next_start)
+        window_require(window, explorer->starts.at[start].root);
+    const Search search = {.explorer = explorer,
+                           .number = number,
+                           .group = group,
+                           .work_limit = explorer->work + budget};
+    while (window->missing.ops.count && group->leader == number && group->searched) {
+        window_widen(window, count_ops_within(explorer, group->within));
+        search_window(search);
+    }
 }

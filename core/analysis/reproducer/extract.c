@@ -52,17 +52,9 @@ static bool is_small_constant(const Op *op)
            constant_literal(op).form == LITERAL_SPLAT;
 }
 
-/* The op of `block` that is or holds `op`, or NULL. */
-static Op *holder_in(const Block *block, Op *op)
-{
-    while (op && op->block != block)
-        op = op_parent(op);
-    return op;
-}
-
 static void add_neighbour(OpSet *set, const Block *block, Op *op)
 {
-    Op *holder = holder_in(block, op);
+    Op *holder = op_holder_in(block, op);
     if (holder && extract_can_take(holder) && !is_small_constant(holder))
         op_set_add(set, holder);
 }

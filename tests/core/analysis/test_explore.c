@@ -128,6 +128,22 @@ static void compare(Module *module, const RewriteOptions *options, Dialect diale
     arena_free(&search.arena);
 }
 
+/* In a long function, a search looks only at the ops around its steps. */
+static Module *open_in_long_function(Random *random, Dialect dialect, int ops)
+{
+    Buffer tangle = {0}, text = {0};
+    tangle_print(&tangle, random, dialect, ops);
+    const char *body = strchr(buffer_text(&tangle), '\n') + 1;
+    buffer_add(&text, span_between(tangle.data, body));
+    for (int i = 0; i < 70; i++)
+        buffer_add_text(&text, "  my.nothing\n");
+    buffer_add_text(&text, body);
+    Module *module = open_cleanly(buffer_text(&text));
+    buffer_free(&tangle);
+    buffer_free(&text);
+    return module;
+}
+
 static Coverage compare_on_tangles(const char *patterns)
 {
     static const Dialect dialects[] = {DIALECT_STABLEHLO, DIALECT_VECTOR, DIALECT_TOSA};
@@ -137,7 +153,9 @@ static Coverage compare_on_tangles(const char *patterns)
     Random random = {1};
     for (size_t round = 0; round < ROUNDS; round++) {
         const Dialect dialect = dialects[round % COUNT_OF(dialects)];
-        Module *module = tangle_open(&random, dialect, random_between(&random, 3, 8));
+        Module *module =
+            round % 2 ? open_in_long_function(&random, dialect, random_between(&random, 6, 14))
+                      : tangle_open(&random, dialect, random_between(&random, 3, 8));
         compare(module, &options, dialect, &seen);
         module_free(module);
     }
