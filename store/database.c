@@ -210,8 +210,39 @@ static void set_file_modes(Store *store)
     sqlite3_busy_timeout(store->connection, patience(store));
 }
 
+/* A database that may not be changed is migrated in a temporary copy. */
+static void switch_to_copy(Store *store)
+{
+    sqlite3 *copy = NULL;
+    check(store, sqlite3_open("", &copy));
+    sqlite3_backup *backup = sqlite3_backup_init(copy, "main", store->connection, "main");
+    check(store, backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM);
+    sqlite3_backup_finish(backup);
+    database_disconnect(store);
+    store->connection = copy;
+}
+
+/* Format 1 was made readable by all. One that others may write was opened to them on purpose. */
+static void make_private(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_mode & (S_IWGRP | S_IWOTH))
+        return;
+    Buffer part = {0};
+    for (Span endings = SPAN(",-wal,-shm"), ending; span_split(&endings, ',', &ending);) {
+        buffer_truncate(&part, 0);
+        buffer_printf(&part, "%s%.*s", path, SPAN_ARG(ending));
+        chmod(buffer_text(&part), status.st_mode & S_IRWXU);
+    }
+    buffer_free(&part);
+}
+
 static void bring_up_to_date(Store *store)
 {
+    if (store->read_only)
+        switch_to_copy(store);
+    else
+        make_private(store->path);
     set_file_modes(store);
     execute(store, "BEGIN IMMEDIATE");
     /* Another process may have done it meanwhile. */

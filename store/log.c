@@ -2,7 +2,8 @@
 
 #include <time.h>
 
-#include "core/session/export/export.h"
+#include "core/session/record/patch.h"
+#include "core/session/settings.h"
 #include "store/database.h"
 #include "store/load.h"
 
@@ -18,7 +19,7 @@ typedef struct GivenCommand {
 /* What the database holds of the session; an `id` of 0 is nothing. */
 typedef struct Saved {
     Stored stored;
-    size_t steps, annotations;
+    size_t steps, annotations, expectations, rule_loads;
     uint64_t version;
 } Saved;
 
@@ -31,6 +32,8 @@ struct Log {
     VEC(GivenCommand) unsaved;
     Arena unsaved_lines;
     Buffer problem;
+    Buffer view;
+    bool view_is_saved;
 };
 
 /* Sessions on the same file share its text. */
@@ -43,25 +46,64 @@ static int64_t save_text(Store *store, Span text)
               : INSERT(store, "INSERT INTO texts (size, text) VALUES (?, ?)", size, sql_span(text));
 }
 
-static void save_step(Store *store, int64_t session, const Step *step)
+/* A new module that is mostly its parent's is kept as a patch. */
+static bool print_short_patch(Buffer *patch, History *history, const Step *step)
+{
+    if (step->kind != STEP_MODULE || step->module->split != step->parent->module->split)
+        return false;
+    Buffer before = {0};
+    history_print_state(history, step->parent, &before);
+    patch_print(patch, buffer_span(&before), step->module->source);
+    buffer_free(&before);
+    return patch->length < step->module->source.length / 2;
+}
+
+static void save_step(Store *store, int64_t session, History *history, const Step *step)
 {
     const Parameter none = sql_text(NULL);
-    const bool is_pattern = step->kind == STEP_PATTERN;
-    const Parameter text = is_pattern ? none : sql_int(save_text(store, step->module->source));
+    Parameter text = none, change = none, patch = none;
+    Buffer difference = {0};
+    if (step->kind == STEP_PATTERN)
+        change = sql_span(step->record);
+    else if (step->kind == STEP_TOOL)
+        patch = sql_span(step->record);
+    else if (print_short_patch(&difference, history, step))
+        patch = sql_span(buffer_span(&difference));
+    else
+        text = sql_int(save_text(store, step->module->source));
     EXECUTE(store,
             "INSERT INTO steps (session, number, parent, label, transposes, text, split, pattern,"
-            " address, fold_limit, change) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " address, fold_limit, change, pass, patch, rule_files)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             sql_int(session), sql_int((int64_t)step->number),
             step->parent ? sql_int((int64_t)step->parent->number) : none, sql_text(step->label),
             sql_int(step->cost.transposes), text, sql_int(step->module->split),
-            sql_text(step->pattern), sql_text(step->address), sql_int(step->fold_limit),
-            is_pattern ? sql_span(step->record) : none);
+            sql_text(step->pattern), sql_text(step->address), sql_int(step->fold_limit), change,
+            sql_text(step->pass), patch, sql_int((int64_t)step->rule_loads));
+    buffer_free(&difference);
 }
 
-static void save_tree(Store *store, const History *history, Saved *saved)
+static void save_rule_files(Store *store, const Session *session, Saved *saved)
+{
+    for (; saved->rule_loads < session->rule_loads.count; saved->rule_loads++) {
+        const RuleFile *file = &session->rule_loads.at[saved->rule_loads];
+        EXECUTE(store, "INSERT INTO rule_files VALUES (?, ?, ?, ?)", sql_int(saved->stored.id),
+                sql_int((int64_t)saved->rule_loads), sql_text(file->name), sql_span(file->text));
+    }
+}
+
+static void save_tree(Store *store, History *history, Saved *saved)
 {
     for (; saved->steps < history->steps.count; saved->steps++)
-        save_step(store, saved->stored.id, history->steps.at[saved->steps]);
+        save_step(store, saved->stored.id, history, history->steps.at[saved->steps]);
+    for (; saved->expectations < history->expectations.count; saved->expectations++) {
+        const Expectation *held = history->expectations.at[saved->expectations];
+        EXECUTE(store,
+                "INSERT INTO expectations (session, step, line, settings, rule_files)"
+                " VALUES (?, ?, ?, ?, ?)",
+                sql_int(saved->stored.id), sql_int((int64_t)held->step->number),
+                sql_text(held->line), sql_text(held->settings), sql_int((int64_t)held->rule_loads));
+    }
     for (; saved->annotations < history->annotated.count; saved->annotations++) {
         const Step *step = history->annotated.at[saved->annotations];
         EXECUTE(store, "UPDATE steps SET mark = ?, note = ? WHERE session = ? AND number = ?",
@@ -85,15 +127,17 @@ static void save_place(const Log *log, Stored *stored)
 {
     const Session *session = log->session;
     Buffer settings = {0};
-    export_settings(&settings, session);
+    settings_print(&settings, session);
     for (size_t i = 0; i < session->breakpoints.list.count; i++)
         buffer_printf(&settings, "break %s\n", session->breakpoints.list.at[i].target);
     stored->revision++;
     EXECUTE(log->store,
-            "UPDATE sessions SET updated = " NOW ", revision = ?, current_step = ?, settings = ?"
-            " WHERE id = ?",
+            "UPDATE sessions SET updated = " NOW ", revision = ?, current_step = ?, settings = ?,"
+            " input = ?, input_written = ?, view = ? WHERE id = ?",
             sql_int(stored->revision), sql_int((int64_t)session->history.current->number),
-            sql_span(buffer_span(&settings)), sql_int(stored->id));
+            sql_span(buffer_span(&settings)), sql_text(session->input.path),
+            sql_text(session->input.written.text), sql_span(buffer_span(&log->view)),
+            sql_int(stored->id));
     buffer_free(&settings);
 }
 
@@ -118,7 +162,7 @@ static Saved claim_session(const Log *log)
 
 static void save(Log *log)
 {
-    const Session *session = log->session;
+    Session *session = log->session;
     if (!session_is_open(session))
         return;
     if (log->openings != session->openings)
@@ -128,6 +172,7 @@ static void save(Log *log)
     database_begin(log->store, ACCESS_WRITE);
     Saved saved = claim_session(log);
     saved.version = session->version;
+    save_rule_files(log->store, session, &saved);
     save_tree(log->store, &session->history, &saved);
     save_commands(log, &saved.stored);
     save_place(log, &saved.stored);
@@ -137,6 +182,7 @@ static void save(Log *log)
         return;
     }
     log->saved = saved;
+    log->view_is_saved = true;
     log->unsaved.count = 0;
     arena_free(&log->unsaved_lines);
     free(log->name);
@@ -174,14 +220,21 @@ Log *log_resume(Store *store, Session *session, int64_t id, Buffer *messages)
     if (!load_session(store, id, session, &stored, messages))
         return NULL;
     Log *log = observe(store, session);
-    log->saved = (Saved){stored, session->history.steps.count, session->history.annotated.count,
+    const History *history = &session->history;
+    log->saved = (Saved){stored,
+                         history->steps.count,
+                         history->annotated.count,
+                         history->expectations.count,
+                         session->rule_loads.count,
                          session->version};
+    load_view(store, id, &log->view);
+    log->view_is_saved = true;
     return log;
 }
 
 bool log_catch_up(Log *log)
 {
-    if (log->problem.length || log->saved.version != log->session->version)
+    if (log->problem.length || !log->view_is_saved || log->saved.version != log->session->version)
         save(log);
     return !log->problem.length;
 }
@@ -193,6 +246,7 @@ void log_close(Log *log)
     VEC_FREE(log->unsaved);
     arena_free(&log->unsaved_lines);
     buffer_free(&log->problem);
+    buffer_free(&log->view);
     free(log->name);
     free(log);
 }
@@ -200,6 +254,20 @@ void log_close(Log *log)
 int64_t log_session_id(const Log *log)
 {
     return log->saved.stored.id;
+}
+
+const char *log_view(const Log *log)
+{
+    return buffer_text(&log->view);
+}
+
+void log_set_view(Log *log, Span view)
+{
+    if (span_equal(view, buffer_span(&log->view)))
+        return;
+    buffer_truncate(&log->view, 0);
+    buffer_add(&log->view, view);
+    log->view_is_saved = false;
 }
 
 bool log_status(const Log *log, Buffer *out)

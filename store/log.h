@@ -20,5 +20,10 @@ void log_close(Log *log);
 
 /* 0 until it has been saved. */
 int64_t log_session_id(const Log *log);
+/* A text in which the screen keeps its place, "" at first. It is saved with the next command, or at
+ * the close. */
+const char *log_view(const Log *log);
+void log_set_view(Log *log, Span view);
+
 /* Appends "session 7 saved" and gives true, or "not saved: the disk is full" and gives false. */
 bool log_status(const Log *log, Buffer *out);

@@ -43,14 +43,53 @@ static const char format_1[] =
     "CREATE TABLE prompt_lines (id INTEGER PRIMARY KEY, line TEXT NOT NULL);\n"
     "CREATE TABLE lessons (name TEXT PRIMARY KEY, finished TEXT NOT NULL);\n";
 
-static const char format_2[] = "CREATE TABLE attempts (\n"
-                               "  id INTEGER PRIMARY KEY,\n"
-                               "  session INTEGER REFERENCES sessions ON DELETE SET NULL,\n"
-                               "  lesson TEXT NOT NULL,\n"
-                               "  title TEXT NOT NULL,\n"
-                               "  path TEXT NOT NULL,\n"
-                               "  passed INTEGER NOT NULL,\n"
-                               "  commands TEXT NOT NULL);\n";
+/* Format 1 kept an expectation only among the commands, and only a session's last settings. Where a
+ * later command changed those, `is_inferred` says that `settings` holds just the earlier commands.
+ */
+static const char format_2[] =
+    "ALTER TABLE sessions ADD COLUMN input TEXT;\n"
+    "ALTER TABLE sessions ADD COLUMN input_written TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE sessions ADD COLUMN view TEXT NOT NULL DEFAULT '';\n"
+    "ALTER TABLE steps ADD COLUMN pass TEXT;\n"
+    "ALTER TABLE steps ADD COLUMN patch TEXT;\n"
+    "ALTER TABLE steps ADD COLUMN rule_files INTEGER NOT NULL DEFAULT 0;\n"
+    "CREATE TABLE rule_files (\n"
+    "  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,\n"
+    "  number INTEGER NOT NULL,\n"
+    "  name TEXT NOT NULL,\n"
+    "  text TEXT NOT NULL,\n"
+    "  PRIMARY KEY (session, number));\n"
+    "CREATE TABLE expectations (\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,\n"
+    "  step INTEGER NOT NULL,\n"
+    "  line TEXT NOT NULL,\n"
+    "  settings TEXT NOT NULL,\n"
+    "  is_inferred INTEGER NOT NULL DEFAULT 0,\n"
+    "  rule_files INTEGER NOT NULL DEFAULT 0);\n"
+    "CREATE INDEX expectations_by_session ON expectations (session);\n"
+    "CREATE TABLE attempts (\n"
+    "  id INTEGER PRIMARY KEY,\n"
+    "  session INTEGER REFERENCES sessions ON DELETE SET NULL,\n"
+    "  lesson TEXT NOT NULL,\n"
+    "  title TEXT NOT NULL,\n"
+    "  path TEXT NOT NULL,\n"
+    "  passed INTEGER NOT NULL,\n"
+    "  commands TEXT NOT NULL);\n"
+    "WITH given AS (\n"
+    "  SELECT *, substr(line, 1, instr(replace(line, char(9), ' '), ' ') - 1) AS verb\n"
+    "  FROM commands WHERE status = 0),\n"
+    "choices AS (\n"
+    "  SELECT * FROM given WHERE verb IN ('use', 'enable', 'disable', 'benefit', 'set')),\n"
+    "held AS (\n"
+    "  SELECT *, EXISTS (SELECT 1 FROM choices c\n"
+    "    WHERE c.session = given.session AND c.number > given.number) AS is_inferred\n"
+    "  FROM given WHERE verb = 'expect')\n"
+    "INSERT INTO expectations (session, step, line, is_inferred, settings)\n"
+    "SELECT session, step, line, is_inferred, CASE WHEN NOT is_inferred THEN settings ELSE\n"
+    "  (SELECT coalesce(group_concat(line, char(10)), '') FROM (SELECT line FROM choices c\n"
+    "    WHERE c.session = held.session AND c.number < held.number ORDER BY c.number)) END\n"
+    "FROM held JOIN sessions ON sessions.id = session ORDER BY session, number;\n";
 
 static const char *const migrations[] = {format_1, format_2};
 

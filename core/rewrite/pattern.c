@@ -63,18 +63,23 @@ Verdict match_attempt(Match *match)
     return require_shared_guards(match);
 }
 
-bool match_apply(const Match *match, Change *change)
+static bool apply_keeping(const Match *match, const Map *kept_ops, Change *change)
 {
     Module *module = op_scope(match->root)->module;
     Workspace *workspace = workspace_of(module);
     rewriter_begin(&workspace->rewriter, module);
     match->pattern->rule->rewrite(&workspace->rewriter, match);
-    if (!rewriter_commit(&workspace->rewriter, change, match->reason))
+    if (!rewriter_commit(&workspace->rewriter, kept_ops, change, match->reason))
         return false;
     for (size_t i = 0; i < change->count; i++)
         if (change->edits[i].kind == EDIT_INSERT)
             constant_index_add(&workspace->constants, change->edits[i].op);
     return true;
+}
+
+bool match_apply(const Match *match, Change *change)
+{
+    return apply_keeping(match, NULL, change);
 }
 
 static bool may_start_at(const Pattern *pattern, const Op *op)
@@ -139,9 +144,15 @@ Verdict pattern_match(const Pattern *pattern, Op *root, const RewriteOptions *op
     return match_at_any_op(&(Match){pattern, options, root, .reason = reason});
 }
 
+bool pattern_apply_keeping(const Pattern *pattern, Op *root, const RewriteOptions *options,
+                           const Map *kept_ops, Change *change, Buffer *reason)
+{
+    Match match = {pattern, options, root, .reason = reason};
+    return match_at_any_op(&match) == VERDICT_MATCHED && apply_keeping(&match, kept_ops, change);
+}
+
 bool pattern_apply(const Pattern *pattern, Op *root, const RewriteOptions *options, Change *change,
                    Buffer *reason)
 {
-    Match match = {pattern, options, root, .reason = reason};
-    return match_at_any_op(&match) == VERDICT_MATCHED && match_apply(&match, change);
+    return pattern_apply_keeping(pattern, root, options, NULL, change, reason);
 }

@@ -78,3 +78,6 @@ Verdict pattern_match(const Pattern *pattern, Op *root, const RewriteOptions *op
  * A preview is this, then change_discard. */
 bool pattern_apply(const Pattern *pattern, Op *root, const RewriteOptions *options, Change *change,
                    Buffer *reason);
+/* The same, but the ops in `kept_ops` stay even if it leaves them dead. */
+bool pattern_apply_keeping(const Pattern *pattern, Op *root, const RewriteOptions *options,
+                           const Map *kept_ops, Change *change, Buffer *reason);

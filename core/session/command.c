@@ -1,6 +1,8 @@
 #include "core/session/command.h"
 
 #include "core/base/suggest.h"
+#include "core/ir/address.h"
+#include "core/session/settings.h"
 #include "core/session/words.h"
 
 /* One a line, in the order of `help`. */
@@ -196,15 +198,86 @@ static Status dispatch(Call *call, Span text)
     return status;
 }
 
+static bool is_address(ArgumentKind kind, Span word)
+{
+    return kind == ARG_ADDRESS || (kind == ARG_PATTERN_OR_ADDRESS &&
+                                   (span_starts_with(word, "%") || span_starts_with(word, "@")));
+}
+
+bool command_map_addresses(Buffer *out, Span line, AddressMap *map, void *context)
+{
+    Span rest = {0};
+    const Command *command = command_find(line, &rest);
+    Buffer word = {0}, mapped = {0};
+    bool done = true;
+    ArgumentKind kind = ARG_NONE;
+    for (size_t i = 0; command && done && i < MAX_ARGUMENTS; i++) {
+        /* What follows an address to the end of the line is more addresses. */
+        if (kind == ARG_ADDRESS && command->arguments[i] == ARG_REST)
+            i--;
+        kind = command->arguments[i];
+        const char *start = span_trim(rest).data;
+        buffer_truncate(&word, 0);
+        if (take_argument(kind, &rest, &word) != WORD_TAKEN)
+            break;
+        if (!is_address(kind, buffer_span(&word)))
+            continue;
+        buffer_truncate(&mapped, 0);
+        done = map(context, buffer_span(&word), &mapped);
+        buffer_add(out, span_between(line.data, start));
+        word_print(out, buffer_span(&mapped));
+        line = span_between(rest.data, span_end(line));
+    }
+    buffer_add(out, line);
+    buffer_free(&word);
+    buffer_free(&mapped);
+    return done;
+}
+
+/* A bare name may have meant the one in the cursor's function. */
+static bool spell_out(void *context, Span address, Buffer *out)
+{
+    const Session *session = context;
+    Buffer ignored = {0};
+    const Op *op = address_find(session_module(session), address, session->near, &ignored);
+    if (op && session->near)
+        address_print(out, op);
+    else
+        buffer_add(out, address);
+    buffer_free(&ignored);
+    return true;
+}
+
+static void keep_expectation(Session *session, Span text)
+{
+    Buffer line = {0}, settings = {0};
+    command_map_addresses(&line, text, spell_out, session);
+    settings_print(&settings, session);
+    history_add_expectation(
+        &session->history, &(Expectation){session->history.current, buffer_text(&line),
+                                          buffer_text(&settings), session->rule_loads.count, NULL});
+    buffer_free(&line);
+    buffer_free(&settings);
+}
+
+Status command_probe(Session *session, const CommandLine *line, const Output *output)
+{
+    Call call = {
+        .session = session, .line = line, .output = output, .out = output->out, .err = output->err};
+    const Status status = dispatch(&call, span_trim(line->text));
+    arena_free(&call.arena);
+    return status;
+}
+
 Status command_run(Session *session, const CommandLine *line, const Output *output)
 {
     const Span text = span_trim(line->text);
     if (!text.length || text.data[0] == '#')
         return STATUS_OK;
-    Call call = {
-        .session = session, .line = line, .output = output, .out = output->out, .err = output->err};
-    const Status status = dispatch(&call, text);
-    arena_free(&call.arena);
+    const Status status = command_probe(session, line, output);
+    const Command *command = command_find(text, &(Span){0});
+    if (status == STATUS_OK && command && command->topic == TOPIC_ASSERT)
+        keep_expectation(session, text);
     if (session->observer.after_command)
         session->observer.after_command(session->observer.context, text, status);
     return status;

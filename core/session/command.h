@@ -26,6 +26,7 @@ typedef enum CommandTrait {
     /* From a script it is refused, before the handler, unless Session.allow_exec is set. */
     COMMAND_STARTS_PROGRAM = 1 << 2,
     COMMAND_TAKES_ATTACHMENT = 1 << 3,
+    COMMAND_NEEDS_FORMAT_2 = 1 << 6, /* a script of format 1 cannot hold it */
 } CommandTrait;
 
 /* The headings of `help`. */
@@ -76,6 +77,12 @@ const Command *command_at(size_t index);
 const Command *command_find(Span line, Span *rest);
 /* Runs one command and tells the observer. A blank line or a comment does nothing. */
 Status command_run(Session *session, const CommandLine *line, const Output *output);
+/* The same for a question of the program's own: it is not logged, and an `expect` is not kept. */
+Status command_probe(Session *session, const CommandLine *line, const Output *output);
+/* Appends what an address becomes, or gives false. */
+typedef bool AddressMap(void *context, Span address, Buffer *out);
+/* Appends `line`, with each of its addresses put through `map`. False if that fails. */
+bool command_map_addresses(Buffer *out, Span line, AddressMap *map, void *context);
 /* Runs the lines that choose settings, silently. One that no longer fits, such as a breakpoint on
  * an op that has gone, is dropped. */
 void command_restore_settings(Session *session, Span lines);

@@ -27,6 +27,7 @@ Step *history_add(History *history, const Step *step)
                     .label = keep_text(history, step->label),
                     .pattern = keep_text(history, step->pattern),
                     .address = keep_text(history, step->address),
+                    .pass = keep_text(history, step->pass),
                     .fold_limit = step->fold_limit,
                     .record = arena_span(&history->arena, step->record),
                     .module = step->module ? step->module : history->current->module,
@@ -64,6 +65,7 @@ void history_free(History *history)
     }
     VEC_FREE(history->steps);
     VEC_FREE(history->annotated);
+    VEC_FREE(history->expectations);
     arena_free(&history->arena);
     *history = (History){0};
 }
@@ -162,6 +164,21 @@ void history_add_note(History *history, Step *step, Span text)
     free(step->note);
     step->note = buffer_release(&note);
     VEC_PUSH(history->annotated, step);
+}
+
+void history_add_expectation(History *history, const Expectation *expectation)
+{
+    Expectation **link = &history->steps.at[expectation->step->number]->expectations;
+    for (; *link; link = &(*link)->next)
+        if (strcmp((*link)->line, expectation->line) == 0 &&
+            strcmp((*link)->settings, expectation->settings) == 0 &&
+            (*link)->rule_loads == expectation->rule_loads)
+            return;
+    Expectation *added = *link = arena_copy(&history->arena, expectation, sizeof *expectation);
+    added->line = keep_text(history, expectation->line);
+    added->settings = keep_text(history, expectation->settings);
+    added->next = NULL;
+    VEC_PUSH(history->expectations, added);
 }
 
 bool step_descends_from(const Step *step, const Step *ancestor)

@@ -10,10 +10,21 @@ typedef enum StepKind {
     STEP_OPEN,    /* step 0 */
     STEP_PATTERN, /* one rewrite */
     STEP_MODULE,  /* a whole new text */
+    STEP_TOOL,    /* one rewrite by an outside compiler */
 } StepKind;
 
-/* A step, and the state that it leads to. */
 typedef struct Step Step;
+
+/* An `expect` command that held. */
+typedef struct Expectation {
+    const Step *step;
+    const char *line;
+    const char *settings;     /* those in force then, as commands */
+    size_t rule_loads;        /* how many rule files had been loaded then */
+    struct Expectation *next; /* of the same step */
+} Expectation;
+
+/* A step, and the state that it leads to. */
 struct Step {
     size_t number; /* in order of making */
     size_t depth;
@@ -22,26 +33,30 @@ struct Step {
     StepKind kind;
     /* "tosa.compose %3", the path that was opened, or the command that made a module. */
     const char *label;
-    /* Of a pattern step. They are text, because a stored step may outlive its pattern. */
+    /* Of a pattern or tool step. They are text, because a stored step may outlive its pattern. */
     const char *pattern, *address;
+    const char *pass;   /* of a tool step */
     size_t place_count; /* of a pattern step: `address` lists that many, with spaces between */
     int64_t fold_limit;
-    Span record; /* what it did to the text (record.h) */
+    size_t rule_loads; /* how many rule files had been loaded when it was made */
+    Span record;       /* what it did to the text (record.h; of a tool step, patch.h) */
 
     Module *module; /* the one that this state lives in */
     /* Whether it brought its own module. If not, `change` is its edit of its parent's. */
     bool owns_module;
     Change change;
-    Candidate made; /* what made `change` */
-    Cost cost;      /* of the whole state */
-    char *mark;     /* or NULL */
-    char *note;     /* or NULL; a line for each note */
+    Candidate made;            /* what made `change` */
+    Cost cost;                 /* of the whole state */
+    char *mark;                /* or NULL */
+    char *note;                /* or NULL; a line for each note */
+    Expectation *expectations; /* oldest first */
 };
 
 typedef struct History {
     VEC(Step *) steps; /* by number */
     Step *current;
-    VEC(Step *) annotated; /* an entry each time a step's mark or note changes */
+    VEC(Step *) annotated;           /* an entry each time a step's mark or note changes */
+    VEC(Expectation *) expectations; /* of all steps, oldest first */
     Arena arena;
 } History;
 
@@ -58,6 +73,8 @@ Step *history_find(const History *history, Span name, Buffer *error);
 /* A name marks one step, and a step has one mark; the latest wins. */
 void history_mark(History *history, Step *step, Span name);
 void history_add_note(History *history, Step *step, Span text);
+/* Copies it, unless its step has one just like it. */
+void history_add_expectation(History *history, const Expectation *expectation);
 
 /* Whether `step` is `ancestor` or comes after it. */
 bool step_descends_from(const Step *step, const Step *ancestor);

@@ -6,3 +6,5 @@
 /* A path that was loaded before is loaded again in its place. The file's rules are then enabled,
  * and the history keeps its steps. On false, with located errors, the session is as it was. */
 bool session_load_rules(Session *session, const char *path, Span text, Buffer *messages);
+/* Goes back to the built-in ops and the default options. No module may be open. */
+void session_forget_rules(Session *session);

@@ -5,7 +5,7 @@
 #include "core/session/command.h"
 #include "core/session/script_module.h"
 
-enum { SCRIPT_FORMAT = 1 };
+enum { SCRIPT_FORMAT = 2 }; /* the latest; an export names the earliest that can hold it */
 
 typedef struct ScriptLine {
     CommandLine command;

@@ -44,6 +44,7 @@ struct Session {
     bool sealed;            /* no command may read or write a file, or start a program */
     char *database;         /* the store's path, which no command may write to; may be NULL */
     Input input;
+    VEC(RuleFile) rule_loads; /* every text that was loaded, in order; `rule_texts` holds them */
     bool quit;                /* `quit` has run */
     const Scope *near;        /* where a bare %name is looked up first; may be NULL */
     const Progress *progress; /* may be NULL */
@@ -57,6 +58,7 @@ struct Session {
     uint64_t version;     /* grows whenever the current state becomes another */
 
     /* Private. */
+    Arena rule_texts;
     Driver *driver;
     Step *driver_start;
     RewriteOptions driver_options;
@@ -90,9 +92,24 @@ Step *session_apply(Session *session, const Pattern *pattern, Op *root, Buffer *
 /* The same at each of several addresses in turn, as one step. Each address is looked up when its
  * turn comes, and if the pattern fails at one nothing has changed. */
 Step *session_apply_at(Session *session, const Pattern *pattern, Span addresses, Buffer *reason);
+/* The same, but NULL and nothing changes unless the step does what was `recorded` (recorded.h). */
+Step *session_apply_recorded(Session *session, const Pattern *pattern, Span addresses,
+                             Span recorded);
 /* Takes `module` and records it as one step; its text is its source, so it must be unchanged since
  * it was read. `label` is one line: the command that made it, or the name of a pass. */
 Step *session_replace(Session *session, Span label, Module *module);
+
+/* One rewrite by an outside compiler. A text that is not known is NULL or empty. */
+typedef struct ToolStep {
+    const char *pattern, *address, *pass;
+    Module *module; /* unchanged since it was read */
+} ToolStep;
+
+/* Takes the module. The step is stored and exported as a patch, and comes back without the tool. */
+Step *session_add_tool_step(Session *session, const ToolStep *made);
+/* What `patch` (patch.h) makes of the current state, for the caller to take; NULL if it does not
+ * fit. */
+Module *session_patched_module(const Session *session, Span patch, Buffer *messages);
 /* Makes a stored pattern step again. If its pattern is gone or now does something else, the step is
  * rebuilt from its record. NULL if that does not fit either. */
 Step *session_restore_step(Session *session, const Step *stored);

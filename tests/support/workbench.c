@@ -1,7 +1,7 @@
 #include "tests/support/workbench.h"
 
-#include "core/session/export/export.h"
 #include "core/session/report.h"
+#include "core/session/settings.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"
 
@@ -143,7 +143,7 @@ const char *workbench_snapshot(Workbench *bench)
     History *history = &bench->session->history;
     Buffer text = {0};
     report_history(&text, history);
-    export_settings(&text, bench->session);
+    settings_print(&text, bench->session);
     for (size_t i = 0; i < history->steps.count; i++) {
         const Step *parent = history->steps.at[i]->parent;
         buffer_printf(&text, "step %zu from %zu\n", i, parent ? parent->number : 0);

@@ -2,6 +2,7 @@
 #include "core/base/suggest.h"
 #include "core/session/export/export.h"
 #include "core/session/report.h"
+#include "core/session/settings.h"
 #include "store/load.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
@@ -69,7 +70,7 @@ static Status with_session(const Request *request, SessionUser *use)
 static Status write_summary(const Request *request, int64_t id, Session *session, Buffer *text)
 {
     buffer_printf(text, "session %lld\n\nsettings:\n", (long long)id);
-    export_settings(text, session);
+    settings_print(text, session);
     buffer_add_text(text, "\nhistory:\n");
     report_history(text, &session->history);
     buffer_add_text(text, "\ncommands:\n");

@@ -20,7 +20,7 @@ bool op_is_dead(const Op *op)
 }
 
 /* Each erasure adds an edit, so the loop reaches the producers of what it erases too. */
-static void erase_dead_producers(Journal *journal)
+static void erase_dead_producers(Journal *journal, const Map *kept_ops)
 {
     for (size_t i = 0; i < journal->edits.count; i++) {
         if (journal->edits.at[i].kind != EDIT_ERASE)
@@ -28,7 +28,8 @@ static void erase_dead_producers(Journal *journal)
         const Op *erased = journal->edits.at[i].op;
         for (size_t k = 0; k < erased->operand_count; k++) {
             Op *producer = op_operand(erased, k)->op;
-            if (producer && !producer->erased && op_is_dead(producer))
+            if (producer && !producer->erased && op_is_dead(producer) &&
+                !(kept_ops && map_find(kept_ops, POINTER_KEY(producer))))
                 journal_erase(journal, producer);
         }
     }
@@ -47,10 +48,10 @@ static const Op *find_faulty_op(const Journal *journal)
     return NULL;
 }
 
-bool rewriter_commit(Rewriter *rewriter, Change *change, Buffer *reason)
+bool rewriter_commit(Rewriter *rewriter, const Map *kept_ops, Change *change, Buffer *reason)
 {
     Journal *journal = &rewriter->journal;
-    erase_dead_producers(journal);
+    erase_dead_producers(journal, kept_ops);
     const Op *faulty = find_faulty_op(journal);
     *change = journal_commit(journal);
     arena_rewind(&rewriter->scratch, &rewriter->scratch_start);

@@ -18,9 +18,9 @@ struct Rewriter {
 };
 
 void rewriter_begin(Rewriter *rewriter, Module *module);
-/* Erases the pure ops that the step left dead, and verifies the new ones. On false the step is
- * taken back, and `reason` (may be NULL) says why. */
-bool rewriter_commit(Rewriter *rewriter, Change *change, Buffer *reason);
+/* Erases the pure ops that the step left dead, but for any `kept_ops`, and verifies the new ones.
+ * On false the step is taken back, and `reason` (may be NULL) says why. */
+bool rewriter_commit(Rewriter *rewriter, const Map *kept_ops, Change *change, Buffer *reason);
 void rewriter_free(Rewriter *rewriter);
 
 /* Gives the users of the op's one result `value` instead, and erases the op. */

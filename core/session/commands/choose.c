@@ -1,8 +1,8 @@
 /* Commands that choose patterns and settings, and load rules. */
 #include "core/base/file.h"
 #include "core/session/command.h"
-#include "core/session/export/export.h"
 #include "core/session/rule_files.h"
+#include "core/session/settings.h"
 
 static Status switch_patterns(Call *call, bool enable)
 {
@@ -110,7 +110,7 @@ static Status set_split(Call *call)
 
 static Status run_settings(Call *call)
 {
-    export_settings(call->out, call->session);
+    settings_print(call->out, call->session);
     return STATUS_OK;
 }
 

@@ -1,4 +1,6 @@
 /* Assertions for scripts and for the goals of lessons. */
+#include <math.h>
+
 #include "core/session/command.h"
 #include "core/session/report.h"
 #include "core/text/printer.h"
@@ -21,6 +23,55 @@ static Status expect_transposes(Call *call)
     report_possible_transposes(&cause, current);
     buffer_truncate(&cause, span_trim(buffer_span(&cause)).length);
     return call_fail_with(call, STATUS_NO, &cause);
+}
+
+/* "2.5MiB", "300 kB" or a bare number of bytes. */
+static bool read_size(const char *number, Span unit, double *bytes)
+{
+    static const struct {
+        const char *names;
+        double bytes;
+    } units[] = {{"B", 1},       {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40},
+                 {"kB|KB", 1e3}, {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12}};
+    const size_t length = strspn(number, "0123456789.");
+    char *end = NULL;
+    *bytes = strtod(number, &end);
+    if (!length || end != number + length || (*end && unit.length))
+        return false;
+    unit = *end ? span_of(end) : unit.length ? unit : SPAN("B");
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (span_is_any(unit, units[i].names)) {
+            *bytes *= units[i].bytes;
+            return true;
+        }
+    return false;
+}
+
+static Status expect_bytes(Call *call)
+{
+    const bool at_most = span_starts_with(call->words[0], "<=");
+    const bool stands_apart = span_is(call->words[0], "<=") && call->count > 1;
+    const char *number =
+        stands_apart ? call->words[1].data : call->words[0].data + (at_most ? 2 : 0);
+    double wanted = 0;
+    if ((call->count > 2 && !stands_apart) ||
+        !read_size(number, call->words[1 + stands_apart], &wanted))
+        return call_fail(
+            call, STATUS_BAD_INPUT,
+            "a size is a number with B, KiB, MiB, GiB, TiB, kB, MB, GB or TB, as in <=1.5MiB");
+    const Step *current = call->session->history.current;
+    const Cost cost = current->cost;
+    const bool fits = at_most ? cost.transposed_bytes <= wanted : cost.transposed_bytes == wanted;
+    if (fits && !cost.unbounded && !cost.possible_transposes)
+        return STATUS_OK;
+    Buffer cause = {0};
+    buffer_printf(&cause, "expected transposes to move %s%.0f bytes, found %s%.0f%s ",
+                  at_most ? "at most " : "", floor(wanted), cost.unbounded ? "at least " : "",
+                  cost.transposed_bytes,
+                  cost.unbounded ? ", as an extent or a loop's trips are unknown" : "");
+    report_possible_transposes(&cause, current);
+    return call_fail_with(call, fits && !cost.possible_transposes ? STATUS_NOT_CHECKED : STATUS_NO,
+                          &cause);
 }
 
 static Status expect_verdict(Call *call, bool wanted)
@@ -82,6 +133,14 @@ static const Command commands[] = {
      .arguments = {ARG_WORD},
      .required = 1,
      .run = expect_transposes},
+    {.name = "expect bytes",
+     .usage = "N|<=N [UNIT]",
+     .help = "fail unless the transposes move that many bytes, such as <=1.5MiB",
+     .topic = TOPIC_ASSERT,
+     .arguments = {ARG_WORD, ARG_WORD, ARG_WORD},
+     .required = 1,
+     .traits = COMMAND_NEEDS_FORMAT_2,
+     .run = expect_bytes},
     {.name = "expect match",
      .usage = "PATTERN ADDR",
      .help = "fail unless the pattern matches there",

@@ -2,7 +2,9 @@
 #include "core/analysis/transposes.h"
 #include "core/rewrite/pattern_counts.h"
 #include "core/session/command.h"
+#include "core/session/record/recorded.h"
 #include "core/session/report.h"
+#include "core/session/words.h"
 
 enum { SHOWN_RECORD_LINES = 24, SHOWN_RECORD_BYTES = 400, SHOWN_SHARED_BYTES = 1200 };
 
@@ -33,11 +35,14 @@ static void print_record(Buffer *out, const char *title, Span record, size_t sha
 static Status fail_diverged(Call *call, const Step *actual)
 {
     const Span recorded = call->line->attachment;
-    const size_t shared = actual ? shared_lines_length(recorded, actual->record) : 0;
+    Buffer made = {0};
+    recorded_print(&made, actual ? actual->record : SPAN("no change"));
+    const size_t shared = shared_lines_length(recorded, buffer_span(&made));
     if (actual)
         call_fail(call, STATUS_NO, "%s changes something other than was recorded", actual->label);
     print_record(call->err, "recorded", recorded, shared);
-    print_record(call->err, "actual", actual ? actual->record : SPAN("no change"), shared);
+    print_record(call->err, "actual", buffer_span(&made), shared);
+    buffer_free(&made);
     return STATUS_NO;
 }
 
@@ -51,41 +56,34 @@ static Status apply_at_each(Call *call, const Pattern *pattern, Span addresses, 
     return *step ? STATUS_OK : STATUS_NO;
 }
 
-static Status apply_candidate(Call *call, const Step **step)
-{
-    Candidate candidate;
-    const Status status = call_candidate(call, &candidate);
-    if (status != STATUS_OK)
-        return status;
-    Buffer reason = {0};
-    if (call->count > 2 && call->words[2].data[0] != '#') {
-        buffer_printf(&reason, "%s %s", call->words[1].data, call->words[2].data);
-        const Span addresses = arena_span(&call->arena, buffer_span(&reason));
-        buffer_free(&reason);
-        return apply_at_each(call, candidate.pattern, addresses, step);
-    }
-    *step = session_apply(call->session, candidate.pattern, candidate.root, &reason);
-    if (!*step)
-        call_fail(call, STATUS_NO, "%s does not apply at %s: %s", candidate.pattern->name,
-                  call->words[1].data, buffer_text(&reason));
-    buffer_free(&reason);
-    return *step ? STATUS_OK : STATUS_NO;
-}
-
+/* A step that differs from its record is made all the same, so that one can look at it. */
 static Status run_apply(Call *call)
 {
-    const Step *step = NULL;
-    const Status status = apply_candidate(call, &step);
+    Session *session = call->session;
     const Span recorded = call->line->attachment;
-    if (recorded.data && (!step || !span_equal(recorded, step->record)))
+    Candidate first;
+    Status status = call_candidate(call, &first);
+    if (status != STATUS_OK)
+        return recorded.data ? fail_diverged(call, NULL) : status;
+    Buffer addresses = {0};
+    word_print(&addresses, call->words[1]);
+    buffer_printf(&addresses, " %.*s", SPAN_ARG(call->words[2]));
+    const Step *step = recorded.data ? session_apply_recorded(session, first.pattern,
+                                                              buffer_span(&addresses), recorded)
+                                     : NULL;
+    const bool as_recorded = step != NULL;
+    if (!as_recorded)
+        status = apply_at_each(call, first.pattern, buffer_span(&addresses), &step);
+    buffer_free(&addresses);
+    if (recorded.data && !as_recorded)
         return fail_diverged(call, step);
     if (!step)
         return status;
-    if (recorded.data)
+    if (as_recorded)
         report_state(call->err, step);
     else
-        report_step(call->err, call->session, step);
-    return session_step_is_wrong(call->session, call->err) ? STATUS_NO : STATUS_OK;
+        report_step(call->err, session, step);
+    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
 static Status run_apply_alike(Call *call)
@@ -113,6 +111,20 @@ static Status run_apply_alike(Call *call)
     if (!step)
         return status;
     report_state(call->err, step);
+    return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
+}
+
+static Status run_tool_step(Call *call)
+{
+    Session *session = call->session;
+    const Span patch = call->line->attachment;
+    Module *module = patch.data ? session_patched_module(session, patch, call->err) : NULL;
+    if (!module)
+        return call_fail(call, STATUS_NO,
+                         "a tool's step needs its change on | lines, and the module that it was "
+                         "made on; `permscope debug` runs the tool on another");
+    const ToolStep made = {call->words[0].data, call->words[1].data, call->words[2].data, module};
+    report_state(call->err, session_add_tool_step(session, &made));
     return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
@@ -277,6 +289,14 @@ static const Command commands[] = {
      .arguments = {ARG_PATTERN, ARG_ADDRESS},
      .required = 2,
      .run = run_apply_alike},
+    {.name = "tool-step",
+     .usage = "PATTERN ADDR PASS",
+     .help = "in a script: take a compiler's rewrite from the | lines",
+     .topic = TOPIC_FILES,
+     .arguments = {ARG_WORD, ARG_WORD, ARG_WORD},
+     .required = 3,
+     .traits = COMMAND_TAKES_ATTACHMENT | COMMAND_NEEDS_FORMAT_2,
+     .run = run_tool_step},
     {.name = "step",
      .usage = "[N]",
      .help = "make the rewrite that the driver would make next",

@@ -5,8 +5,8 @@
 #include "core/analysis/trial.h"
 #include "core/ops/open.h"
 #include "core/session/command.h"
-#include "core/session/export/export.h"
 #include "core/session/report.h"
+#include "core/session/settings.h"
 #include "core/text/printer.h"
 
 /* Takes the memory of `text`. */
@@ -114,7 +114,7 @@ static void print_steps(Buffer *out, const Step *last)
 static void print_expectation(Buffer *out, const Session *session)
 {
     Exploration found = session_explore(session, NULL, EXPLORE_COUNT);
-    export_settings(out, session);
+    settings_print(out, session);
     if (found.has_cycle)
         buffer_add_text(out, "expect cycle\n");
     else if (found.exhaustive && found.outcome_count < INT32_MAX)

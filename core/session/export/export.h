@@ -3,8 +3,6 @@
 
 #include "core/session/session.h"
 
-/* The commands that restore the patterns, benefits and settings. */
-void export_settings(Buffer *out, const Session *session);
 /* The whole tree, or with `last` only the path to that step. The script needs no other file. */
 void export_script(Buffer *out, const Session *session, const Step *last);
 /* The path to the current state, with graphs, diffs and notes. It ends where it began. */

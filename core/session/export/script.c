@@ -1,50 +1,93 @@
+/* Steps and rule files go in the order in which they came, so that each step is made again under
+ * the rules that first made it. */
 #include "core/session/script.h"
 #include "core/session/export/export.h"
+#include "core/session/export/settings_writer.h"
+#include "core/session/record/recorded.h"
 #include "core/session/report.h"
+#include "core/session/settings.h"
 #include "core/session/words.h"
-
-static void print_choice(Buffer *out, const RewriteOptions *options)
-{
-    const RewriteOptions usual = rewrite_options_default(options->context);
-    buffer_add_text(out, "use ");
-    options_print_choice(out, options);
-    buffer_add_char(out, '\n');
-    for (size_t i = 0; i < options->context->patterns.count; i++) {
-        const Pattern *pattern = options->context->patterns.at[i];
-        if (options_benefit(options, pattern) != options_benefit(&usual, pattern))
-            buffer_printf(out, "benefit %s %d\n", pattern->name, options_benefit(options, pattern));
-    }
-    buffer_printf(out, "set order %s\n",
-                  options->order == ORDER_TOP_DOWN ? "top-down" : "bottom-up");
-}
-
-static void print_fold_limit(Buffer *out, int64_t limit)
-{
-    buffer_printf(out, "set fold-limit %lld\n", (long long)limit);
-}
-
-void export_settings(Buffer *out, const Session *session)
-{
-    print_choice(out, &session->options);
-    print_fold_limit(out, session->options.fold_limit);
-    buffer_printf(out, "set check %s\n", session->check_steps ? "on" : "off");
-    if (session->search_budget != DEFAULT_EXPLORE_BUDGET)
-        buffer_printf(out, "set search-budget %lld\n", (long long)session->search_budget);
-}
 
 /* What the lines written so far leave in force. */
 typedef struct Writer {
     Buffer *out;
+    const Session *session;
+    const Step *last; /* the end of the one path to write, or NULL for the whole tree */
+    VEC(const Step *) written;
     const Step *at;
-    int64_t fold_limit;
+    SettingsWriter settings;
+    size_t rule_loads;
     bool split;
+    bool needs_format_2;
 } Writer;
 
-static void write_fold_limit(Writer *writer, int64_t limit)
+static size_t number_of(const Writer *writer, const Step *step)
 {
-    if (limit != writer->fold_limit)
-        print_fold_limit(writer->out, limit);
-    writer->fold_limit = limit;
+    return writer->last ? step->depth : step->number;
+}
+
+static void write_goto(Writer *writer, const Step *step)
+{
+    if (step != writer->at)
+        buffer_printf(writer->out, "\ngoto %zu\n", number_of(writer, step));
+    writer->at = step;
+}
+
+/* Those that held under the rules now in force. */
+static void write_expectations(Writer *writer, const Step *step)
+{
+    for (const Expectation *each = step->expectations; each; each = each->next) {
+        const Command *command = command_find(span_of(each->line), &(Span){0});
+        if (each->rule_loads != writer->rule_loads || !command)
+            continue;
+        write_goto(writer, step);
+        settings_write_all(&writer->settings, span_of(each->settings));
+        buffer_printf(writer->out, "%s\n", each->line);
+        writer->needs_format_2 |= (command->traits & COMMAND_NEEDS_FORMAT_2) != 0;
+    }
+}
+
+static void write_rules(Writer *writer, size_t count)
+{
+    while (writer->rule_loads < count) {
+        const RuleFile *file = &writer->session->rule_loads.at[writer->rule_loads++];
+        buffer_add_text(writer->out, "\nrules ");
+        word_print(writer->out, span_of(file->name));
+        buffer_add_char(writer->out, '\n');
+        attachment_print(writer->out, file->text);
+        settings_forget_choice(&writer->settings);
+        writer->needs_format_2 = true;
+        for (size_t i = 0; i < writer->written.count; i++)
+            write_expectations(writer, writer->written.at[i]);
+    }
+}
+
+static void write_rewrite(Writer *writer, const Step *step)
+{
+    Buffer text = {0};
+    buffer_printf(&text, "set fold-limit %lld", (long long)step->fold_limit);
+    settings_write_one(&writer->settings, buffer_span(&text));
+    buffer_printf(writer->out, "apply %s %s\n", step->pattern, step->address);
+    writer->needs_format_2 |= step->place_count > 1;
+    buffer_truncate(&text, 0);
+    /* A step that was rebuilt from its record is one that its pattern cannot make again. */
+    if (step->owns_module)
+        buffer_add(&text, step->record);
+    else
+        writer->needs_format_2 |= recorded_print(&text, step->record);
+    attachment_print(writer->out, buffer_span(&text));
+    buffer_free(&text);
+}
+
+static void write_tool_step(Writer *writer, const Step *step)
+{
+    const char *const words[] = {"tool-step", step->pattern, step->address, step->pass};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        word_print(writer->out, span_of(words[i]));
+        buffer_add_char(writer->out, i + 1 < COUNT_OF(words) ? ' ' : '\n');
+    }
+    attachment_print(writer->out, step->record);
+    writer->needs_format_2 = true;
 }
 
 static void write_module(Writer *writer, const Step *step)
@@ -84,48 +127,63 @@ static void write_annotations(Buffer *out, const Step *step)
     }
 }
 
-static void write_goto(Writer *writer, const Step *step)
-{
-    if (step != writer->at)
-        buffer_printf(writer->out, "\ngoto %zu\n", step->number);
-}
-
-static void write_step(Writer *writer, const Step *step, size_t number)
+static void write_step(Writer *writer, const Step *step)
 {
     Buffer *out = writer->out;
-    write_goto(writer, step->parent);
-    buffer_printf(out, "\n# step %zu: ", number);
+    write_rules(writer, step->rule_loads);
+    if (step->parent)
+        write_goto(writer, step->parent);
+    buffer_printf(out, "\n# step %zu: ", number_of(writer, step));
     report_cost(out, step->cost);
     buffer_add_char(out, '\n');
-    if (step->kind == STEP_PATTERN) {
-        write_fold_limit(writer, step->fold_limit);
-        buffer_printf(out, "apply %s %s\n", step->pattern, step->address);
-        attachment_print(out, step->record);
-    } else {
+    if (step->kind == STEP_PATTERN)
+        write_rewrite(writer, step);
+    else if (step->kind == STEP_TOOL)
+        write_tool_step(writer, step);
+    else
         write_module(writer, step);
-    }
-    write_annotations(out, step);
     writer->at = step;
+    VEC_PUSH(writer->written, step);
+    write_annotations(out, step);
+    write_expectations(writer, step);
+}
+
+static void write_session(Writer *writer)
+{
+    const Session *session = writer->session;
+    const History *history = &session->history;
+    const Step *last = writer->last;
+    Buffer settings = {0};
+    write_rules(writer, history->steps.at[0]->rule_loads);
+    /* The choice may name the rules of a later file. */
+    if (writer->rule_loads == session->rule_loads.count)
+        settings_print_patterns(&settings, &session->options);
+    settings_write_all(&writer->settings, buffer_span(&settings));
+
+    const Step **path = last ? history_path(last) : NULL;
+    for (size_t i = 0; i < (last ? last->depth + 1 : history->steps.count); i++)
+        write_step(writer, last ? path[i] : history->steps.at[i]);
+    free(path);
+    write_rules(writer, session->rule_loads.count);
+    write_goto(writer, last ? last : history->current);
+
+    buffer_truncate(&settings, 0);
+    settings_print(&settings, session);
+    settings_write_all(&writer->settings, buffer_span(&settings));
+    buffer_free(&settings);
 }
 
 void export_script(Buffer *out, const Session *session, const Step *last)
 {
-    const History *history = &session->history;
-    Writer writer = {.out = out, .fold_limit = DEFAULT_FOLD_LIMIT};
-    buffer_printf(out,
-                  "# A permscope session. Run it with: permscope replay FILE\nformat %d\nbegin\n",
-                  SCRIPT_FORMAT);
-    print_choice(out, &session->options);
-    if (last) {
-        const Step **path = history_path(last);
-        for (size_t i = 0; i <= last->depth; i++)
-            write_step(&writer, path[i], i);
-        free(path);
-    } else {
-        for (size_t i = 0; i < history->steps.count; i++)
-            write_step(&writer, history->steps.at[i], i);
-        write_goto(&writer, history->current);
-    }
-    write_fold_limit(&writer, session->options.fold_limit);
+    Writer writer = {out, session, last,
+                     .settings = {out, .usual = rewrite_options_default(session->options.context)}};
+    buffer_add_text(out, "# A permscope session. Run it with: permscope replay FILE\nformat ");
+    const size_t format_at = out->length;
+    buffer_add_text(out, "1\nbegin\n");
+    write_session(&writer);
     buffer_add_text(out, "\nend\n");
+    if (writer.needs_format_2)
+        out->data[format_at] = '2';
+    VEC_FREE(writer.written);
+    buffer_free(&writer.settings.in_force);
 }

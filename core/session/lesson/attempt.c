@@ -26,23 +26,20 @@ static Status run_quietly(Session *session, const Script *script, Buffer *messag
 /* If they do not, `unmet` says why the first one fails. */
 static bool expectations_hold(Session *session, const Script *expectations, Buffer *unmet)
 {
-    const Observer observer = session->observer;
     const Supervisor supervisor = session->supervisor;
-    session->observer = (Observer){0};
     session->supervisor = (Supervisor){0};
     Buffer said = {0};
     Status status = STATUS_OK;
     for (size_t i = 0; i < expectations->lines.count && status == STATUS_OK; i++) {
         buffer_truncate(&said, 0);
-        status = command_run(session, &expectations->lines.at[i].command,
-                             &(Output){.out = &said, .err = &said});
+        status = command_probe(session, &expectations->lines.at[i].command,
+                               &(Output){.out = &said, .err = &said});
     }
     const Span cause = span_trim(buffer_span(&said));
     buffer_truncate(unmet, 0);
     if (status != STATUS_OK)
         buffer_add(unmet, span_after(cause, span_starts_with(cause, "error: ") ? 7 : 0));
     buffer_free(&said);
-    session->observer = observer;
     session->supervisor = supervisor;
     return status == STATUS_OK;
 }

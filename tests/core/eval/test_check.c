@@ -42,7 +42,7 @@ static CheckResult check_replacement(const char *text, const char *op, const cha
     Draft draft = draft_from_text(&rewriter, op_at(module, "%r"), span_of(op), values, count);
     draft_replace(&draft);
     Change change;
-    assert_true(rewriter_commit(&rewriter, &change, NULL));
+    assert_true(rewriter_commit(&rewriter, NULL, &change, NULL));
     char *before_check = memory_string(text_of(module));
     const CheckResult result = check_change(&change, effort, progress);
     assert_prints(module, before_check);
@@ -158,7 +158,7 @@ static bool invert(Rewriter *rewriter, Op *transpose, Change *change)
     Draft draft = draft_of(rewriter, transpose, transpose);
     draft_set_ints(&draft, FIELD_PERMUTATION, &axes);
     draft_replace(&draft);
-    return rewriter_commit(rewriter, change, NULL);
+    return rewriter_commit(rewriter, NULL, change, NULL);
 }
 
 TEST(inverting_a_transpose_of_an_argument_is_different_in_random_modules)

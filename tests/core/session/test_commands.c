@@ -10,7 +10,7 @@ TEST(a_bad_command_says_what_is_wrong)
         Status status;
     } cases[] = {
         {"hstory", "did you mean history", STATUS_BAD_INPUT},
-        {"expect nothing", "transposes, match", STATUS_BAD_INPUT},
+        {"expect nothing", "transposes, bytes", STATUS_BAD_INPUT},
         {"apply stablehlo.compose", "usage: apply PATTERN ADDR", STATUS_BAD_INPUT},
         {"why any.cse", "why any.cse ADDR", STATUS_BAD_INPUT},
         {"run away", "usage: run", STATUS_BAD_INPUT},
@@ -139,7 +139,7 @@ TEST(completion_follows_the_kind_of_argument)
         const char *line, *words;
         size_t start;
     } cases[] = {
-        {"hi", "history ", 0},
+        {"his", "history ", 0},
         {"expect no-", "no-match no-text ", 7},
         {"set order b", "bottom-up ", 10},
         {"apply stablehlo.comp", "stablehlo.compose ", 6},

@@ -1,5 +1,5 @@
 #include "core/rewrite/example.h"
-#include "core/session/record.h"
+#include "core/session/record/record.h"
 #include "core/text/printer.h"
 #include "tests/support/rewriting.h"
 #include "tests/support/testing.h"

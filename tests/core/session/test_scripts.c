@@ -163,7 +163,7 @@ TEST(a_script_stops_at_its_first_failure_and_names_the_line)
         {"load x\n|\"open\nstep", "test.script:2:1: error: a |\" line"},
         {"step\n| text", "step takes no | lines"},
         {"# old\rstep\r", "CR alone"},
-        {"format 2\nstep", "newer release"},
+        {"format 3\nstep", "newer release"},
         {"\xFF\xFEs", "UTF-16"},
         {"begin\nstep\nbegin\nstep\nend", "test.script:1:1: error: this begin has no end"},
         {"\nload broken\n| foo.a\n| }\nstep", "test.script:4:1: error: "},

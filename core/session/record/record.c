@@ -1,12 +1,11 @@
 /* A hunk is the run of touched ops between two untouched neighbours in a block. The neighbour that
  * follows it is the same before and after the change, which pairs the run's two texts. */
-#include "core/session/record.h"
+#include "core/session/record/record.h"
 
 #include "core/ir/address.h"
 #include "core/ir/names.h"
+#include "core/session/record/signed_lines.h"
 #include "core/text/printer.h"
-
-#define NO_LINE_END "! no line end"
 
 typedef struct Hunk {
     const Op *anchor;
@@ -156,17 +155,6 @@ static void drop_shared_last_lines(Span *before, Span *after)
     after->length -= shared;
 }
 
-static void print_lines(Buffer *out, const char *sign, Span text)
-{
-    const bool lacks_line_end = text.length && !span_ends_with(text, "\n");
-    for (Span line; span_split(&text, '\n', &line);) {
-        buffer_add_text(out, sign);
-        buffer_add(out, line);
-        buffer_add_char(out, '\n');
-    }
-    buffer_add_text(out, lacks_line_end ? NO_LINE_END "\n" : "");
-}
-
 static void print_hunk(Buffer *out, const Hunk *hunk, const char *text)
 {
     Span before = span_between(text + hunk->sides[BEFORE].at, text + hunk->sides[BEFORE].end);
@@ -177,8 +165,8 @@ static void print_hunk(Buffer *out, const Hunk *hunk, const char *text)
     buffer_add_text(out, "@ ");
     buffer_add(out, span_between(text + hunk->address_at, text + hunk->address_end));
     buffer_add_char(out, '\n');
-    print_lines(out, "- ", before);
-    print_lines(out, "+ ", after);
+    signed_lines_print(out, "- ", before);
+    signed_lines_print(out, "+ ", after);
 }
 
 void record_print(Buffer *out, const Change *change)
@@ -199,19 +187,6 @@ void record_print(Buffer *out, const Change *change)
     VEC_FREE(recorder.ops);
     VEC_FREE(recorder.hunks);
     buffer_free(&recorder.text);
-}
-
-/* Takes the lines that start with `sign` off the record, and appends the text they stand for. */
-static void take_lines(Span *record, const char *sign, Buffer *out)
-{
-    Span line;
-    while (span_starts_with(*record, sign) && span_split(record, '\n', &line)) {
-        buffer_add(out, span_after(line, strlen(sign)));
-        if (span_starts_with(*record, NO_LINE_END))
-            span_split(record, '\n', &line);
-        else
-            buffer_add_char(out, '\n');
-    }
 }
 
 typedef struct Splice {
@@ -252,9 +227,9 @@ static bool take_splice(Span *record, const Module *module, const size_t *offset
     Buffer text = {0};
     const Op *anchor = find_anchor(module, span_after(heading, 2));
     if (anchor) {
-        take_lines(record, "- ", &text);
+        signed_lines_take(record, "- ", &text);
         const size_t removed = text.length;
-        take_lines(record, "+ ", &text);
+        signed_lines_take(record, "+ ", &text);
         const Span both = arena_span(arena, buffer_span(&text));
         *splice = (Splice){offsets[anchor->id], {both.data, removed}, span_after(both, removed)};
     }
