@@ -63,6 +63,16 @@ static int tokens_width(const Items *tokens, size_t kept)
     return width;
 }
 
+/* The most that can be kept with both lines within `room`; failing that, the least that is. */
+static bool find_elision(const Items *own, const Items *theirs, int room, size_t *kept)
+{
+    for (*kept = 0; int_max(tokens_width(own, *kept), tokens_width(theirs, *kept)) > room;
+         *kept = *kept ? *kept / 2 : MOST_KEPT)
+        if (*kept == LEAST_KEPT)
+            return false;
+    return true;
+}
+
 /* `other` is the line that this one became or came from, or NULL. */
 static void draw_line(Canvas *canvas, char sign, Span text, const Span *other, int width)
 {
@@ -71,9 +81,8 @@ static void draw_line(Canvas *canvas, char sign, Span text, const Span *other, i
     items_align(sign == '-' ? &own : &theirs, sign == '-' ? &theirs : &own);
     const int room = int_max(width - SIGN_WIDTH, 1);
     size_t kept = 0;
-    while (width && other && kept != LEAST_KEPT &&
-           int_max(tokens_width(&own, kept), tokens_width(&theirs, kept)) > room + room * 3 / 4)
-        kept = kept ? kept / 2 : MOST_KEPT;
+    if (width && other && !find_elision(&own, &theirs, room, &kept))
+        find_elision(&own, &theirs, room + room / 2, &kept);
     Canvas line = {0};
     draw_tokens(&line, &own, ink, kept);
     if (width && !other)

@@ -1,6 +1,6 @@
 /* Differences as `-` and `+` lines, with the tokens that changed emphasised. All draw at the pen.
- * A `width` of 0 keeps lines whole; any other shortens what two lines share until each fits two
- * rows. */
+ * A `width` of 0 keeps lines whole; any other shortens what two lines share until each fits one
+ * row, or else two. */
 #pragma once
 
 #include "core/ir/journal.h"

@@ -141,7 +141,21 @@ static void draw_paragraph(Canvas *canvas, Span text, int width)
     canvas_text(canvas, INK_PLAIN, "\n");
 }
 
-void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
+static void draw_rows(Canvas *canvas, const Canvas *source, int from, int to)
+{
+    canvas_copy(canvas, (Rect){0, canvas->y, canvas_width(source), to - from}, source, 0, from);
+    canvas_move(canvas, 0, canvas->y + to - from);
+}
+
+static int end_of_first_band(const Canvas *axes)
+{
+    int y = 0;
+    while (y < canvas_height(axes) && canvas_row_width(axes, y))
+        y++;
+    return y;
+}
+
+int preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
                   const RewriteOptions *options, Cost before, int width)
 {
     Buffer text = {0};
@@ -155,15 +169,22 @@ void preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
     list_matches(&text, "; enables", &influence.enabled);
     influence_free(&influence);
 
-    /* In a small pane the words must not push the axes out of sight, so most of them follow. */
-    const bool crowded = width && width < PRINTED_WIDTH && text_width(buffer_span(&text)) > width;
+    /* A small pane starts with a line of words, a band of axes and the diff, and the rest follows. */
+    const bool small = width && width < PRINTED_WIDTH;
+    const bool crowded = small && text_width(buffer_span(&text)) > width;
     draw_paragraph(canvas, span_after(buffer_span(&text), crowded ? lead : 0), crowded ? 0 : width);
     canvas_clip_row(canvas, canvas->y - 1, width);
-    const int top = canvas->y;
-    axes_draw_change(canvas, change, width ? width : PRINTED_WIDTH);
-    canvas_text(canvas, INK_PLAIN, canvas->y > top ? "\n" : "");
+    Canvas axes = {0};
+    axes_draw_change(&axes, change, width ? width : PRINTED_WIDTH);
+    const int shown = small ? end_of_first_band(&axes) : canvas_height(&axes);
+    draw_rows(canvas, &axes, 0, shown);
+    canvas_text(canvas, INK_PLAIN, shown && !small ? "\n" : "");
+    diff_draw_change(canvas, change, width);
+    const int diff_end = canvas->y;
+    draw_rows(canvas, &axes, shown, canvas_height(&axes));
     if (crowded)
         draw_paragraph(canvas, buffer_span(&text), width);
-    diff_draw_change(canvas, change, width);
+    canvas_free(&axes);
     buffer_free(&text);
+    return diff_end;
 }
