@@ -156,7 +156,7 @@ static int end_of_first_band(const Canvas *axes)
 }
 
 int preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
-                  const RewriteOptions *options, Cost before, int width)
+                 const RewriteOptions *options, Cost before, int width)
 {
     Buffer text = {0};
     list_ops(&text, change, "erases", EDIT_ERASE, false);
@@ -169,7 +169,8 @@ int preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
     list_matches(&text, "; enables", &influence.enabled);
     influence_free(&influence);
 
-    /* A small pane starts with a line of words, a band of axes and the diff, and the rest follows. */
+    /* A small pane starts with a line of words, a band of axes and the diff, and the rest follows.
+     */
     const bool small = width && width < PRINTED_WIDTH;
     const bool crowded = small && text_width(buffer_span(&text)) > width;
     draw_paragraph(canvas, span_after(buffer_span(&text), crowded ? lead : 0), crowded ? 0 : width);

@@ -15,7 +15,7 @@ void preview_draw_verdict(Canvas *canvas, const CheckResult *result, bool detail
 /* The ops that go and come, the matches that it removes and enables, the axes and the diff.
  * `before` is the cost of the whole module without the change. Returns the row after the diff. */
 int preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
-                  const RewriteOptions *options, Cost before, int width);
+                 const RewriteOptions *options, Cost before, int width);
 /* Whether `op`, which the change inserts or erases, has a namesake that it erases or inserts. */
 bool change_renews(const Change *change, const Op *op);
 /* The live op that stands where `root` stood before the change, or NULL if none is near. */

@@ -86,7 +86,7 @@ int main(int argc, char **argv)
     const double start = now();
     Tty *tty = TTY_START(&folder, WIDTH, HEIGHT,
                          .arguments = only_first ? (const char *const *)argv + 2 : WORDS(path));
-    assert_shows(tty, "Rewrites");
+    assert_shows(tty, "q quit");
     printf("{\"first_frame\": %.3f", now() - start);
     if (!only_first)
         time_keys(tty, rounds);

@@ -29,7 +29,7 @@ static void the_first_frame_previews_a_rewrite_and_enter_applies_it(void **state
     assert_shows(tty, "values: equal");
     assert_shows(tty, "enter apply");
     assert_keys_show(tty, "\r", "step 1 of 1  3 transposes");
-    assert_shows(tty, "session 1 saved");
+    assert_shows(tty, "saved");
     tty_quit(tty);
 }
 

@@ -1,13 +1,17 @@
 #include "tui/screen/actions.h"
 
 #include "core/ir/address.h"
+#include "core/ops/transposing.h"
+#include "core/text/location.h"
 #include "tui/screen/dialogs/input_line.h"
 #include "tui/screen/dialogs/run.h"
 #include "tui/screen/layout.h"
 #include "tui/screen/panes/history.h"
+#include "tui/screen/panes/overview.h"
 #include "tui/screen/panes/preview.h"
 #include "tui/screen/panes/rewrites.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/offers.h"
 #include "tui/screen/state/rewrite_preview.h"
@@ -27,15 +31,15 @@ void action_page(Screen *screen, int amount)
     action_move_down(screen, amount * int_max(screen->frames[screen->focus].height - 3, 1));
 }
 
-static void leave_history(Screen *screen)
+static void leave_lists(Screen *screen)
 {
-    if (screen->focus == PANE_HISTORY)
+    if (screen->focus == PANE_HISTORY || screen->focus == PANE_OVERVIEW)
         screen_focus(screen, screen->main_pane);
 }
 
 void action_select_rewrite(Screen *screen, int amount)
 {
-    leave_history(screen);
+    leave_lists(screen);
     rewrites_pane.move(screen, 0, amount);
 }
 
@@ -47,19 +51,28 @@ void action_scroll_preview(Screen *screen, int amount)
 static void seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op *op),
                  const char *failure)
 {
-    leave_history(screen);
+    leave_lists(screen);
     if (!cursor_seek(screen, direction, test))
         screen_say(screen, "%s", terminal_take_interrupt() ? "the search was stopped" : failure);
 }
 
 void action_next_match(Screen *screen, int amount)
 {
-    seek(screen, amount, cursor_test_match, "no enabled pattern matches anywhere; p shows others");
+    screen_start_progress(screen);
+    match_search_finish(screen, &screen->progress);
+    if (match_search_answer(screen) != MATCH_NOWHERE) {
+        seek(screen, amount, cursor_test_match, "");
+        return;
+    }
+    Buffer advice = {0};
+    match_search_advise(screen, &advice);
+    screen_say(screen, "no enabled pattern matches; %s", buffer_text(&advice));
+    buffer_free(&advice);
 }
 
 static bool test_transpose(__attribute__((unused)) Screen *screen, Op *op)
 {
-    return op_is_named_transpose(op);
+    return op_counts_as_transpose(op);
 }
 
 void action_next_transpose(Screen *screen, int amount)
@@ -71,6 +84,8 @@ static bool test_text(Screen *screen, Op *op)
 {
     Buffer line = {0};
     listing_print_op(&screen->listing, &line, op);
+    buffer_add_char(&line, '\n');
+    location_print_all(&line, op);
     const bool found = span_find(buffer_span(&line), buffer_text(&screen->search));
     buffer_free(&line);
     return found;
@@ -89,17 +104,23 @@ void action_search(Screen *screen, int amount)
         buffer_truncate(&screen->search, 0);
         buffer_add(&screen->search, buffer_span(&text));
     }
-    if (op)
+    if (op) {
+        leave_lists(screen);
         cursor_set(screen, op);
-    else if (goes_on && screen->search.length)
-        seek(screen, amount < 0 ? -1 : 1, test_text, "no op has that text");
+    } else if (goes_on && screen->search.length) {
+        seek(screen, amount < 0 ? -1 : 1, test_text, "no op has that text or location");
+    }
     buffer_free(&text);
     buffer_free(&error);
 }
 
 void action_next_pane(Screen *screen, int amount)
 {
-    screen_focus(screen, (PaneId)(((int)screen->focus + PANE_COUNT + amount) % PANE_COUNT));
+    if (screen->focus == PANE_OVERVIEW)
+        screen_focus(screen, screen->main_pane);
+    else
+        screen_focus(screen,
+                     (PaneId)(((int)screen->focus + PANE_OVERVIEW + amount) % PANE_OVERVIEW));
 }
 
 void action_focus(Screen *screen, int amount)
@@ -120,7 +141,7 @@ void action_switch(Screen *screen, int amount)
     *switches[amount] = !*switches[amount];
     rewrite_preview_free(&screen->preview);
     if (amount == SWITCH_DRIVER || amount == SWITCH_AFTER)
-        leave_history(screen);
+        leave_lists(screen);
 }
 
 void action_accept(Screen *screen)
@@ -129,10 +150,32 @@ void action_accept(Screen *screen)
         screen_command(screen, "goto %zu", history_selected(screen)->number);
     else if (screen_question(screen))
         screen_say(screen, "press A to answer the question");
+    else if (screen->focus == PANE_OVERVIEW)
+        screen_focus(screen, screen->main_pane);
     else if (screen->shows_driver)
         screen_command(screen, "step");
     else
         rewrites_apply(screen);
+}
+
+void action_apply_alike(Screen *screen)
+{
+    const TransposeGroup *group = screen->focus == PANE_OVERVIEW ? overview_selected(screen) : NULL;
+    const Offer *offer = screen->focus == PANE_OVERVIEW ? NULL : rewrites_selected(screen);
+    const Candidate *step = group   ? blockers_way_out(&group->blockers)
+                            : offer ? &offer->candidate
+                                    : NULL;
+    if (!step) {
+        screen_say(screen, group ? "no single rewrite gains on this group; B tries longer ways"
+                                 : "no rewrite is selected; O lists the groups of transposes");
+        return;
+    }
+    const bool names_cursor =
+        !op_counts_as_transpose(step->root) && op_counts_as_transpose(screen->cursor);
+    Buffer words = {0};
+    buffer_printf(&words, "apply-alike %s", step->pattern->name);
+    screen_command_at(screen, buffer_text(&words), names_cursor ? screen->cursor : step->root);
+    buffer_free(&words);
 }
 
 void action_toggle_breakpoint(Screen *screen)
@@ -170,6 +213,8 @@ void action_back(Screen *screen)
     buffer_truncate(&screen->search, 0);
     screen->zoomed = screen->shows_driver = screen->graph.shows_after = false;
     rewrite_preview_free(&screen->preview);
+    if (screen->focus == PANE_OVERVIEW)
+        overview_toggle(screen);
     screen_focus(screen, screen->main_pane);
 }
 

@@ -26,6 +26,7 @@ void action_focus(Screen *screen, int amount);
 void action_switch(Screen *screen, int amount);
 
 void action_accept(Screen *screen);
+void action_apply_alike(Screen *screen);
 void action_toggle_breakpoint(Screen *screen);
 void action_diff(Screen *screen);
 void action_set_base(Screen *screen);

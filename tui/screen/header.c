@@ -2,20 +2,56 @@
 
 #include "core/rewrite/choice.h"
 #include "core/session/report.h"
+#include "tui/screen/state/positions.h"
 
 enum { ROOMY_COLUMNS = 100 };
 
 /* The parts of the top line, most wanted first. */
-typedef enum Part { PART_LOG, PART_STEP, PART_COST, PART_FILE, PART_PATTERNS, PART_COUNT } Part;
+typedef enum Part {
+    PART_LOG,
+    PART_STEP,
+    PART_COST,
+    PART_POSITION,
+    PART_FILE,
+    PART_PATTERNS,
+    PART_COUNT
+} Part;
 
-static bool describe_session(const Screen *screen, Buffer parts[PART_COUNT])
+static void add_with_commas(Buffer *out, int64_t number)
+{
+    if (number >= 1000)
+        add_with_commas(out, number / 1000);
+    buffer_printf(out, number >= 1000 ? ",%03d" : "%d", (int)(number % 1000));
+}
+
+static void describe_position(Screen *screen, Buffer *out)
+{
+    if (!screen->cursor)
+        return;
+    buffer_add_text(out, "op ");
+    add_with_commas(out, position_of(screen, screen->cursor));
+    buffer_add_text(out, " of ");
+    add_with_commas(out, screen->session->history.current->cost.ops);
+}
+
+static void describe_cost(Buffer *out, Cost cost)
+{
+    const int64_t possible = cost.possible_transposes;
+    cost.possible_transposes = 0;
+    report_cost(out, cost);
+    if (possible)
+        buffer_printf(out, ", maybe %lld more", (long long)possible);
+}
+
+static bool describe_session(Screen *screen, Buffer parts[PART_COUNT])
 {
     const Session *session = screen->session;
     const Step *step = session->history.current;
     buffer_add_text(&parts[PART_FILE], basename(step->module->path));
     buffer_printf(&parts[PART_STEP], "step %zu of %zu", step->number,
                   session->history.steps.count - 1);
-    report_cost(&parts[PART_COST], step->cost);
+    describe_cost(&parts[PART_COST], step->cost);
+    describe_position(screen, &parts[PART_POSITION]);
     buffer_add_text(&parts[PART_PATTERNS],
                     screen->terminal.width >= ROOMY_COLUMNS ? "patterns: " : "");
     options_print_choice(&parts[PART_PATTERNS], &session->options);
@@ -24,12 +60,20 @@ static bool describe_session(const Screen *screen, Buffer parts[PART_COUNT])
     return !screen->setup->log || log_status(screen->setup->log, &parts[PART_LOG]);
 }
 
-void header_draw(const Screen *screen, Canvas *canvas)
+void header_draw(Screen *screen, Canvas *canvas)
 {
     enum { GAP = 2, SHORTEST_PART = 8 };
-    static const Part order[] = {PART_FILE, PART_STEP, PART_COST, PART_PATTERNS, PART_LOG};
+    static const Part order[] = {PART_FILE,     PART_STEP,     PART_COST,
+                                 PART_POSITION, PART_PATTERNS, PART_LOG};
     Buffer parts[PART_COUNT] = {0};
     const bool saved = describe_session(screen, parts);
+    size_t length = 0;
+    for (Part part = 0; part < PART_COUNT; part++)
+        length += parts[part].length + GAP;
+    if (saved && parts[PART_LOG].length && (int)length > screen->terminal.width) {
+        buffer_truncate(&parts[PART_LOG], 0);
+        buffer_add_text(&parts[PART_LOG], "saved");
+    }
     const Style styles[PART_COUNT] = {
         [PART_FILE] = STYLE_BOLD,
         [PART_COST] = INK_TRANSPOSE | STYLE_BOLD,

@@ -3,4 +3,4 @@
 
 #include "tui/screen/state/state.h"
 
-void header_draw(const Screen *screen, Canvas *canvas);
+void header_draw(Screen *screen, Canvas *canvas);

@@ -5,10 +5,12 @@
 #include "tui/screen/dialogs/lesson.h"
 #include "tui/screen/dialogs/panels.h"
 #include "tui/screen/dialogs/run.h"
+#include "tui/screen/panes/overview.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 
-typedef enum Need { NEED_NOTHING, NEED_LESSON, NEED_SCRIPT } Need;
+typedef enum Need { NEED_NOTHING, NEED_LESSON, NEED_SURVEY, NEED_SCRIPT } Need;
 
 /* A row has one of the five ways to act, or is a heading. */
 typedef struct Binding {
@@ -34,8 +36,17 @@ static void explain_cancel(Screen *screen);
 #define BY(action, by) .act_by = (action), .amount = (by)
 
 static const Binding bindings[] = {
+    HEADING("Survey"),
+    {{'O', '6'},
+     "overview: the costliest transposes, and why they stay",
+     .act = overview_toggle,
+     .need = NEED_SURVEY},
+
     HEADING("Rewrite"),
-    {{INPUT_ENTER}, "apply the selected rewrite; in History, go to the step", .act = action_accept},
+    {{INPUT_ENTER},
+     "apply the selected rewrite; in Overview or History, go there",
+     .act = action_accept},
+    {{'*'}, "apply it to all alike transposes, as one step", .act = action_apply_alike},
     {{'n'}, "next, previous op where a rewrite applies", BY(action_next_match, 1)},
     {{'N'}, BY(action_next_match, -1)},
     {{'J'}, "select the next, previous rewrite", BY(action_select_rewrite, 1)},
@@ -60,7 +71,9 @@ static const Binding bindings[] = {
     HEADING("Move"),
     {{'j', INPUT_DOWN}, "down, up; in Graph, along an edge", BY(action_move_down, 1)},
     {{'k', INPUT_UP}, BY(action_move_down, -1)},
-    {{'h', INPUT_LEFT}, "to a neighbour; in Text, scroll sideways", BY(action_move_right, -1)},
+    {{'h', INPUT_LEFT},
+     "to a neighbour; in Text, sideways; in Overview, within the group",
+     BY(action_move_right, -1)},
     {{'l', INPUT_RIGHT}, BY(action_move_right, 1)},
     {{INPUT_PAGE_DOWN, CONTROL('F')}, "a page down", BY(action_page, 1)},
     {{INPUT_PAGE_UP, CONTROL('B')}, "a page up", BY(action_page, -1)},
@@ -68,7 +81,7 @@ static const Binding bindings[] = {
     {{'G', INPUT_END}, BY(action_move_down, ALL_THE_WAY)},
     {{'t'}, "next, previous transpose", BY(action_next_transpose, 1)},
     {{'T'}, BY(action_next_transpose, -1)},
-    {{'/'}, "search for a text, or go to an address", BY(action_search, 0)},
+    {{'/'}, "search for a text or a source location, or go to an address", BY(action_search, 0)},
     {{';'}, "next, previous op with that text", BY(action_search, 1)},
     {{','}, BY(action_search, -1)},
     {{'>'}, "enter a region or a call", .act = cursor_enter},
@@ -115,11 +128,23 @@ static const char legend[] = "  ┏━┓ the cursor    ╔═╗ a transpose, w
                              "  ◆ a rewrite applies    ● a breakpoint    ! not valid\n"
                              "  The selected rewrite:  − erases    ± replaces    + adds\n"
                              "  ↑ %0 and ↓ %0 stand for ops that are far away.\n"
+                             "  On the border, « » mark boxes and ← → wires that lie beyond it.\n"
                              "  A click selects, one more click applies, and the wheel moves.\n";
+
+/* The overview tells what the command `transposes` does, which a lesson may keep back. */
+static bool may_survey(const Screen *screen)
+{
+    const LessonAttempt *attempt = screen->setup->attempt;
+    Span rest;
+    return !attempt || attempt->passed ||
+           (!attempt->asking && !command_list_holds(attempt->lesson->forbidden,
+                                                    command_find(SPAN("transposes"), &rest), ""));
+}
 
 static bool is_available(const Screen *screen, const Binding *binding)
 {
     return binding->need == NEED_LESSON   ? screen->setup->attempt != NULL
+           : binding->need == NEED_SURVEY ? may_survey(screen)
            : binding->need == NEED_SCRIPT ? screen->setup->watch != NULL
                                           : true;
 }
@@ -225,9 +250,17 @@ static void show_help(Screen *screen)
     }
     canvas_text(rows, STYLE_BOLD, "\nIn the graph\n");
     canvas_text(rows, INK_PLAIN, legend);
-    popup_run(&screen->terminal, &popup, "?");
+    /* A key that the list itself has no use for closes it and acts. */
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        const int key = bindings[i].keys[0];
+        if (key > ' ' && key <= '~' && !strchr("jkhlgGq/", key))
+            buffer_add_char(&text, (char)key);
+    }
+    const int key = popup_run(&screen->terminal, &popup, buffer_text(&text));
     popup_free(&popup);
     buffer_free(&text);
+    if (key && key != '?' && key != INPUT_ENTER)
+        terminal_unread(&screen->terminal, (Event){.key = key});
 }
 
 static void redraw(__attribute__((unused)) Screen *screen)
@@ -246,13 +279,21 @@ static const char *hints_of_pane(Screen *screen)
         return "j/k move  tab pane";
     if (screen->focus == PANE_HISTORY)
         return "enter go there  d diff  = base  m mark  # note  esc back";
+    if (screen->focus == PANE_OVERVIEW)
+        return "enter go there  * apply to all  B best  u undo  esc back  h/l within the group  w "
+               "why";
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
-    if (!screen->preview.candidate.pattern)
-        return "n next match  u undo  s step  r run  w why  tab pane  t transpose  p patterns";
-    return "enter apply  n next match  u undo  s step  w why  tab pane  J/K select  a after  r run "
-           " "
-           "p patterns  e explore  B best  / search  z zoom";
+    if (screen->preview.candidate.pattern)
+        return "enter apply  n next match  u undo  * all alike  O overview  s step  w why  tab "
+               "pane  "
+               "J/K select  a after  r run  p patterns  e explore  B best  / search  z zoom";
+    if (match_search_answer(screen) == MATCH_SOMEWHERE)
+        return "n next match  O overview  u undo  s step  r run  w why  tab pane  t transpose  "
+               "F follow axis  p patterns";
+    if (screen->session->history.current->cost.transposes && !screen->setup->attempt)
+        return "B best  O overview  p patterns  u undo  w why  tab pane  t transpose";
+    return "u undo  w why  tab pane  p patterns";
 }
 
 void keymap_draw_hints(Screen *screen, Canvas *canvas)

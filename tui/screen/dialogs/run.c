@@ -4,6 +4,7 @@
 #include "core/view/syntax.h"
 #include "tui/screen/state/cursor.h"
 #include "tui/screen/state/message.h"
+#include "tui/screen/state/positions.h"
 
 enum {
     MOST_SHOWN_LINES = 20000,
@@ -66,7 +67,7 @@ static Span first_line(Span text)
 static bool fits_last_row(const Screen *screen, const char *name, Span text, Status status)
 {
     const Span line = first_line(text);
-    if (status == STATUS_OK && span_is_any(span_of(name), "apply|step|undo|redo|goto"))
+    if (status == STATUS_OK && span_is_any(span_of(name), "apply|apply-alike|step|undo|redo|goto"))
         return true;
     return span_trim(text).length <= line.length && text_width(line) < screen->terminal.width;
 }
@@ -115,6 +116,7 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
     screen->epoch++;
     if (session->openings != openings) {
         listing_free(&screen->listing);
+        positions_free(&screen->positions);
         history_view_free(&screen->history);
         cursor_start(screen);
     } else if (session->version != version && session->history.current != former) {

@@ -24,7 +24,8 @@ static bool layout_serves(const Screen *screen)
     const GraphView *view = &screen->graph;
     const GraphOptions *has = &view->graph.options, *wants = &view->options;
     if (view->epoch != screen->epoch || has->op_limit != wants->op_limit ||
-        has->compact != wants->compact || has->hide_constants != wants->hide_constants)
+        has->widest_box != wants->widest_box || has->compact != wants->compact ||
+        has->hide_constants != wants->hide_constants)
         return false;
     const GraphNode *node = graph_find(&view->graph, screen->cursor);
     return node && (!node->distance || node->distance < view->graph.radius - EDGE_OF_LAYOUT);
@@ -41,21 +42,6 @@ static int bring_into_sight(int offset, int start, int size, int margin, int tot
     margin = int_clamp((room - size) / 2, 0, margin);
     offset = scrolled_to(offset, start - margin, start + size - 1 + margin, room);
     return int_clamp(offset, int_min(0, total - room), int_max(0, total - room));
-}
-
-/* Where the cursor's box is to be in a new layout. */
-static Rect place_to_hold(const Screen *screen, Rect inside)
-{
-    const GraphView *view = &screen->graph;
-    const bool same_size =
-        view->inside.width == inside.width && view->inside.height == inside.height;
-    if (same_size && view->followed == screen->cursor)
-        return view->held;
-    const GraphNode *node = graph_find(&view->graph, screen->cursor);
-    if (!same_size || !node || view->epoch != screen->epoch)
-        return (Rect){0, 0, inside.width, inside.height};
-    return (Rect){node->box.x - view->left, node->box.y - view->top, node->box.width,
-                  node->box.height};
 }
 
 /* What it is worth to see each node whole: most for the cursor's neighbours and for what the
@@ -126,23 +112,52 @@ static void improve_sight(Screen *screen, Rect inside, bool is_new)
     free(worth);
 }
 
-static void update_layout(Screen *screen, Rect inside)
+void graph_set_room(Screen *screen, int columns, int rows)
+{
+    screen->graph.options.widest_box = columns;
+    screen->graph.options.op_limit = int_clamp(columns * rows / CELLS_PER_OP, FEWEST_OPS, MOST_OPS);
+}
+
+/* Notes where the cursor's box is in the layout that it has, and makes a new one if need be. */
+static void renew_layout(Screen *screen)
 {
     GraphView *view = &screen->graph;
-    view->options.op_limit =
-        int_clamp(inside.width * inside.height / CELLS_PER_OP, FEWEST_OPS, MOST_OPS);
-    const Rect held = place_to_hold(screen, inside);
+    if (view->followed != screen->cursor) {
+        const GraphNode *node =
+            view->epoch == screen->epoch ? graph_find(&view->graph, screen->cursor) : NULL;
+        view->held = node ? (Rect){node->box.x - view->left, node->box.y - view->top,
+                                   node->box.width, node->box.height}
+                          : (Rect){0};
+        view->followed = screen->cursor;
+        view->moved = true;
+    }
     if (!layout_serves(screen)) {
         graph_free(&view->graph);
         view->graph = graph_around(screen->cursor, view->options);
         view->epoch = screen->epoch;
     }
+}
+
+int graph_wanted_columns(Screen *screen)
+{
+    if (screen->cursor)
+        renew_layout(screen);
+    return screen->graph.graph.width;
+}
+
+static void update_layout(Screen *screen, Rect inside)
+{
+    GraphView *view = &screen->graph;
+    renew_layout(screen);
+    /* The pane below it grows and shrinks, and the picture stays put above that. */
+    const bool is_new = !view->held.width || view->inside.y != inside.y;
+    const bool moved = is_new || view->moved || view->inside.width != inside.width ||
+                       view->inside.height != inside.height;
+    const Rect held = is_new ? (Rect){0, 0, inside.width, inside.height} : view->held;
     const Graph *graph = &view->graph;
     const Rect box = graph_find(graph, screen->cursor)->box;
     const int left = middle(box.x, box.width) - middle(held.x, held.width);
     const int top = middle(box.y, box.height) - middle(held.y, held.height);
-    const bool is_new = held.width == inside.width,
-               moved = is_new || view->followed != screen->cursor;
     view->left = bring_into_sight(left, box.x, box.width, 0, graph->width, inside.width);
     view->top = bring_into_sight(top, box.y, box.height,
                                  moved ? int_max(inside.height / 4, ROWS_PER_OP) : 0, graph->height,
@@ -150,7 +165,7 @@ static void update_layout(Screen *screen, Rect inside)
     if (moved)
         improve_sight(screen, inside, is_new);
     view->held = (Rect){box.x - view->left, box.y - view->top, box.width, box.height};
-    view->followed = screen->cursor;
+    view->moved = false;
     view->inside = inside;
 }
 
@@ -200,6 +215,30 @@ static void draw_after(const Screen *screen, Canvas *canvas, Rect inside)
                          inside.height));
 }
 
+/* An arrow on the border for each wire that leaves, and a bold one for each box that is not whole.
+ */
+static void mark_sides(const GraphView *view, Canvas *canvas, Rect frame)
+{
+    const Rect inside = rect_inside(frame);
+    const int right = frame.x + frame.width - 1, end = view->left + inside.width;
+    for (size_t i = 0; i < view->graph.wires.count; i++) {
+        const GraphWire *wire = &view->graph.wires.at[i];
+        const int y = inside.y + wire->y - view->top;
+        if (wire->x < view->left && wire->end_x >= view->left && rect_holds(inside, inside.x, y))
+            canvas_put(canvas, frame.x, y, U'←', INK_FAINT);
+        if (wire->x < end && wire->end_x >= end && rect_holds(inside, inside.x, y))
+            canvas_put(canvas, right, y, U'→', INK_FAINT);
+    }
+    for (size_t i = 0; i < view->graph.nodes.count; i++) {
+        const Rect box = view->graph.nodes.at[i].box;
+        const int y = inside.y + box.y + box.height / 2 - view->top;
+        if (box.x < view->left && rect_holds(inside, inside.x, y))
+            canvas_put(canvas, frame.x, y, U'«', STYLE_BOLD);
+        if (box.x + box.width > end && rect_holds(inside, inside.x, y))
+            canvas_put(canvas, right, y, U'»', STYLE_BOLD);
+    }
+}
+
 static void draw(Screen *screen, Canvas *canvas, Rect frame)
 {
     const GraphView *view = &screen->graph;
@@ -217,6 +256,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
     Canvas drawing = {0};
     graph_draw(&drawing, &view->graph, marks);
     canvas_copy(canvas, inside, &drawing, view->left, view->top);
+    mark_sides(view, canvas, frame);
     frame_draw_scroll(canvas, frame, view->top, view->graph.height);
     canvas_free(&drawing);
     free(marks);
@@ -308,4 +348,4 @@ static void click(Screen *screen, int x, int y)
     }
 }
 
-const Pane graph_pane = {draw, move, click};
+const Pane graph_pane = {.draw = draw, .move = move, .click = click};

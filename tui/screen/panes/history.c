@@ -147,4 +147,9 @@ static void click(Screen *screen, __attribute__((unused)) int x, int y)
         view->selected = view->top + y;
 }
 
-const Pane history_pane = {draw, move, click};
+static int wanted_rows(Screen *screen, __attribute__((unused)) int width)
+{
+    return (int)screen->session->history.steps.count;
+}
+
+const Pane history_pane = {.draw = draw, .move = move, .click = click, .wanted_rows = wanted_rows};

@@ -26,3 +26,15 @@ const char *pattern_name_for(const char *name, int width)
 {
     return width < ROOM_FOR_DIALECTS && strchr(name, '.') ? strchr(name, '.') + 1 : name;
 }
+
+void blockers_draw(Canvas *canvas, const Blockers *blockers, int indent, int width)
+{
+    for (Way way = 0; way < WAYS; way++) {
+        const Blocker *blocker = &blockers->ways[way];
+        canvas->x = indent;
+        canvas_text(canvas, STYLE_BOLD, way == WAY_UP ? "up,   " : "down, ");
+        canvas_wrap(canvas, blocker->is_open ? INK_ADDED : INK_PLAIN, span_of(blocker->text),
+                    canvas->x, width);
+        canvas_text(canvas, INK_PLAIN, "\n");
+    }
+}

@@ -2,37 +2,64 @@
 
 #include "core/analysis/driver_view.h"
 #include "core/ir/names.h"
+#include "core/text/location.h"
 #include "core/view/axes_draw.h"
 #include "core/view/preview.h"
 #include "core/view/syntax.h"
 #include "tui/screen/panes/history.h"
 #include "tui/screen/state/offers.h"
+#include "tui/screen/state/rewrite_preview.h"
 
-enum { QUEUED_OPS = 20, LONGEST_OP = 1000, HINT_ROOM = 36 };
+enum { QUEUED_OPS = 20, LONGEST_OP = 1000, HINT_ROOM = 36, ROWS_OF_AN_OP = 8 };
+enum { TALL_ROWS = 32, VERDICT_COLUMNS = 22, MORE_COLUMNS = 9 };
 
-static void draw_rewrite(Screen *screen, Canvas *page, const Offer *offer, int width)
+/* In a short terminal the cost goes on the lower border if it fits there, which saves a row. */
+static bool cost_is_on_border(const Screen *screen, Cost cost, int width)
+{
+    Canvas text = {0};
+    preview_draw_cost(&text, cost);
+    const bool fits = VERDICT_COLUMNS + text.x + MORE_COLUMNS <= width;
+    canvas_free(&text);
+    return fits && screen->terminal.height < TALL_ROWS;
+}
+
+/* Returns how many rows matter: through the diff, or in a tall terminal through the verdict. */
+static int draw_rewrite(Screen *screen, Canvas *page, const Offer *offer, int width)
 {
     const RewritePreview *preview = &screen->preview;
-    preview_draw_cost(page, offer->cost);
-    canvas_text(page, INK_PLAIN, "\n");
+    if (!cost_is_on_border(screen, offer->cost, width)) {
+        preview_draw_cost(page, offer->cost);
+        canvas_text(page, INK_PLAIN, "\n");
+    }
+    const int diff_end = page->y + preview->diff_end;
     canvas_append(page, &preview->body);
     canvas_text(page, INK_PLAIN, "\n");
     canvas_wrap(page, INK_FAINT, span_of(offer->candidate.pattern->rule->formula), 2, width);
     canvas_text(page, INK_PLAIN, "\n");
+    const int end = page->y + 1;
     if (preview->has_verdict)
         preview_draw_verdict(page, &preview->verdict, true, width);
+    return screen->terminal.height < TALL_ROWS
+               ? diff_end
+               : int_max(diff_end, int_min(end, screen->terminal.height * 2 / 5));
 }
 
 /* On the lower border, where it is always in sight and moves nothing when it comes. */
-static void draw_verdict(const RewritePreview *preview, Canvas *canvas, Rect frame)
+static void draw_verdict(const Screen *screen, Canvas *canvas, Rect frame, Cost cost)
 {
     canvas_move(canvas, frame.x + 1, frame.y + frame.height - 1);
     canvas_text(canvas, INK_PLAIN, " ");
-    if (preview->has_verdict)
-        preview_draw_verdict(canvas, &preview->verdict, false, 0);
+    if (screen->preview.has_verdict)
+        preview_draw_verdict(canvas, &screen->preview.verdict, false, 0);
     else
         canvas_text(canvas, INK_FAINT, "values: …");
     canvas_text(canvas, INK_PLAIN, " ");
+    if (cost_is_on_border(screen, cost, frame.width - 3)) {
+        canvas->x = frame.x + VERDICT_COLUMNS;
+        canvas_text(canvas, INK_PLAIN, " ");
+        preview_draw_cost(canvas, cost);
+        canvas_text(canvas, INK_PLAIN, " ");
+    }
 }
 
 static void draw_op_text(Screen *screen, Canvas *page, const Op *op, int width)
@@ -48,6 +75,17 @@ static void draw_op_text(Screen *screen, Canvas *page, const Op *op, int width)
     buffer_free(&text);
 }
 
+static void draw_location(Canvas *page, const Op *op, int width)
+{
+    Buffer text = {0};
+    buffer_add_text(&text, "from ");
+    if (location_print_all(&text, op)) {
+        canvas_wrap(page, INK_LITERAL, buffer_span(&text), 2, width);
+        canvas_text(page, INK_PLAIN, "\n");
+    }
+    buffer_free(&text);
+}
+
 static void draw_op(Screen *screen, Canvas *page, const Op *op, int width)
 {
     if (op->fault) {
@@ -57,6 +95,7 @@ static void draw_op(Screen *screen, Canvas *page, const Op *op, int width)
     }
     axes_draw_op(page, op, width);
     draw_op_text(screen, page, op, width);
+    draw_location(page, op, width);
     const Step *maker = op->is_new ? history_maker(&screen->session->history, op) : NULL;
     if (maker)
         canvas_printf(page, INK_FAINT, "made by step %zu, %s\n", maker->number, maker->label);
@@ -87,30 +126,60 @@ static void draw_driver(Screen *screen, Canvas *page, int width)
     buffer_free(&text);
 }
 
-static void draw(Screen *screen, Canvas *canvas, Rect frame)
+/* Returns how many of its rows should need no scrolling. */
+static int draw_page(Screen *screen, Canvas *page, int width)
 {
-    const int width = frame.width - 3;
-    const Offer *offer = screen->focus == PANE_HISTORY ? NULL : rewrites_selected(screen);
+    const Offer *offer = rewrites_selected(screen);
+    const bool is_of_cursor = screen->focus != PANE_HISTORY && !screen->shows_driver;
+    rewrite_preview_update(screen, width);
+    if (is_of_cursor && screen->rewrites.has_blockers && !screen->rewrites.selected)
+        blockers_draw(page, &screen->rewrites.blockers, 0, width);
+    if (screen->focus == PANE_HISTORY)
+        canvas_append(page, history_details(screen, width));
+    else if (screen->shows_driver)
+        draw_driver(screen, page, width);
+    else if (offer && !offer->reason)
+        return draw_rewrite(screen, page, offer, width);
+    else if (offer)
+        draw_refusal(screen, page, offer, width);
+    else if (screen->cursor)
+        draw_op(screen, page, screen->cursor, width);
+    return is_of_cursor
+               ? int_min(canvas_height(page), int_max(screen->terminal.height / 3, ROWS_OF_AN_OP))
+               : canvas_height(page);
+}
+
+static int wanted_rows(Screen *screen, int width)
+{
     Canvas page = {0};
+    const int rows = draw_page(screen, &page, width - 1);
+    canvas_free(&page);
+    return rows;
+}
+
+static void draw_frame(Screen *screen, Canvas *canvas, Rect frame)
+{
+    const Offer *offer = rewrites_selected(screen);
     if (screen->focus == PANE_HISTORY) {
         screen_draw_frame(screen, canvas, PANE_PREVIEW, "Step %zu",
                           history_selected(screen)->number);
-        canvas_append(&page, history_details(screen, width));
-    } else if (screen->shows_driver) {
-        screen_draw_frame(screen, canvas, PANE_PREVIEW, "Driver");
-        draw_driver(screen, &page, width);
-    } else if (offer) {
+    } else if (screen->shows_driver || !offer) {
+        screen_draw_frame(screen, canvas, PANE_PREVIEW,
+                          screen->shows_driver ? "Driver" : "Preview");
+    } else {
         screen_draw_frame(screen, canvas, PANE_PREVIEW, "Preview: %s at %s%s",
                           offer->candidate.pattern->name, op_text(offer->candidate.root).text,
                           offer->kind == OFFER_DISABLED ? " (not enabled)" : "");
-        (offer->reason ? draw_refusal : draw_rewrite)(screen, &page, offer, width);
         if (!offer->reason)
-            draw_verdict(&screen->preview, canvas, frame);
-    } else {
-        screen_draw_frame(screen, canvas, PANE_PREVIEW, "Preview");
-        if (screen->cursor)
-            draw_op(screen, &page, screen->cursor, width);
+            draw_verdict(screen, canvas, frame, offer->cost);
     }
+}
+
+static void draw(Screen *screen, Canvas *canvas, Rect frame)
+{
+    Canvas page = {0};
+    draw_page(screen, &page, frame.width - 3);
+    draw_frame(screen, canvas, frame);
     screen_draw_scrolled(canvas, frame, &page, &screen->preview_top);
     if (screen->preview_top + frame.height - 2 < canvas_height(&page) && frame.width > HINT_ROOM) {
         canvas_move(canvas, frame.x + frame.width - (int)sizeof " ] more  ",
@@ -125,4 +194,4 @@ static void move(Screen *screen, __attribute__((unused)) int right, int down)
     screen->preview_top = int_clamp(screen->preview_top + down, 0, ALL_THE_WAY);
 }
 
-const Pane preview_pane = {draw, move, NULL};
+const Pane preview_pane = {.draw = draw, .move = move, .wanted_rows = wanted_rows};

@@ -4,6 +4,10 @@
 
 static void draw_hidden(Screen *screen, Canvas *canvas, Rect frame)
 {
+    if (frame.height == 1) {
+        screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites: Hidden until you answer");
+        return;
+    }
     Canvas page = {0};
     int top = 0;
     screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites");
@@ -23,10 +27,19 @@ static void draw_question(Screen *screen, Canvas *canvas, Rect frame)
     canvas_free(&page);
 }
 
+static int question_rows(Screen *screen, int width)
+{
+    Canvas page = {0};
+    prose_draw(&page, screen_question(screen)->text, width - 2);
+    const int rows = canvas_height(&page);
+    canvas_free(&page);
+    return rows;
+}
+
 static void move(Screen *screen, __attribute__((unused)) int right, int down)
 {
     screen->preview_top = int_clamp(screen->preview_top + down, 0, ALL_THE_WAY);
 }
 
 const Pane hidden_rewrites_pane = {.draw = draw_hidden, .move = move};
-const Pane question_pane = {.draw = draw_question, .move = move};
+const Pane question_pane = {.draw = draw_question, .move = move, .wanted_rows = question_rows};

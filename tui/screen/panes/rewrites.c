@@ -2,16 +2,33 @@
 
 #include "core/ir/names.h"
 #include "tui/screen/dialogs/run.h"
+#include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/offers.h"
 
 enum { REASON_INDENT = 4 };
 
+/* What to do instead, when no enabled pattern applies here. */
+static void print_way_on(Screen *screen, Buffer *out)
+{
+    const MatchAnswer answer = match_search_answer(screen);
+    if (answer == MATCH_NOWHERE) {
+        buffer_add_text(out, "None anywhere; ");
+        match_search_advise(screen, out);
+    } else {
+        buffer_add_text(out,
+                        answer == MATCH_SOMEWHERE ? "None here; n finds the next" : "None here");
+    }
+}
+
 void rewrites_apply(Screen *screen)
 {
     const Offer *offer = rewrites_selected(screen);
     if (!offer) {
-        screen_say(screen, "no rewrite here; n goes to the next one");
+        Buffer text = {0};
+        print_way_on(screen, &text);
+        screen_say(screen, "no rewrite to apply. %s", buffer_text(&text));
+        buffer_free(&text);
         return;
     }
     Buffer words = {0};
@@ -54,24 +71,62 @@ static void draw_offer(const Screen *screen, Canvas *list, Offer *offer, bool se
     canvas_text(list, INK_PLAIN, "\n");
 }
 
-static void draw(Screen *screen, Canvas *canvas, Rect frame)
+static void draw_list(Screen *screen, Canvas *list, int width)
 {
     static const char *const headings[OFFER_KINDS] = {[OFFER_ENABLED] = "",
                                                       [OFFER_DISABLED] = "not enabled:\n",
                                                       [OFFER_DECLINED] = "declined:\n"};
     offers_update(screen);
     RewritesView *view = &screen->rewrites;
-    const Rect inside = rect_inside(frame);
-    screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites");
-    Canvas list = {0};
-    if (!view->offers.count)
-        canvas_wrap(&list, INK_FAINT, SPAN("None here; n finds the next."), 0, inside.width - 1);
     for (size_t i = 0; i < view->offers.count; i++) {
         Offer *offer = &view->offers.at[i];
         if (!i || offer[-1].kind != offer->kind)
-            canvas_text(&list, INK_FAINT, headings[offer->kind]);
-        draw_offer(screen, &list, offer, (int)i == view->selected, inside.width - 1);
+            canvas_text(list, INK_FAINT, headings[offer->kind]);
+        draw_offer(screen, list, offer, (int)i == view->selected, width);
     }
+    if (view->offers.count &&
+        (view->offers.at[0].kind != OFFER_DECLINED || match_search_answer(screen) != MATCH_NOWHERE))
+        return;
+    Buffer text = {0};
+    print_way_on(screen, &text);
+    buffer_add_char(&text, '.');
+    canvas_wrap(list, INK_FAINT, buffer_span(&text), 0, width);
+    buffer_free(&text);
+}
+
+static void draw_folded(Screen *screen, Canvas *canvas)
+{
+    Buffer text = {0};
+    print_way_on(screen, &text);
+    screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites: %s", buffer_text(&text));
+    buffer_free(&text);
+}
+
+bool rewrites_is_empty(Screen *screen)
+{
+    return !rewrites_selected(screen);
+}
+
+static int wanted_rows(Screen *screen, int width)
+{
+    Canvas list = {0};
+    draw_list(screen, &list, width - 1);
+    const int rows = canvas_height(&list);
+    canvas_free(&list);
+    return rows;
+}
+
+static void draw(Screen *screen, Canvas *canvas, Rect frame)
+{
+    if (frame.height == 1) {
+        draw_folded(screen, canvas);
+        return;
+    }
+    RewritesView *view = &screen->rewrites;
+    const Rect inside = rect_inside(frame);
+    screen_draw_frame(screen, canvas, PANE_REWRITES, "Rewrites");
+    Canvas list = {0};
+    draw_list(screen, &list, inside.width - 1);
     const Offer *selected = rewrites_selected(screen);
     if (selected)
         view->top = scrolled_to(view->top, int_max(selected->row - (inside.height > 1), 0),
@@ -102,4 +157,4 @@ static void click(Screen *screen, __attribute__((unused)) int x, int y)
         view->selected = hit;
 }
 
-const Pane rewrites_pane = {draw, move, click};
+const Pane rewrites_pane = {.draw = draw, .move = move, .click = click, .wanted_rows = wanted_rows};

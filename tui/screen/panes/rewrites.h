@@ -6,3 +6,5 @@
 extern const Pane rewrites_pane;
 
 void rewrites_apply(Screen *screen);
+/* Whether it has nothing to list. */
+bool rewrites_is_empty(Screen *screen);

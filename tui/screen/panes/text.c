@@ -138,4 +138,4 @@ static void click(Screen *screen, __attribute__((unused)) int x, int y)
         cursor_set(screen, screen->text.rows.at[y]);
 }
 
-const Pane text_pane = {draw, move, click};
+const Pane text_pane = {.draw = draw, .move = move, .click = click};

@@ -2,6 +2,7 @@
 
 #include "core/ir/address.h"
 #include "core/ops/fields.h"
+#include "core/ops/transposing.h"
 #include "core/view/graph/draw.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
@@ -20,7 +21,7 @@ void cursor_set(Screen *screen, Op *op)
     screen->session->near = op ? op_scope(op) : NULL;
 }
 
-static Op *find(const Screen *screen, Span address)
+Op *op_at_address(const Screen *screen, Span address)
 {
     Buffer error = {0};
     Op *op = address_find(session_module(screen->session), address, NULL, &error);
@@ -91,12 +92,12 @@ bool cursor_seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op 
     return false;
 }
 
-static bool touches_transpose(const Op *op)
+bool op_touches_transpose(const Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++)
         if (op_kind(op_operand(op, i)->op) == OP_TRANSPOSE)
             return true;
-    return op_is_named_transpose(op);
+    return op_counts_as_transpose(op);
 }
 
 /* A rewrite of a transpose, or else a transpose, or else the start of a function. */
@@ -104,9 +105,9 @@ static Op *first_of_interest(Screen *screen)
 {
     Op *transpose = NULL, *op = op_beside(screen, NULL, 1);
     for (int i = 0; op && i < OPS_SEARCHED_AT_START; i++, op = op_beside(screen, op, 1)) {
-        if (touches_transpose(op) && cursor_test_match(screen, op))
+        if (op_touches_transpose(op) && cursor_test_match(screen, op))
             return op;
-        transpose = !transpose && op_is_named_transpose(op) ? op : transpose;
+        transpose = !transpose && op_counts_as_transpose(op) ? op : transpose;
     }
     const Module *module = session_module(screen->session);
     op = transpose;
@@ -126,6 +127,7 @@ void cursor_start(Screen *screen)
     Op *op = is_rewrite(step) ? change_place(&step->change, step->made.root) : NULL;
     screen->cursor = NULL;
     screen->graph.followed = NULL;
+    screen->graph.epoch = 0;
     cursor_set(screen, op ? op : first_of_interest(screen));
     if (step->kind == STEP_MODULE)
         screen_focus(screen, PANE_HISTORY);
@@ -139,7 +141,7 @@ void cursor_follow(Screen *screen, const Step *former, Span address)
     Op *op = undone                           ? undone->made.root
              : !went_back && is_rewrite(step) ? change_place(&step->change, step->made.root)
                                               : NULL;
-    op = op ? op : find(screen, address);
+    op = op ? op : op_at_address(screen, address);
     cursor_set(screen, op ? op : first_of_interest(screen));
     screen->came_from = NULL;
     /* The box that was under the cursor gives its place to the one that stands for it. */
@@ -188,7 +190,7 @@ void cursor_leave(Screen *screen)
     const Scope *function = outer ? op_defined_scope(outer) : NULL;
     while (function && screen->callers.count) {
         char *address = VEC_POP(screen->callers);
-        Op *call = find(screen, span_of(address));
+        Op *call = op_at_address(screen, span_of(address));
         free(address);
         if (op_kind(call) == OP_CALL && call_target(call) == function) {
             outer = call;

@@ -1,5 +1,6 @@
 #include "tui/screen/state/offers.h"
 
+#include "core/ops/transposing.h"
 #include "core/view/graph/neighbours.h"
 
 enum { MOST_USERS = 4 };
@@ -86,6 +87,12 @@ void offers_update(Screen *screen)
          kind++)
         gather_offers(screen, kind);
     view->selected = int_clamp(view->selected, 0, (int)view->offers.count - 1);
+    /* In a lesson they would give the answer away. */
+    view->has_blockers = screen->cursor && op_counts_as_transpose(screen->cursor) &&
+                         !screen->setup->attempt &&
+                         (!view->offers.count || view->offers.at[0].kind == OFFER_DECLINED);
+    if (view->has_blockers)
+        view->blockers = blockers_find(screen->cursor, &screen->session->options, &view->arena);
 }
 
 const Offer *rewrites_selected(Screen *screen)

@@ -4,7 +4,7 @@
 #include "core/view/preview.h"
 #include "tui/screen/state/offers.h"
 
-enum { MOST_MARKED_EDITS = 400 };
+enum { MOST_MARKED_EDITS = 400, NARROWEST = 20 };
 
 void rewrite_preview_free(RewritePreview *preview)
 {
@@ -44,12 +44,14 @@ static void draw_after(Screen *screen, const Change *change)
     graph_free(&graph);
 }
 
-void rewrite_preview_update(Screen *screen)
+void rewrite_preview_update(Screen *screen, int width)
 {
     RewritePreview *preview = &screen->preview;
-    const Offer *offer = screen->focus == PANE_HISTORY ? NULL : rewrites_selected(screen);
+    const Offer *offer = screen->focus == PANE_HISTORY || screen->focus == PANE_OVERVIEW
+                             ? NULL
+                             : rewrites_selected(screen);
     const Candidate candidate = offer && !offer->reason ? offer->candidate : (Candidate){0};
-    const int width = int_max(screen->frames[PANE_PREVIEW].width - 3, 20);
+    width = int_max(width, NARROWEST);
     const bool same = preview->epoch == screen->epoch &&
                       preview->candidate.root == candidate.root &&
                       preview->candidate.pattern == candidate.pattern;
@@ -64,28 +66,15 @@ void rewrite_preview_update(Screen *screen)
         !pattern_apply(candidate.pattern, candidate.root, options, &change, NULL))
         return;
     preview->candidate = candidate;
-    preview_draw(&preview->body, &candidate, &change, options,
-                 screen->session->history.current->cost, width);
+    preview->diff_end = preview_draw(&preview->body, &candidate, &change, options,
+                                     screen->session->history.current->cost, width);
     mark_ops(&preview->marks, &change);
     if (screen->graph.shows_after)
         draw_after(screen, &change);
     change_discard(session_module(screen->session), &change);
 }
 
-/* It looks for a key once a millisecond. */
-static bool no_key_waits(void *context, __attribute__((unused)) const char *activity,
-                         __attribute__((unused)) int64_t done,
-                         __attribute__((unused)) int64_t total)
-{
-    Screen *screen = context;
-    const int64_t now = terminal_milliseconds();
-    if (now == screen->progress_due)
-        return true;
-    screen->progress_due = now;
-    return !terminal_has_input(&screen->terminal);
-}
-
-void rewrite_preview_check(Screen *screen)
+void rewrite_preview_check(Screen *screen, const Progress *progress)
 {
     RewritePreview *preview = &screen->preview;
     const Candidate *candidate = &preview->candidate;
@@ -94,7 +83,7 @@ void rewrite_preview_check(Screen *screen)
     if (!pattern_apply(candidate->pattern, candidate->root, &screen->session->options, &change,
                        NULL))
         return;
-    preview->verdict = check_change(&change, CHECK_QUICK, &(Progress){no_key_waits, screen});
+    preview->verdict = check_change(&change, CHECK_QUICK, progress);
     preview->has_verdict = !preview->verdict.interrupted;
     change_discard(session_module(screen->session), &change);
 }

@@ -3,7 +3,7 @@
 
 #include "tui/screen/state/state.h"
 
-void rewrite_preview_update(Screen *screen);
-/* Gives up, without a verdict, as soon as a key is pressed. */
-void rewrite_preview_check(Screen *screen);
+void rewrite_preview_update(Screen *screen, int width);
+/* Gives up, without a verdict, if `progress` says so. */
+void rewrite_preview_check(Screen *screen, const Progress *progress);
 void rewrite_preview_free(RewritePreview *preview);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "core/analysis/transposes.h"
 #include "core/eval/check/check.h"
 #include "core/view/graph/graph.h"
 #include "core/view/listing.h"
@@ -13,13 +14,14 @@
 
 typedef struct Screen Screen;
 
-/* In the order of Tab. */
+/* In the order of Tab, which passes over the overview. */
 typedef enum PaneId {
     PANE_GRAPH,
     PANE_TEXT,
     PANE_REWRITES,
     PANE_PREVIEW,
     PANE_HISTORY,
+    PANE_OVERVIEW,
     PANE_COUNT,
 } PaneId;
 
@@ -34,6 +36,7 @@ typedef struct GraphView {
     Rect held;          /* where the cursor's box was last seen, from the pane's corner */
     Rect inside;        /* of the pane, then */
     const Op *followed; /* the cursor, then */
+    bool moved;         /* to another op since */
     bool shows_after;
 } GraphView;
 
@@ -58,6 +61,8 @@ typedef struct RewritesView {
     VEC(Offer) offers; /* sorted by kind */
     int selected, top;
     const Op *cursor;
+    bool has_blockers; /* it is a transpose, and no enabled pattern applies */
+    Blockers blockers;
     uint64_t epoch;
     Arena arena;
 } RewritesView;
@@ -68,7 +73,8 @@ typedef struct RewritePreview {
     uint64_t epoch;
     int width;
     Canvas body;
-    Map marks; /* by op: a set of OpMark */
+    int diff_end; /* the row of it that follows the diff */
+    Map marks;    /* by op: a set of OpMark */
     bool has_verdict;
     CheckResult verdict;
     Canvas after; /* the graph that it would leave, if that is asked for */
@@ -86,6 +92,37 @@ typedef struct HistoryView {
     int details_width;
     Canvas details;
 } HistoryView;
+
+typedef struct OverviewView {
+    TransposeGroups found;
+    int widths[GROUP_COLUMNS];
+    Buffer possible; /* what is said of ops that may be transposes */
+    uint64_t epoch;
+    int selected, top; /* groups */
+    int member;        /* of the selected one, under the cursor */
+    VEC(int) rows;     /* the group on each row in sight */
+    Buffer return_to;  /* the cursor's address when it was opened */
+} OverviewView;
+
+typedef struct SlotCounts {
+    int32_t ops, transposes;
+} SlotCounts;
+
+typedef struct Positions {
+    const Step *step;      /* the state that is counted; NULL for none */
+    VEC(uint32_t) offsets; /* by slot */
+    SlotCounts *trees;     /* by slot, from 1 */
+    VEC(uint8_t) counted;  /* by Op.id */
+} Positions;
+
+typedef enum MatchAnswer { MATCH_UNKNOWN, MATCH_SOMEWHERE, MATCH_NOWHERE } MatchAnswer;
+
+typedef struct MatchSearch {
+    uint64_t epoch;
+    MatchAnswer answer;
+    Op *start, *next;
+    const char *set; /* one that would match if it were enabled, or NULL */
+} MatchSearch;
 
 typedef struct Guide {
     int64_t attempt_id;
@@ -117,9 +154,15 @@ struct Screen {
     PaneId main_pane; /* graph or text, where there is room for only one */
     bool focus_grows; /* not after a click, or the pane would move from under the pointer */
     bool zoomed;
+    bool by_mouse;           /* the last event was; then no pane moves from under the pointer */
+    Rect area;               /* that the frames fill */
     Rect frames[PANE_COUNT]; /* empty for a pane that is not in sight */
+    Rect strip;
 
     Listing listing;
+    Positions positions;
+    MatchSearch match_search;
+    OverviewView overview;
     GraphView graph;
     TextView text;
     RewritesView rewrites;

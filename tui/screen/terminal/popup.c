@@ -12,8 +12,8 @@ void frame_draw(Canvas *canvas, Rect frame, const char *title, bool focused)
     canvas_fill(canvas, (Rect){right, frame.y, 1, frame.height}, U'│', style);
     canvas_put(canvas, frame.x, frame.y, U'┌', style);
     canvas_put(canvas, right, frame.y, U'┐', style);
-    canvas_put(canvas, frame.x, bottom, U'└', style);
-    canvas_put(canvas, right, bottom, U'┘', style);
+    canvas_put(canvas, frame.x, bottom, frame.height > 1 ? U'└' : U'─', style);
+    canvas_put(canvas, right, bottom, frame.height > 1 ? U'┘' : U'─', style);
     Canvas label = {0};
     canvas_printf(&label, STYLE_BOLD | (focused ? INK_ACCENT | STYLE_REVERSE : 0), " %s ", title);
     canvas_clip_row(&label, 0, frame.width - 2);
@@ -22,14 +22,19 @@ void frame_draw(Canvas *canvas, Rect frame, const char *title, bool focused)
     canvas_free(&label);
 }
 
-void frame_draw_scroll(Canvas *canvas, Rect frame, int top, int total)
+void frame_draw_ends(Canvas *canvas, Rect frame, bool more_above, bool more_below)
 {
     const Rect inside = rect_inside(frame);
     const int x = frame.x + frame.width - 1;
-    if (top > 0)
+    if (more_above && inside.height)
         canvas_put(canvas, x, inside.y, U'↑', STYLE_BOLD);
-    if (top + inside.height < total)
+    if (more_below && inside.height)
         canvas_put(canvas, x, inside.y + inside.height - 1, U'↓', STYLE_BOLD);
+}
+
+void frame_draw_scroll(Canvas *canvas, Rect frame, int top, int total)
+{
+    frame_draw_ends(canvas, frame, top > 0, top + rect_inside(frame).height < total);
 }
 
 void hints_draw(Canvas *canvas, const char *hints, int width)
@@ -142,6 +147,7 @@ static void draw_last_line(const Showing *showing, Canvas *frame)
     hints_draw(frame, "esc close  j/k move  / filter", terminal->width);
     if (showing->width > popup_room(terminal))
         hints_draw(frame, "h/l sideways", terminal->width);
+    hints_draw(frame, terminal->paint ? ": command" : "", terminal->width);
 }
 
 static void draw(Showing *showing)
@@ -239,6 +245,11 @@ static int handle(Showing *showing, Event event, const char *keys)
         return showing->popup->items.count && showing->selected == NO_ITEM ? GOES_ON : key;
     if (key == 'q' || key == INPUT_ESCAPE || key == INPUT_CANCEL || key == INPUT_CLOSED)
         return 0;
+    /* These work anywhere, so they close the popup and go to the screen behind it. */
+    if ((key == ':' || key == '?') && showing->terminal->paint) {
+        terminal_unread(showing->terminal, event);
+        return 0;
+    }
     if (key == INPUT_CLICK)
         return click(showing, event);
     const int rows = rows_of_key(key, int_max(showing->frame.height - 3, 1));

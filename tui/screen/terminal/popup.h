@@ -25,8 +25,10 @@ void popup_clear(Popup *popup);
 int popup_run(Terminal *terminal, Popup *popup, const char *keys);
 void popup_free(Popup *popup);
 
-/* A border with a title; what is within is left as it is. */
+/* A border with a title; what is within is left as it is. A height of 1 leaves just a line. */
 void frame_draw(Canvas *canvas, Rect frame, const char *title, bool focused);
+/* Arrows on the right border. */
+void frame_draw_ends(Canvas *canvas, Rect frame, bool more_above, bool more_below);
 /* Shows on the border that `total` rows, of which `top` is the first in sight, do not all fit. */
 void frame_draw_scroll(Canvas *canvas, Rect frame, int top, int total);
 /* "enter apply  q quit": the first word of each pair is a key. Pairs that do not fit are left out.

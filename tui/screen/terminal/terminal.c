@@ -293,12 +293,17 @@ Event terminal_read(Terminal *terminal, int milliseconds)
     return event;
 }
 
-bool terminal_has_input(Terminal *terminal)
+void terminal_unread(Terminal *terminal, Event event)
 {
     TerminalState *state = terminal->state;
+    state->ahead[state->ahead_count++] = event;
+}
+
+bool terminal_has_input(Terminal *terminal)
+{
     const Event event = terminal_read(terminal, 0);
     if (event.key != INPUT_TIMEOUT)
-        state->ahead[state->ahead_count++] = event;
+        terminal_unread(terminal, event);
     return event.key != INPUT_TIMEOUT;
 }
 

@@ -60,6 +60,8 @@ void terminal_show_last_row(Terminal *terminal, Canvas *row);
 void terminal_forget(void);
 
 Event terminal_read(Terminal *terminal, int milliseconds);
+/* Makes it the next event again. */
+void terminal_unread(Terminal *terminal, Event event);
 /* Whether terminal_read would return at once. */
 bool terminal_has_input(Terminal *terminal);
 /* Whether Ctrl-C has been pressed since the last event, or the program is told to end. */
