@@ -11,7 +11,7 @@ static void the_prompt_completes_commands_patterns_values_and_paths(void **state
 {
     folder_write(*state, "chain.mlir", workbench_chain);
     Tty *tty = tty_open(*state, 80, 24, EXAMPLE("tour.mlir"));
-    assert_keys_show(tty, ":appl\t stablehlo.conv-\t",
+    assert_keys_show(tty, ":appl\tstablehlo.conv-\t",
                      "stablehlo.conv-hoist  stablehlo.conv-operand");
     assert_keys_show(tty, "op\t%co\t", ":apply stablehlo.conv-operand %conv");
     assert_keys_show(tty, "\r", "step 1 of 1");

@@ -173,7 +173,7 @@ void action_apply_alike(Screen *screen)
     const bool names_cursor =
         !op_counts_as_transpose(step->root) && op_counts_as_transpose(screen->cursor);
     Buffer words = {0};
-    buffer_printf(&words, "apply-alike %s", step->pattern->name);
+    buffer_printf(&words, "repeat %s", step->pattern->name);
     screen_command_at(screen, buffer_text(&words), names_cursor ? screen->cursor : step->root);
     buffer_free(&words);
 }

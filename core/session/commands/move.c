@@ -86,7 +86,7 @@ static Status run_apply(Call *call)
     return session_step_is_wrong(session, call->err) ? STATUS_NO : STATUS_OK;
 }
 
-static Status run_apply_alike(Call *call)
+static Status run_repeat(Call *call)
 {
     Session *session = call->session;
     Candidate at;
@@ -282,13 +282,13 @@ static const Command commands[] = {
      .required = 2,
      .traits = COMMAND_TAKES_ATTACHMENT,
      .run = run_apply},
-    {.name = "apply-alike",
+    {.name = "repeat",
      .usage = "PATTERN ADDR",
-     .help = "make it at every transpose of that one's group, as one step",
+     .help = "make a rewrite at every transpose of a group, as one step",
      .topic = TOPIC_MOVE,
      .arguments = {ARG_PATTERN, ARG_ADDRESS},
      .required = 2,
-     .run = run_apply_alike},
+     .run = run_repeat},
     {.name = "tool-step",
      .usage = "PATTERN ADDR PASS",
      .help = "in a script: take a compiler's rewrite from the | lines",

@@ -136,7 +136,7 @@ static bool apply_alike_somewhere(Workbench *bench, size_t skipped)
     Buffer address = {0};
     if (step) {
         address_print(&address, step->root);
-        workbench_run(bench, "apply-alike %s %s", step->pattern->name, address.data);
+        workbench_run(bench, "repeat %s %s", step->pattern->name, address.data);
     }
     const bool applied = step != NULL;
     buffer_free(&address);

@@ -67,7 +67,7 @@ static Span first_line(Span text)
 static bool fits_last_row(const Screen *screen, const char *name, Span text, Status status)
 {
     const Span line = first_line(text);
-    if (status == STATUS_OK && span_is_any(span_of(name), "apply|apply-alike|step|undo|redo|goto"))
+    if (status == STATUS_OK && span_is_any(span_of(name), "apply|repeat|step|undo|redo|goto"))
         return true;
     return span_trim(text).length <= line.length && text_width(line) < screen->terminal.width;
 }
