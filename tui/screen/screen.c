@@ -13,6 +13,7 @@
 #include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/positions.h"
+#include "tui/screen/state/resume.h"
 #include "tui/screen/state/rewrite_preview.h"
 #include "tui/screen/strip.h"
 
@@ -59,6 +60,7 @@ static void handle(Screen *screen, Event event)
     screen->by_mouse &= screen->epoch == epoch;
     if (screen->epoch != epoch)
         lesson_after_command(screen);
+    resume_keep(screen);
 }
 
 /* It looks for a key once a millisecond. */
@@ -135,7 +137,7 @@ static void show(Screen *screen)
     screen->terminal.context = screen;
     screen_start_progress(screen);
     cursor_start(screen);
-    if (starts_with_overview(screen))
+    if (!resume_restore(screen) && starts_with_overview(screen))
         overview_toggle(screen);
     if (screen->setup->messages && *screen->setup->messages)
         screen_show_text(screen, "On opening", span_of(screen->setup->messages));

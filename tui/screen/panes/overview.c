@@ -12,13 +12,14 @@ enum { MOST_LOOKED_INTO = 2000, INDENT = 4, SHORT_BAR = 8, LONG_BAR = 24, ROOMY_
 /* The selected group has this many rows more than the others' two, or about. */
 enum { ROWS_PER_GROUP = 2, SELECTED_ROWS = 3 };
 
-static int group_holding(const TransposeGroups *found, const Op *op)
+static void select_place_of(OverviewView *view, const Op *op)
 {
-    for (size_t i = 0; i < found->groups.count; i++)
-        for (size_t k = 0; k < found->groups.at[i].count; k++)
-            if (found->groups.at[i].members[k] == op)
-                return (int)i;
-    return 0;
+    for (size_t i = 0; i < view->found.groups.count; i++)
+        for (size_t k = 0; k < view->found.groups.at[i].count; k++)
+            if (view->found.groups.at[i].members[k] == op) {
+                view->selected = (int)i;
+                view->member = (int)k;
+            }
 }
 
 static void find_groups(Screen *screen)
@@ -33,8 +34,9 @@ static void find_groups(Screen *screen)
     buffer_truncate(&view->possible, 0);
     report_possible_transposes(&view->possible, session->history.current);
     view->epoch = screen->epoch;
+    /* No key has opened it, so it is being resumed. */
     if (is_first && !view->return_to.length)
-        view->selected = group_holding(&view->found, screen->cursor);
+        select_place_of(view, screen->cursor);
     view->selected = int_clamp(view->selected, 0, (int)view->found.groups.count - 1);
 }
 

@@ -141,6 +141,11 @@ void cursor_follow(Screen *screen, const Step *former, Span address)
     Op *op = undone                           ? undone->made.root
              : !went_back && is_rewrite(step) ? change_place(&step->change, step->made.root)
                                               : NULL;
+    /* A step at many places leaves the cursor at its own. */
+    if (step->parent == former && step->place_count > 1 && is_rewrite(step) && screen->cursor)
+        op = change_place(&step->change, screen->cursor);
+    else if (undone && undone->place_count > 1 && op_at_address(screen, address))
+        op = NULL;
     op = op ? op : op_at_address(screen, address);
     cursor_set(screen, op ? op : first_of_interest(screen));
     screen->came_from = NULL;
