@@ -3,7 +3,6 @@
 
 #include "core/attr/literal_forms.h"
 #include "core/base/hex.h"
-#include "core/ops/fields.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
@@ -73,7 +72,7 @@ static const char *skip_payload(const char *open, const char *end)
     return skip_group(open, end);
 }
 
-static Literal literal_read_as(const Scope *scope, Span text, const Type *untyped)
+Literal literal_read_as(const Scope *scope, Span text, const Type *untyped)
 {
     text = alias_resolve(scope, text);
     const char *end = span_end(text);
@@ -101,31 +100,6 @@ static Literal literal_read_as(const Scope *scope, Span text, const Type *untype
 Literal literal_read(const Scope *scope, Span text)
 {
     return literal_read_as(scope, text, NULL);
-}
-
-static Literal find_literal(const Op *constant)
-{
-    const Type *result = constant->result_count ? constant->results[0].type : NULL;
-    Span text = SPAN("");
-    op_field(constant, FIELD_VALUE, &text);
-    return literal_read_as(op_scope(constant), text, result);
-}
-
-/* Finding the ends of a model's weights means reading them, and every match asks. A new op is not
- * remembered, as its memory may be taken back. */
-Literal constant_literal(const Op *constant)
-{
-    enum { LARGE_CONSTANT = 4096 };
-    if (constant->length < LARGE_CONSTANT || constant->is_new || !constant->result_count ||
-        !constant->results[0].type)
-        return find_literal(constant);
-    Module *module = op_scope(constant)->module;
-    MapEntry *known = map_entry(&module->literals, POINTER_KEY(constant));
-    if (!known->pointer) {
-        const Literal literal = find_literal(constant);
-        known->pointer = arena_copy(&module->tables, &literal, sizeof literal);
-    }
-    return *(const Literal *)known->pointer;
 }
 
 static bool is_hex_string(const Literal *literal)

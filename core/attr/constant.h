@@ -1,7 +1,7 @@
 /* The data of constant ops. It stays text until something here is asked for it. */
 #pragma once
 
-#include "core/ops/op_table.h"
+#include "core/ir/ir.h"
 
 typedef enum LiteralForm {
     LITERAL_UNREADABLE, /* elided, opaque, a resource without a blob, or malformed */
@@ -29,8 +29,8 @@ typedef struct Elements {
 
 /* Looks at the spelling only, so it is cheap for any size. `text` is `literal : type`. */
 Literal literal_read(const Scope *scope, Span text);
-/* For an op of kind OP_CONSTANT or OP_CONST_SHAPE. */
-Literal constant_literal(const Op *constant);
+/* The same where a literal without a type has the type `untyped`. */
+Literal literal_read_as(const Scope *scope, Span text, const Type *untyped);
 /* Why the literal does not fit its type (nesting, number of elements or bytes), or NULL. It does
  * not allocate for the data. */
 const char *literal_fault(const Literal *literal);

@@ -1,7 +1,7 @@
-/* Every spelling of a list of integers that an attribute has had. */
+#include "core/attr/int_list.h"
+
 #include "core/attr/constant.h"
 #include "core/attr/number_format.h"
-#include "core/ops/fields.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 

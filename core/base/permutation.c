@@ -10,6 +10,11 @@ int ints_find(const Ints *ints, int64_t value)
     return -1;
 }
 
+bool ints_equal(const Ints *a, const Ints *b)
+{
+    return a->count == b->count && memcmp(a->at, b->at, (size_t)a->count * sizeof *a->at) == 0;
+}
+
 void ints_print(Buffer *out, const Ints *ints)
 {
     for (int i = 0; i < ints->count; i++) {

@@ -18,6 +18,7 @@ typedef struct Perm {
 
 /* The place of `value` in the list, or -1. */
 int ints_find(const Ints *ints, int64_t value);
+bool ints_equal(const Ints *a, const Ints *b);
 /* "1, 2, 0" */
 void ints_print(Buffer *out, const Ints *ints);
 

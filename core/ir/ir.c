@@ -20,7 +20,6 @@ void module_free(Module *module)
     map_free(&module->types);
     map_free(&module->permutations);
     map_free(&module->functions);
-    map_free(&module->op_defs);
     map_free(&module->signatures);
     map_free(&module->literals);
     arena_free(&module->ops);

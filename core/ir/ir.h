@@ -17,6 +17,7 @@ typedef struct Module Module;
 typedef struct Name Name;
 typedef struct Op Op;
 typedef struct OpDef OpDef;
+typedef struct OpRegistry OpRegistry;
 typedef struct Region Region;
 typedef struct Scope Scope;
 typedef struct Use Use;
@@ -139,6 +140,7 @@ typedef struct NameTable {
 
 struct Module {
     char *path;
+    OpRegistry *registry; /* what describes its ops; not its own */
     Span source;          /* followed by a NUL */
     bool split;           /* read with `// -----` separating inputs */
     const char *line_end; /* what new lines end with */
@@ -150,7 +152,7 @@ struct Module {
     bool has_top_level_values;
     bool has_irregular_uses; /* some use precedes its definition, or is unsure */
     NameTable names;
-    Map types, permutations, functions, op_defs, signatures, literals;
+    Map types, permutations, functions, signatures, literals;
     Arena ops;    /* ops and journal entries; a discarded step gives its share back */
     Arena tables; /* names, types and all else that outlives a discarded step */
     struct Workspace *workspace; /* reusable room for rewrites */

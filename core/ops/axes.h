@@ -26,9 +26,11 @@ bool axes_plan(const Op *op, PortRole role, const Perm *perm, Relayout *plan, co
 const Perm *relayout_perm(const Relayout *plan, PortRole role);
 
 typedef enum FieldRole {
-    FIELD_NAMES_AXES, /* its numbers are axes of the full values */
+    FIELD_NAMES_AXES, /* its numbers are a set of axes of the full values, kept ascending */
+    FIELD_LISTS_AXES, /* the same, where their order matters */
     FIELD_PER_AXIS,   /* one number for each axis of the full values */
     FIELD_PAIR_PER_AXIS,
+    FIELD_TWICE_PER_AXIS, /* one number for each axis, and then another for each */
 } FieldRole;
 
 typedef struct AxisField {
@@ -39,5 +41,14 @@ typedef struct AxisField {
 
 /* The fields that follow the layout. An op need not have all of them. */
 const AxisField *axes_fields(const Op *op, size_t *count);
+/* What such a field becomes when the full values are transposed by `perm`. False, with `values`
+ * unchanged, if they do not fit its rank. */
+bool axes_move_field(Ints *values, FieldRole role, const Perm *perm);
 /* The first of the operands that give one start index for each axis, or -1. */
 int axes_first_index_operand(const Op *op);
+
+typedef enum Realignment { REALIGN_NOTHING, REALIGN_SHAPE, REALIGN_ELEMENTS } Realignment;
+
+/* What an operand of lower rank, broadcast against the last axes, needs when those are transposed
+ * by `perm`: nothing, a reshape to `shape`, or more than a reshape can do. */
+Realignment axes_realign(const Type *operand, const Perm *perm, Ints *shape);

@@ -1,11 +1,11 @@
 #include "core/ops/describe.h"
 
-#include "core/attr/constant.h"
-#include "core/base/hash.h"
 #include "core/ir/names.h"
-#include "core/ops/fields.h"
-#include "core/ops/signature.h"
+#include "core/ops/family.h"
+#include "core/ops/registry.h"
 #include "core/ops/verify.h"
+#include "core/text/alias.h"
+#include "core/text/lexer.h"
 #include "core/text/type_reader.h"
 
 PRINTF_LIKE(2, 3) static void set_fault(Op *op, const char *format, ...)
@@ -19,18 +19,6 @@ PRINTF_LIKE(2, 3) static void set_fault(Op *op, const char *format, ...)
     va_end(arguments);
     op->fault = arena_span(&op_scope(op)->module->tables, buffer_span(&text)).data;
     buffer_free(&text);
-}
-
-static const OpDef *find_def(const Op *op)
-{
-    Map *defs = &op_scope(op)->module->op_defs;
-    const uint64_t key = hash_span(op_name(op), 0);
-    MapEntry *known = map_find(defs, key);
-    if (!known) {
-        known = map_entry(defs, key);
-        known->pointer = (void *)op_def_find(op_name(op));
-    }
-    return known->pointer;
 }
 
 /* False if the value is known to have another type. */
@@ -72,50 +60,29 @@ static const Type *named_type(const Op *op, const char *name)
     return type_read(op_scope(op), span_of(name));
 }
 
-/* Of an operand whose type the custom syntax leaves out. NULL where it is not worked out. */
 static const Type *implied_operand_type(const Op *op, const Signature *signature, size_t index)
 {
-    const Type *first = signature->count ? signature->slots[0].type : NULL;
-    const Type *last = signature->count ? signature->slots[signature->count - 1].type : NULL;
-    if (!first || !last)
+    const Family *family = op->def->family;
+    if (!signature->count)
         return NULL;
-    switch (op->def->kind) {
-    case OP_EMPTY:
-    case OP_CREATE_MASK:
-    case OP_RESHAPE:
-        return named_type(op, "index");
-    case OP_BROADCAST:
-        return last->element;
-    case OP_TRANSFER_READ:
-        return (int)index <= first->rank       ? named_type(op, "index")
-               : (int)index == first->rank + 1 ? first->element
-                                               : NULL;
-    case OP_TRANSFER_WRITE:
-        return (int)index <= last->rank + 1 ? named_type(op, "index") : NULL;
-    case OP_ELEMENTWISE:
-        if (op->def->types == TYPES_SELECT)
-            return named_type(op, "i1");
-        return last->element->inner ? type_with_element(op_scope(op), last, last->element->inner)
-                                    : NULL;
-    default:
-        return NULL;
-    }
+    if (family->implied_type)
+        return family->implied_type(op, signature, index);
+    return op->def->traits & IMPLIES_INDICES ? named_type(op, "index") : NULL;
 }
 
 static size_t listed_result_count(const Op *op, const Signature *signature)
 {
     if (signature->functional || signature->count > signature->input_count)
         return signature->count - signature->input_count;
-    switch (op->def->kind) {
-    case OP_RETURN:
-    case OP_GENERIC:
-        return 0;
-    case OP_WHILE:
-        return signature->count;
+    switch (op->def->types) {
+    case TYPES_OPERANDS:
+        return op->def->traits & IS_CONTROL_FLOW ? signature->count : op->def->kind != OP_RETURN;
+    case TYPES_INS_OUTS:
+    case TYPES_WRITE:
+        return op->def->kind != OP_GENERIC && signature->count &&
+               signature->slots[signature->count - 1].type->kind == TYPE_TENSOR;
     default:
-        if (op->def->types != TYPES_INS_OUTS && op->def->types != TYPES_WRITE)
-            return 1;
-        return signature->count && signature->slots[signature->count - 1].type->kind == TYPE_TENSOR;
+        return 1;
     }
 }
 
@@ -164,17 +131,6 @@ static bool type_operands(Op *op, const Signature *signature)
     return all_typed;
 }
 
-/* The custom form names a loop's arguments without their types. */
-static void type_loop_arguments(const Op *loop)
-{
-    for (size_t region = 0; region < loop->region_count; region++) {
-        const Block *block = op_entry(loop, region);
-        for (size_t i = 0; i < block->argument_count && i < loop->operand_count; i++)
-            if (!block->arguments[i]->type)
-                block->arguments[i]->type = op_operand_type(loop, i);
-    }
-}
-
 /* `arith.constant true`, an alias for the whole value, or a terminator without operands. */
 static void describe_without_types(Op *op)
 {
@@ -195,66 +151,48 @@ static void describe_without_types(Op *op)
         op->def = NULL;
 }
 
-static const Perm *parse_permutation(const Op *op)
+static Span without_type(Span attribute)
 {
-    Span text;
-    if (!op_field(op, FIELD_PERMUTATION, &text))
-        return NULL;
-    const Scope *scope = op_scope(op);
-    MapEntry *known = map_entry(&scope->module->permutations, hash_span(text, scope->input->index));
-    Ints axes;
-    Perm perm;
-    if (!known->pointer && ints_read(scope, text, &axes) && perm_from_ints(&axes, &perm))
-        known->pointer = arena_copy(&scope->module->tables, &perm, sizeof perm);
-    return known->pointer;
+    Span value = attribute;
+    span_split(&attribute, ':', &value);
+    return unquoted(span_trim(value));
 }
 
-typedef struct KnownPermutation {
-    const Perm *perm;
-    uint16_t before_colon, length;
-} KnownPermutation;
-
-static KnownPermutation find_permutation(const Op *op, Span own_text)
+/* Numbers are compared by value, whatever their types. */
+static bool attribute_is(const Scope *scope, Span text, Span wanted)
 {
-    KnownPermutation found = {.perm = parse_permutation(op)};
-    Span site;
-    if (found.perm && own_text.length <= UINT16_MAX &&
-        op_field_site(op, FIELD_PERMUTATION, &site) && span_holds(own_text, site))
-        found = (KnownPermutation){found.perm, (uint16_t)(span_end(own_text) - site.data),
-                                   (uint16_t)site.length};
-    return found;
+    Ints ints[2];
+    if (ints_read(scope, wanted, &ints[0]) && ints_read(scope, text, &ints[1]))
+        return ints_equal(&ints[0], &ints[1]);
+    text = without_type(alias_resolve(scope, text));
+    if (text.length && is_digit(text.data[0]) && is_digit(wanted.data[0]))
+        return strtod(text.data, NULL) == strtod(wanted.data, NULL);
+    return span_equal(text, wanted);
 }
 
-/* Transposes that read alike from their operand to their types need not be parsed again. */
-static void read_permutation(Op *op)
+/* Whether the op is a case that its description holds of. */
+static bool meets_assumptions(const Op *op, const OpDef *def)
 {
-    const size_t from = op->operand_count == 1 ? op->operands[0].at + op->operands[0].length : 0;
-    if (!from || op->colon < from) {
-        op->permutation = parse_permutation(op);
-        return;
+    for (size_t i = 0; i < def->assumption_count; i++) {
+        const Premise *assumed = &def->assumptions[i];
+        Span value;
+        const bool present = op_attribute(op, assumed->key, &value);
+        if (assumed->kind == ASSUMES_VALUE
+                ? present && !attribute_is(op_scope(op), value, assumed->value)
+                : present != (assumed->kind == ASSUMES_PRESENT))
+            return false;
     }
-    const Scope *scope = op_scope(op);
-    const Span text = {op->text + from, op->colon - from};
-    const uint64_t key =
-        hash_span(text, hash_mix(POINTER_KEY(op->def) + op->generic, scope->input->index));
-    const KnownPermutation *known = map_get(&scope->module->permutations, key);
-    if (!known) {
-        const KnownPermutation found = find_permutation(op, text);
-        known = arena_copy(&scope->module->tables, &found, sizeof found);
-        map_entry(&scope->module->permutations, key)->pointer = (void *)known;
-    }
-    op->permutation = known->perm;
-    op->permutation_before_colon = known->before_colon;
-    op->permutation_length = known->length;
+    /* Nothing says what the region of a user's op does. */
+    return !def->is_declared || !op->region_count || def->traits & HAS_INITIAL_VALUES;
 }
 
 void op_describe(Op *op)
 {
     if (op->is_outputs)
         return;
-    const OpDef *def = op->def = find_def(op);
+    const OpDef *def = op->def = op_registry_find(op_scope(op)->module->registry, op_name(op));
     const Signature *signature = op_signature(op);
-    if (!def || (signature && signature->has_high_rank)) {
+    if (!def || (signature && signature->has_high_rank) || !meets_assumptions(op, def)) {
         describe_opaque(op, signature);
         return;
     }
@@ -268,13 +206,10 @@ void op_describe(Op *op)
     if (signature->has_stray_text)
         set_fault(op, "the text after its types is not understood");
     type_results(op, signature);
-    if (!type_operands(op, signature)) {
+    if (!type_operands(op, signature))
         describe_opaque(op, signature);
-    } else if (def->kind == OP_WHILE) {
-        type_loop_arguments(op);
-    } else if (def->kind == OP_TRANSPOSE) {
-        read_permutation(op);
-    }
+    else if (def->family->describe && !op->fault)
+        def->family->describe(op);
 }
 
 void op_verify(Op *op)

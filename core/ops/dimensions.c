@@ -125,8 +125,22 @@ static bool read_dot_key(const Op *dot, Span attribute, const char *key, Ints *a
     return !entry_find(attribute, key, &value) || ints_read(op_scope(dot), value, axes);
 }
 
+static bool read_dot_fields(const Op *dot, Field left, Ints pair[2])
+{
+    for (int side = 0; side < 2; side++) {
+        Span text;
+        pair[side].count = 0;
+        if (op_field(dot, left + side, &text) && !op_ints(dot, left + side, &pair[side]))
+            return false;
+    }
+    return true;
+}
+
 bool dot_dims_read(const Op *dot, DotDims *dims)
 {
+    if (op_describes(dot, FIELD_LHS_CONTRACTING))
+        return read_dot_fields(dot, FIELD_LHS_BATCHING, dims->batching) &&
+               read_dot_fields(dot, FIELD_LHS_CONTRACTING, dims->contracting);
     Span text;
     if (!op_field(dot, FIELD_DOT_DIMENSIONS, &text) || !text.length)
         return false;

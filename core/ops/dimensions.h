@@ -1,6 +1,7 @@
 /* The attributes that give axes their roles. Each reader returns false on malformed text. */
 #pragma once
 
+#include "core/attr/affine_map.h"
 #include "core/ops/fields.h"
 
 typedef enum ConvSide { CONV_INPUT, CONV_KERNEL, CONV_OUTPUT, CONV_SIDES } ConvSide;
@@ -45,17 +46,9 @@ typedef struct Einsum {
 
 bool einsum_read(const Op *einsum, Einsum *letters, const char **why);
 
-enum { MAP_ZERO = -1, MAP_EXPRESSION = -2 };
+/* The axes that an op of the reduce family combines: all of them where it names none. */
+bool reduced_axes(const Op *reduce, Ints *axes);
 
-typedef struct AffineMap {
-    int dimension_count, symbol_count;
-    Ints results; /* a dimension's number, MAP_ZERO or MAP_EXPRESSION */
-    Span head;    /* "(d0, d1)", with the symbols if any */
-    Span dimension_names[MAX_RANK];
-    Span result_texts[MAX_RANK];
-} AffineMap;
-
-bool affine_map_read(const Scope *scope, Span text, AffineMap *map);
 /* Map `index` of a vector.contract or linalg.generic. */
 bool indexing_map_read(const Op *op, size_t index, AffineMap *map);
 /* A transfer's permutation_map; the minor identity when it has none. */

@@ -1,81 +1,15 @@
 #include "core/ops/fields.h"
 
 #include "core/ir/address.h"
-#include "core/ops/signature.h"
+#include "core/ops/field_readers.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 
-/* How the custom syntax spells a field when it has no keyword. */
-typedef enum Position { NOWHERE, FIRST_LIST, FIRST_ATTRIBUTE, IN_WINDOW, DOT_KEYWORDS } Position;
-
-typedef struct Spelling {
-    const char *keys;     /* in a dictionary */
-    const char *keywords; /* in the custom syntax */
-    Position position;
-    int operand; /* where later TOSA releases have it; 0 for none */
-} Spelling;
-
-static const Spelling spellings[OP_KIND_COUNT][FIELD_COUNT] = {
-    [OP_TRANSPOSE][FIELD_PERMUTATION] = {"perms|permutation|transp", "dims|permutation", FIRST_LIST,
-                                         1},
-    [OP_CONSTANT][FIELD_VALUE] = {"value|values", .position = FIRST_ATTRIBUTE},
-    [OP_CONST_SHAPE][FIELD_VALUE] = {.keys = "value|values"},
-    [OP_IOTA][FIELD_AXIS] = {"iota_dimension", .keywords = "dim"},
-    [OP_RESHAPE][FIELD_NEW_SHAPE] = {"new_shape", .operand = 1},
-    [OP_BROADCAST][FIELD_DIMENSIONS] = {"broadcast_dimensions|dimensions",
-                                        .keywords = "dims|dimensions"},
-    [OP_SLICE][FIELD_START] = {"start_indices|start", NULL, FIRST_LIST, 1},
-    [OP_SLICE][FIELD_LIMIT] = {"limit_indices", .position = FIRST_LIST},
-    [OP_SLICE][FIELD_STRIDES] = {"strides", .position = FIRST_LIST},
-    [OP_SLICE][FIELD_SIZES] = {"size", .operand = 2},
-    [OP_DYNAMIC_SLICE][FIELD_SIZES] = {"slice_sizes", .keywords = "sizes"},
-    [OP_PAD][FIELD_LOW] = {"edge_padding_low", .keywords = "low"},
-    [OP_PAD][FIELD_HIGH] = {"edge_padding_high", .keywords = "high"},
-    [OP_PAD][FIELD_INTERIOR] = {"interior_padding", .keywords = "interior"},
-    [OP_PAD][FIELD_PADDING] = {"padding", .operand = 1},
-    [OP_CONCAT][FIELD_AXIS] = {"dimension|axis", .keywords = "dim"},
-    [OP_REVERSE][FIELD_DIMENSIONS] = {"dimensions", .keywords = "dims"},
-    [OP_REVERSE][FIELD_AXIS] = {.keys = "axis"},
-    [OP_TILE][FIELD_MULTIPLES] = {"multiples", .operand = 1},
-    [OP_REDUCE][FIELD_DIMENSIONS] = {"dimensions", .keywords = "dimensions"},
-    [OP_REDUCE][FIELD_AXIS] = {.keys = "axis"},
-    [OP_REDUCE_WINDOW][FIELD_WINDOW] = {.keys = "window_dimensions"},
-    [OP_REDUCE_WINDOW][FIELD_WINDOW_STRIDES] = {.keys = "window_strides"},
-    [OP_REDUCE_WINDOW][FIELD_BASE_DILATIONS] = {.keys = "base_dilations"},
-    [OP_REDUCE_WINDOW][FIELD_WINDOW_DILATIONS] = {.keys = "window_dilations"},
-    [OP_REDUCE_WINDOW][FIELD_PADDING] = {.keys = "padding"},
-    [OP_BATCH_NORM][FIELD_AXIS] = {.keys = "feature_index"},
-    [OP_CONVOLUTION][FIELD_CONV_DIMENSIONS] = {"dimension_numbers", .keywords = "dim_numbers"},
-    [OP_CONVOLUTION][FIELD_WINDOW_STRIDES] = {"window_strides", "stride", .position = IN_WINDOW},
-    [OP_CONVOLUTION][FIELD_PADDING] = {"padding", "pad", .position = IN_WINDOW},
-    [OP_CONVOLUTION][FIELD_BASE_DILATIONS] = {"lhs_dilation", "lhs_dilate", .position = IN_WINDOW},
-    [OP_CONVOLUTION][FIELD_WINDOW_DILATIONS] = {"rhs_dilation", "rhs_dilate",
-                                                .position = IN_WINDOW},
-    [OP_CONVOLUTION][FIELD_WINDOW_REVERSAL] = {"window_reversal", "reverse", .position = IN_WINDOW},
-    [OP_CONVOLUTION][FIELD_FEATURE_GROUPS] = {.keys = "feature_group_count"},
-    [OP_CONVOLUTION][FIELD_BATCH_GROUPS] = {.keys = "batch_group_count"},
-    [OP_CONVOLUTION][FIELD_PRECISION] = {.keys = "precision_config"},
-    [OP_DOT_GENERAL][FIELD_DOT_DIMENSIONS] = {"dot_dimension_numbers", .position = DOT_KEYWORDS},
-    [OP_DOT_GENERAL][FIELD_PRECISION] = {"precision_config", .keywords = "precision"},
-    [OP_EINSUM][FIELD_EINSUM] = {"einsum_config", .keywords = "config"},
-    [OP_CONTRACT][FIELD_INDEXING_MAPS] = {.keys = "indexing_maps"},
-    [OP_CONTRACT][FIELD_ITERATOR_TYPES] = {.keys = "iterator_types"},
-    [OP_CONTRACT][FIELD_KIND] = {.keys = "kind"},
-    [OP_MULTI_REDUCTION][FIELD_DIMENSIONS] = {"reduction_dims", .position = FIRST_LIST},
-    [OP_MULTI_REDUCTION][FIELD_KIND] = {"kind", .position = FIRST_ATTRIBUTE},
-    [OP_CONSTANT_MASK][FIELD_SIZES] = {"mask_dim_sizes", .position = FIRST_LIST},
-    [OP_TRANSFER_READ][FIELD_IN_BOUNDS] = {.keys = "in_bounds"},
-    [OP_TRANSFER_READ][FIELD_PERMUTATION_MAP] = {.keys = "permutation_map"},
-    [OP_TRANSFER_WRITE][FIELD_IN_BOUNDS] = {.keys = "in_bounds"},
-    [OP_TRANSFER_WRITE][FIELD_PERMUTATION_MAP] = {.keys = "permutation_map"},
-    [OP_GENERIC][FIELD_INDEXING_MAPS] = {.keys = "indexing_maps"},
-    [OP_GENERIC][FIELD_ITERATOR_TYPES] = {.keys = "iterator_types"},
+const FieldInfo field_infos[FIELD_COUNT] = {
+#define FIELD(NAME, name, holds, title) [FIELD_##NAME] = {name, holds, title},
+#include "core/ops/field_list.h"
+#undef FIELD
 };
-
-static const Spelling *spelling_of(const Op *op, Field field)
-{
-    return &spellings[op->def ? op->def->kind : OP_OPAQUE][field];
-}
 
 Span op_text_after_name(const Op *op)
 {
@@ -102,123 +36,85 @@ bool op_attribute(const Op *op, const char *keys, Span *value)
     return false;
 }
 
-/* One token, `name<...>`, or lists joined by `x` and `->`. */
-static bool next_value(Span *rest, Span *value)
+static const FieldSource *source_of(const Op *op, Field field)
 {
-    if (!next_token(rest, value))
-        return false;
-    Span token;
-    for (Span ahead = *rest; next_token(&ahead, &token); *rest = ahead) {
-        const bool joins = span_is_any(token, "x|->") && next_token(&ahead, &token);
-        if (joins ? token.data[0] != '[' : token.data[0] != '<')
-            break;
-        *value = span_between(value->data, span_end(token));
+    return op->def ? op_def_source(op->def, field) : NULL;
+}
+
+static bool find_site(const Op *op, const FieldSource *source, Span *site)
+{
+    if (source->field == FIELD_PERMUTATION && op->permutation_length) {
+        *site = (Span){op->text + op->colon - op->permutation_before_colon, op->permutation_length};
+        return true;
     }
-    return true;
-}
-
-/* `entry` gets `keyword = value`. */
-static bool find_keyword(const Op *op, const char *keywords, Span *entry, Span *value)
-{
-    Span previous = {0};
-    Span token;
-    for (Span rest = op_text_after_name(op); next_token(&rest, &token); previous = token)
-        if (token.data[0] == '=' && span_is_any(previous, keywords) && next_value(&rest, value)) {
-            *entry = span_between(previous.data, span_end(*value));
-            return true;
-        }
-    return false;
-}
-
-bool op_keyword(const Op *op, const char *keywords, Span *value)
-{
-    Span entry;
-    return find_keyword(op, keywords, &entry, value);
-}
-
-static bool find_first_list(const Op *op, Span *site)
-{
-    for (Span rest = op_text_after_name(op); next_token(&rest, site) && site->data[0] != ':';)
-        if (site->data[0] == '[')
-            return true;
-    return false;
-}
-
-static bool find_first_attribute(const Op *op, Span *site)
-{
-    Span rest = op_text_after_name(op);
-    const char *first = skip_trivia(rest.data, span_end(rest));
-    if (peek(first, span_end(rest)) == '{' && next_token(&rest, site))
-        first = skip_trivia(rest.data, span_end(rest));
-    if (strchr("(:", peek(first, span_end(rest))))
-        return false;
-    /* A constant's type is part of its value, and the data need not be scanned to find it. */
-    const Signature *signature = op->def->kind == OP_CONSTANT ? op_signature(op) : NULL;
-    if (!signature)
-        return next_value(&rest, site);
-    *site = span_between(first, signature_origin(op, signature) + signature->end);
-    return !signature->functional;
-}
-
-static bool find_dot_keywords(const Op *op, Span *site)
-{
-    Span value;
-    Span batching;
-    if (!find_keyword(op, "contracting_dims", site, &value))
-        return false;
-    if (find_keyword(op, "batching_dims", &batching, &value) && batching.data < site->data)
-        *site = span_between(batching.data, span_end(*site));
-    return true;
-}
-
-static bool find_in_custom_syntax(const Op *op, const Spelling *spelling, Span *site)
-{
-    Span window;
-    if (spelling->position == IN_WINDOW)
-        return op_keyword(op, "window", &window) && entry_find(window, spelling->keywords, site);
-    if (spelling->position == FIRST_LIST && op->def->dialect == DIALECT_VECTOR)
-        return find_first_list(op, site);
-    if (spelling->keywords)
-        return op_keyword(op, spelling->keywords, site);
-    return (spelling->position == FIRST_LIST && find_first_list(op, site)) ||
-           (spelling->position == FIRST_ATTRIBUTE && find_first_attribute(op, site)) ||
-           (spelling->position == DOT_KEYWORDS && find_dot_keywords(op, site));
+    if (!op->generic && source->reader && source->reader->find(op, source->keywords, site))
+        return true;
+    /* A user's custom syntax may well print an attribute outside the braces. */
+    return source->keys &&
+           (op_attribute(op, source->keys, site) ||
+            (op->def->is_declared && !op->generic && op_keyword(op, source->keys, site)));
 }
 
 bool op_field_site(const Op *op, Field field, Span *site)
 {
-    if (field == FIELD_PERMUTATION && op->permutation_length) {
-        *site = (Span){op->text + op->colon - op->permutation_before_colon, op->permutation_length};
-        return true;
-    }
-    const Spelling *spelling = spelling_of(op, field);
-    if (!spelling->keys)
-        return false;
-    const bool has_own_syntax = !op->generic && op->def->dialect != DIALECT_TOSA;
-    return (has_own_syntax && find_in_custom_syntax(op, spelling, site)) ||
-           op_attribute(op, spelling->keys, site);
+    const FieldSource *source = source_of(op, field);
+    return source && find_site(op, source, site);
 }
 
 bool op_field(const Op *op, Field field, Span *value)
 {
-    if (!op_field_site(op, field, value))
+    const FieldSource *source = source_of(op, field);
+    Span site;
+    if (source && find_site(op, source, &site))
+        *value = alias_resolve(op_scope(op), site);
+    else if (source && source->fixed.data)
+        *value = source->fixed;
+    else
         return false;
-    *value = alias_resolve(op_scope(op), *value);
     return true;
 }
 
 int op_field_operand(const Op *op, Field field)
 {
-    const int operand = spelling_of(op, field)->operand;
-    return operand && op->def->dialect == DIALECT_TOSA && operand < (int)op->operand_count ? operand
-                                                                                           : -1;
+    const FieldSource *source = source_of(op, field);
+    if (!source || source->operand < 0 || source->operand >= (int)op->operand_count)
+        return -1;
+    const Type *type = op_operand_type(op, (size_t)source->operand);
+    return type && span_is(type->spelling, "none") ? -1 : source->operand;
+}
+
+bool op_field_is_dynamic(const Op *op, Field field)
+{
+    Ints list;
+    return op_field_operand(op, field) >= 0 && !op_ints(op, field, &list);
+}
+
+bool op_operand_holds_numbers(const Op *op, size_t index)
+{
+    for (size_t i = 0; i < op->def->source_count; i++)
+        if (op->def->sources[i].operand == (int)index)
+            return field_infos[op->def->sources[i].field].content != HOLDS_TEXT;
+    return false;
+}
+
+size_t op_data_count(const Op *op)
+{
+    const OpDef *def = op->def;
+    const bool has_destination = def->traits & HAS_DESTINATION;
+    size_t count = (def->traits & HAS_PARAMETERS ? def->least_operands : op->operand_count);
+    count -= has_destination && count;
+    for (size_t i = 0; i < def->source_count; i++)
+        if (def->sources[i].operand >= 0 && (size_t)def->sources[i].operand < count)
+            count = (size_t)def->sources[i].operand;
+    return count;
 }
 
 bool op_has_slice_ranges(const Op *op)
 {
+    const FieldSource *source = source_of(op, FIELD_START);
     Span site;
-    return op->def->kind == OP_SLICE && op->def->dialect == DIALECT_STABLEHLO && !op->generic &&
-           find_first_list(op, &site);
+    return source && source->reader == ranges_reader && !op->generic &&
+           ranges_reader->find(op, NULL, &site);
 }
 
 /* [start:limit:stride, ...], where the stride may be left out. */
@@ -239,20 +135,47 @@ static bool read_ranges(Span ranges, Field field, Ints *ints)
     return true;
 }
 
-bool op_ints(const Op *op, Field field, Ints *ints)
+static bool read_ints(const Op *op, Field field, Ints *ints)
 {
     const int operand = op_field_operand(op, field);
     if (operand >= 0) {
         op = op_operand(op, (size_t)operand)->op;
         field = FIELD_VALUE;
-        if (!op || op->fault)
+        if (!op_is_literal(op))
             return false;
     }
     Span text;
     if (!op_field(op, field, &text))
         return false;
-    return op_has_slice_ranges(op) ? read_ranges(text, field, ints)
-                                   : ints_read(op_scope(op), text, ints);
+    if (field >= FIELD_START && field <= FIELD_STRIDES && op_has_slice_ranges(op))
+        return read_ranges(text, field, ints);
+    /* A unit attribute is true by being there. */
+    if (!text.length && field_infos[field].content == HOLDS_NUMBER) {
+        *ints = (Ints){1, {1}};
+        return true;
+    }
+    return ints_read(op_scope(op), text, ints);
+}
+
+/* Axes are those of the value that has the most: the first operand, or the result. */
+static int axis_count(const Op *op)
+{
+    const Type *operand = op->operand_count ? op_operand_type(op, 0) : NULL;
+    const Type *result = op->result_count ? op->results[0].type : NULL;
+    const int rank = operand ? operand->rank : 0;
+    return result && result->rank > rank && op->def->kind != OP_TRANSPOSE ? result->rank : rank;
+}
+
+bool op_ints(const Op *op, Field field, Ints *ints)
+{
+    if (!read_ints(op, field, ints))
+        return false;
+    const FieldContent content = field_infos[field].content;
+    if ((content == HOLDS_AXIS || content == HOLDS_AXES) && !(op->def->traits & HAS_PLAIN_AXES))
+        for (int i = 0; i < ints->count; i++)
+            if (ints->at[i] < 0 && ints->at[i] >= -axis_count(op))
+                ints->at[i] += axis_count(op);
+    return true;
 }
 
 bool op_int(const Op *op, Field field, int64_t *value)
@@ -264,14 +187,40 @@ bool op_int(const Op *op, Field field, int64_t *value)
     return true;
 }
 
-bool transpose_permutation(const Op *transpose, Perm *perm)
+bool op_flag(const Op *op, Field field)
 {
-    if (transpose->permutation) {
-        *perm = *transpose->permutation;
-        return true;
+    int64_t value;
+    return op_int(op, field, &value) && value;
+}
+
+bool op_axes(const Op *op, Ints *axes)
+{
+    return op_ints(op, op_describes(op, FIELD_AXIS) ? FIELD_AXIS : FIELD_DIMENSIONS, axes);
+}
+
+static Literal find_literal(const Op *constant)
+{
+    const Type *result = constant->result_count ? constant->results[0].type : NULL;
+    Span text = SPAN("");
+    op_field(constant, FIELD_VALUE, &text);
+    return literal_read_as(op_scope(constant), text, result);
+}
+
+/* Finding the ends of a model's weights means reading them, and every match asks. A new op is not
+ * remembered, as its memory may be taken back. */
+Literal constant_literal(const Op *constant)
+{
+    enum { LARGE_CONSTANT = 4096 };
+    if (constant->length < LARGE_CONSTANT || constant->is_new || !constant->result_count ||
+        !constant->results[0].type)
+        return find_literal(constant);
+    Module *module = op_scope(constant)->module;
+    MapEntry *known = map_entry(&module->literals, POINTER_KEY(constant));
+    if (!known->pointer) {
+        const Literal literal = find_literal(constant);
+        known->pointer = arena_copy(&module->tables, &literal, sizeof literal);
     }
-    Ints axes;
-    return op_ints(transpose, FIELD_PERMUTATION, &axes) && perm_from_ints(&axes, perm);
+    return *(const Literal *)known->pointer;
 }
 
 bool reduce_applied_op(const Op *reduce, Span *name)

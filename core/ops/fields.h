@@ -2,58 +2,56 @@
  * Each function returns false when the attribute is absent or malformed. */
 #pragma once
 
-#include "core/ops/op_table.h"
+#include "core/attr/constant.h"
+#include "core/attr/int_list.h"
+#include "core/ops/op_def.h"
 
-typedef enum Field {
-    FIELD_PERMUTATION,
-    FIELD_DIMENSIONS, /* of broadcast, reverse, reduce and multi_reduction */
-    FIELD_AXIS,       /* of iota, concat, batch-norm, and TOSA's reduce and reverse */
-    FIELD_START,      /* slice */
-    FIELD_LIMIT,
-    FIELD_STRIDES,
-    FIELD_SIZES, /* dynamic_slice, tosa.slice, constant_mask */
-    FIELD_LOW,   /* stablehlo.pad */
-    FIELD_HIGH,
-    FIELD_INTERIOR,
-    FIELD_PADDING, /* low and high in turn: reduce_window, convolution, tosa.pad */
-    FIELD_WINDOW,
-    FIELD_WINDOW_STRIDES,
-    FIELD_BASE_DILATIONS,   /* a convolution's lhs_dilate too */
-    FIELD_WINDOW_DILATIONS, /* a convolution's rhs_dilate too */
-    FIELD_WINDOW_REVERSAL,
-    FIELD_FEATURE_GROUPS,
-    FIELD_BATCH_GROUPS,
-    FIELD_MULTIPLES, /* tosa.tile */
-    FIELD_NEW_SHAPE, /* tosa.reshape */
-    FIELD_IN_BOUNDS,
-    FIELD_VALUE, /* a constant's literal, with its type */
-    FIELD_CONV_DIMENSIONS,
-    FIELD_DOT_DIMENSIONS,
-    FIELD_PRECISION,
-    FIELD_EINSUM,
-    FIELD_INDEXING_MAPS,
-    FIELD_ITERATOR_TYPES,
-    FIELD_PERMUTATION_MAP,
-    FIELD_KIND, /* vector's combining kind: `#vector.kind<add>` or `<add>` */
-    FIELD_COUNT,
-} Field;
+typedef enum FieldContent {
+    HOLDS_TEXT,
+    HOLDS_NUMBER,
+    HOLDS_NUMBERS,
+    HOLDS_AXIS,
+    HOLDS_AXES
+} FieldContent;
 
-/* The text of a field. */
+typedef struct FieldInfo {
+    const char *name; /* NULL for the second of a pair */
+    FieldContent content;
+    const char *title;
+} FieldInfo;
+
+extern const FieldInfo field_infos[FIELD_COUNT];
+
+/* Whether the op's description places the field, which this op may still leave out. */
+static inline bool op_describes(const Op *op, Field field)
+{
+    return op->def && op_def_source(op->def, field);
+}
+
+/* The text of a field, which may be the one that its description fixes. */
 bool op_field(const Op *op, Field field, Span *value);
-/* The same before resolving an alias: the text that a rewrite replaces. */
+/* The same within the op, and before resolving an alias: the text that a rewrite replaces. */
 bool op_field_site(const Op *op, Field field, Span *site);
-/* A field's numbers, flattened; booleans are 0 and 1. It also reads stablehlo.slice's ranges, and
- * the constant operands that later TOSA releases have in place of attributes. */
+/* A field's numbers, flattened; booleans are 0 and 1, and an axis that counts from the end is
+ * counted from the start. It also reads stablehlo.slice's ranges, and constant operands. */
 bool op_ints(const Op *op, Field field, Ints *ints);
 bool op_int(const Op *op, Field field, int64_t *value);
-/* The operand that holds the field in this spelling, or -1. */
+/* Whether a field such as keep_dimensions is there and not zero. */
+bool op_flag(const Op *op, Field field);
+/* FIELD_DIMENSIONS or FIELD_AXIS, whichever the op has. */
+bool op_axes(const Op *op, Ints *axes);
+/* The operand that holds the field in this spelling, or -1. One of type `none` holds nothing. */
 int op_field_operand(const Op *op, Field field);
+/* Whether the field is an operand whose numbers are only known at run time. */
+bool op_field_is_dynamic(const Op *op, Field field);
+/* Whether the description gives the operand to a field of numbers: a shape, a list of axes. */
+bool op_operand_holds_numbers(const Op *op, size_t index);
+/* How many operands come before the fields, parameters and destinations. */
+size_t op_data_count(const Op *op);
 /* An entry of the op's properties or attribute dictionary, for opaque ops too. `keys`: "a|b". */
 bool op_attribute(const Op *op, const char *keys, Span *value);
 /* The value after `keyword =` outside all brackets. */
 bool op_keyword(const Op *op, const char *keywords, Span *value);
-/* `3 : i64`, `[1, 2]`, `array<i64: 1, 2>` or `dense<...> : tensor<...>`, a splat written out. */
-bool ints_read(const Scope *scope, Span text, Ints *ints);
 
 /* The op's text from after its name to its end. */
 Span op_text_after_name(const Op *op);
@@ -62,7 +60,9 @@ Span token_as_dictionary(const Scope *scope, Span token);
 /* Whether it is a stablehlo.slice written with `[start:limit:stride, ...]`. */
 bool op_has_slice_ranges(const Op *op);
 
-/* False when the permutation is an operand that is not constant. */
+/* The value of an op that IS_LITERAL. */
+Literal constant_literal(const Op *constant);
+/* However the op spells it. False when that is an operand that is not constant. */
 bool transpose_permutation(const Op *transpose, Perm *perm);
 /* The op name after `applies` in a stablehlo.reduce that has no region. */
 bool reduce_applied_op(const Op *reduce, Span *name);

@@ -3,6 +3,7 @@
 #include "core/base/diagnostic.h"
 #include "core/ir/names.h"
 #include "core/ops/describe.h"
+#include "core/ops/registry.h"
 #include "core/ops/trips.h"
 #include "core/text/reader.h"
 
@@ -119,6 +120,7 @@ Module *module_open(const char *path, Buffer *text, bool split, Buffer *messages
         *all_read = whole;
     if (!module)
         return NULL;
+    module->registry = op_registry_shared();
     Report report = {
         messages, {.path = path, .text = module->source}, SEVERITY_WARNING, 0, MAX_WARNINGS};
     if (describe_ops(module))

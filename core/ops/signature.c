@@ -162,12 +162,13 @@ const TypeSlot *signature_operand_slot(const Signature *signature, const Op *op,
         return index < signature->input_count ? &signature->slots[index] : NULL;
     switch (op->def->types) {
     case TYPES_SAME:
+        return slot_at(signature, signature->input_count == op->operand_count ? index : 0);
     case TYPES_COMPARE:
         return slot_at(signature, 0);
     case TYPES_OPERANDS:
         return slot_at(signature, index);
     case TYPES_CAST:
-        return index && op->def->kind == OP_RESHAPE ? NULL : slot_at(signature, index > 0);
+        return index && op->def->traits & IMPLIES_INDICES ? NULL : slot_at(signature, index > 0);
     case TYPES_SELECT:
         return slot_at(signature, index ? signature->count - 1 : signature->count - 2);
     case TYPES_CONTRACT:

@@ -1,7 +1,7 @@
 /* The types that an op's text lists, and which of its values each one belongs to. */
 #pragma once
 
-#include "core/ops/op_table.h"
+#include "core/ops/op_def.h"
 
 typedef struct TypeSlot {
     const Type *type;

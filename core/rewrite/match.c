@@ -2,42 +2,12 @@
 
 #include <stdio.h>
 
+#include "core/ops/family.h"
 #include "core/rewrite/build/make.h"
 
 const char *op_kind_title(OpKind kind)
 {
-    static const char *const titles[OP_KIND_COUNT] = {
-        [OP_TRANSPOSE] = "a transpose",
-        [OP_CALL] = "a call",
-        [OP_CONSTANT] = "a constant",
-        [OP_IOTA] = "an iota",
-        [OP_FILL] = "a fill",
-        [OP_ELEMENTWISE] = "an elementwise op",
-        [OP_RESHAPE] = "a reshape",
-        [OP_BROADCAST] = "a broadcast",
-        [OP_SLICE] = "a slice",
-        [OP_DYNAMIC_SLICE] = "a dynamic_slice",
-        [OP_DYNAMIC_UPDATE_SLICE] = "a dynamic_update_slice",
-        [OP_PAD] = "a pad",
-        [OP_CONCAT] = "a concatenation",
-        [OP_REVERSE] = "a reverse",
-        [OP_TILE] = "a tile",
-        [OP_REDUCE] = "a reduction",
-        [OP_REDUCE_WINDOW] = "a reduce_window",
-        [OP_BATCH_NORM] = "a batch normalisation",
-        [OP_WHILE] = "a while",
-        [OP_IF] = "an if",
-        [OP_CONVOLUTION] = "a convolution",
-        [OP_DOT_GENERAL] = "a dot_general",
-        [OP_EINSUM] = "an einsum",
-        [OP_CONTRACT] = "a contraction",
-        [OP_MULTI_REDUCTION] = "a multi_reduction",
-        [OP_CONSTANT_MASK] = "a mask",
-        [OP_TRANSFER_READ] = "a transfer_read",
-        [OP_TRANSFER_WRITE] = "a transfer_write",
-        [OP_GENERIC] = "a linalg.generic",
-    };
-    return titles[kind] ? titles[kind] : "an op";
+    return kind == OP_OPAQUE ? "an op" : family_of_kind(kind)->title;
 }
 
 bool match_is(const Match *match, const Op *op, OpKind kind)

@@ -52,9 +52,6 @@ static PatternChoice *choice_of(Context *context, const bool *enabled, const int
     choice = entry->pointer = ARENA_NEW(&context->arena, PatternChoice, 1);
     choice->enabled = arena_copy(&context->arena, enabled, switches.length);
     choice->benefit = arena_copy(&context->arena, benefit, benefits.length);
-    size_t defs;
-    op_defs(&defs);
-    choice->by_op = ARENA_NEW(&context->arena, const OpPatterns *, defs);
     order_patterns(context, choice);
     return choice;
 }
@@ -150,8 +147,15 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
         index->rooted = (Patterns){arena_copy(arena, rooted.at, rooted.count * sizeof *rooted.at),
                                    rooted.count, rooted.count};
     VEC_FREE(rooted);
-    size_t count;
-    return options->choice->by_op[def - op_defs(&count)] = index;
+    PatternChoice *choice = options->choice;
+    if (def->index >= choice->op_count) {
+        const OpPatterns **known = choice->by_op;
+        choice->by_op = ARENA_NEW(arena, const OpPatterns *, 2 * (def->index + 1));
+        for (size_t i = 0; i < choice->op_count; i++)
+            choice->by_op[i] = known[i];
+        choice->op_count = 2 * ((size_t)def->index + 1);
+    }
+    return choice->by_op[def->index] = index;
 }
 
 const Patterns *patterns_at(const RewriteOptions *options, const Op *op)

@@ -23,7 +23,8 @@ typedef struct PatternChoice {
     const int *benefit;
     Patterns ordered;         /* the enabled ones, in the order that the driver tries them */
     int depth;                /* of the deepest of those */
-    const OpPatterns **by_op; /* filled as ops are met */
+    const OpPatterns **by_op; /* by OpDef.index, filled as ops are met */
+    size_t op_count;
 } PatternChoice;
 
 /* Plain data: copy it freely. */
@@ -62,8 +63,8 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
 
 static inline const OpPatterns *patterns_of_def(const RewriteOptions *options, const OpDef *def)
 {
-    size_t count;
-    const OpPatterns *known = options->choice->by_op[def - op_defs(&count)];
+    const PatternChoice *choice = options->choice;
+    const OpPatterns *known = def->index < choice->op_count ? choice->by_op[def->index] : NULL;
     return known ? known : options_index_op(options, def);
 }
 

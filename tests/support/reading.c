@@ -2,8 +2,8 @@
 
 #include "core/ir/address.h"
 #include "core/ir/names.h"
-#include "core/ops/op_table.h"
 #include "core/ops/open.h"
+#include "core/ops/registry.h"
 #include "core/text/printer.h"
 
 void assert_prints(const Module *module, const char *expected)
@@ -101,7 +101,7 @@ void assert_valid(const char *text)
 {
     Module *module = open_cleanly(text);
     FOR_EACH_OP_UNDER (op, module->root)
-        if (op->def != op_def_find(op_name(op)))
+        if (op->def != op_registry_find(module->registry, op_name(op)))
             fail_msg("%s is not typed in: %s", op_text(op).text, text);
     module_free(module);
 }

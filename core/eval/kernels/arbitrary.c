@@ -13,7 +13,8 @@ static uint64_t element_type_hash(const Type *type, uint64_t hash)
 
 static uint64_t seed_of(const Op *op)
 {
-    uint64_t seed = hash_mix(hash_span(op_table_name(op), 0), attributes_hash(op));
+    uint64_t seed =
+        hash_mix(hash_span(op->def ? span_of(op->def->name) : op_name(op), 0), attributes_hash(op));
     for (size_t i = 0; i < op->operand_count; i++)
         seed = element_type_hash(op_operand_type(op, i), seed);
     return element_type_hash(op->result_count ? op->results->type : NULL, seed);

@@ -32,12 +32,14 @@ static bool next_attribute(Attributes *walk)
 static bool is_accounted_for(const Attributes *walk)
 {
     if (span_find(walk->key, ".") ||
-        span_is_any(walk->key, "operandSegmentSizes|operand_segment_sizes"))
+        span_is_any(walk->key, "operandSegmentSizes|operand_segment_sizes") ||
+        (walk->op->def && op_def_accounts_for(walk->op->def, walk->key)))
         return true;
     Span site;
-    for (Field field = 0; walk->op->def && field < FIELD_COUNT; field++)
-        if (op_field_site(walk->op, field, &site) && site.data < span_end(walk->value) &&
-            span_end(site) > walk->key.data)
+    const OpDef *def = walk->op->def;
+    for (size_t i = 0; def && i < def->source_count; i++)
+        if (op_field_site(walk->op, def->sources[i].field, &site) &&
+            site.data <= span_end(walk->value) && span_end(site) > walk->key.data)
             return true;
     return false;
 }

@@ -69,7 +69,7 @@ static void differentiate(const Features *features, const Op *op, Tensor *result
                        apply(features, DO_MULTIPLY, aligned_operand(features, op, 1), inverse));
 }
 
-bool run_batch_norm(Machine *machine, const Op *op)
+static bool run_batch_norm(Machine *machine, const Op *op)
 {
     Tensor *input = machine_operand(machine, op, 0);
     const bool is_gradient = span_ends_with(op_name(op), "grad");
@@ -106,3 +106,5 @@ bool run_batch_norm(Machine *machine, const Op *op)
     }
     return true;
 }
+
+const Kernel batch_norm_kernel = {run_batch_norm, KERNEL_LOOPS, "epsilon"};

@@ -44,7 +44,7 @@ static bool is_running(const Machine *machine, const Scope *function)
     return false;
 }
 
-bool run_call(Machine *machine, const Op *op)
+static bool run_call(Machine *machine, const Op *op)
 {
     const Scope *callee = call_target(op);
     if (!callee || !callee->body || !block_first(callee->body->first))
@@ -55,6 +55,8 @@ bool run_call(Machine *machine, const Op *op)
     Tensors values = operands_from(machine, op, 0);
     return finish(machine, op, enter(machine, callee->body->first, 0, &values, &values), &values);
 }
+
+const Kernel call_kernel = {run_call, KERNEL_LOOPS, "callee|no_inline|arg_attrs|res_attrs"};
 
 static void note_steering(Machine *machine, const Lineage *lineage)
 {
@@ -71,7 +73,7 @@ static bool holds(Machine *machine, const Tensor *condition)
     return element_is_unknown(truth) ? machine_misfit(machine) : truth.integer != 0;
 }
 
-bool run_if(Machine *machine, const Op *op)
+static bool run_if(Machine *machine, const Op *op)
 {
     if (op->region_count != 2)
         return machine_decline(machine);
@@ -79,6 +81,8 @@ bool run_if(Machine *machine, const Op *op)
     Tensors values = {0};
     return finish(machine, op, enter(machine, branch, 0, &values, &values), &values);
 }
+
+const Kernel if_kernel = {run_if, KERNEL_LOOPS, ""};
 
 /* A step is checked on free inputs, for which a loop may never start or never end. So there every
  * other probe makes a first trip regardless, and none makes many. */
@@ -93,7 +97,7 @@ static bool makes_trip(Machine *machine, int64_t trip, bool wanted)
     return trip == 0 && probe->settings.number % 2 == 0 ? true : wanted && trip < LOCAL_TRIPS;
 }
 
-bool run_while(Machine *machine, const Op *op)
+static bool run_while(Machine *machine, const Op *op)
 {
     if (op->region_count != 2)
         return machine_decline(machine);
@@ -111,6 +115,8 @@ bool run_while(Machine *machine, const Op *op)
     return finish(machine, op, ran, &carried);
 }
 
+const Kernel while_kernel = {run_while, KERNEL_LOOPS, ""};
+
 static bool run_trip(Machine *machine, const Op *op, int64_t index, Tensors *carried)
 {
     const Block *body = op_entry(op, 0);
@@ -126,7 +132,7 @@ static bool run_trip(Machine *machine, const Op *op, int64_t index, Tensors *car
     return enter(machine, body, 1, carried, carried);
 }
 
-bool run_for(Machine *machine, const Op *op)
+static bool run_for(Machine *machine, const Op *op)
 {
     const int64_t end = machine_index(machine, op, 1), given = machine_index(machine, op, 2);
     const int64_t step = given > 0 ? given : 1;
@@ -142,8 +148,10 @@ bool run_for(Machine *machine, const Op *op)
     return finish(machine, op, ran, &carried);
 }
 
+const Kernel for_kernel = {run_for, KERNEL_LOOPS, ""};
+
 /* The op inside reads the mask itself, and its results are yielded without being named. */
-bool run_masked_region(Machine *machine, const Op *op)
+static bool run_masked_region(Machine *machine, const Op *op)
 {
     const Op *masked = block_first(op_entry(op, 0));
     const OpKind kind = op_kind(masked);
@@ -157,3 +165,8 @@ bool run_masked_region(Machine *machine, const Op *op)
         machine_bind(machine, &op->results[i], machine_value(machine, &masked->results[i]));
     return true;
 }
+
+const Kernel masked_region_kernel = {run_masked_region, KERNEL_MOVES, ""};
+
+/* The op that owns its block takes its operands. */
+const Kernel return_kernel = {0};

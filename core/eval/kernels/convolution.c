@@ -95,7 +95,7 @@ static void set_accesses(const Convolution *conv, Fold *fold)
     }
 }
 
-bool run_convolution(Machine *machine, const Op *op)
+static bool run_convolution(Machine *machine, const Op *op)
 {
     Convolution conv = {.feature_groups = 1, .batch_groups = 1};
     if (!read_attributes(op, &conv))
@@ -124,3 +124,5 @@ bool run_convolution(Machine *machine, const Op *op)
     set_accesses(&conv, &fold);
     return loops_fold(machine, &fold) && machine_result(machine, op, fold.total.tensor);
 }
+
+const Kernel convolution_kernel = {run_convolution, KERNEL_LOOPS, ""};

@@ -83,7 +83,7 @@ static bool read_predicate(const Op *op, Arithmetic *arithmetic)
 
 bool has_destination(const Op *op)
 {
-    return op->def && op->def->dialect == DIALECT_LINALG;
+    return op_has(op, HAS_DESTINATION);
 }
 
 Format result_format(const Machine *machine, const Op *op)
@@ -171,23 +171,24 @@ static bool is_plain(Machine *machine, const Op *op, size_t arity)
 /* What the dialects make of one operation. */
 static void read_variant(const Op *op, const Format *out, Arithmetic *arithmetic)
 {
-    const Dialect dialect = op->def ? op->def->dialect : DIALECT_COMMON;
+    const unsigned conventions = op->def ? op->def->conventions : AS_IN_LLVM;
     const Operation operation = arithmetic->operation;
     const bool is_boolean = out->bits == 1 && !out->floats;
-    if (is_boolean && operation == DO_ADD && dialect != DIALECT_COMMON)
+    if (is_boolean && operation == DO_ADD && !(conventions & AS_IN_LLVM))
         arithmetic->operation = DO_OR;
     if (operation == DO_CONVERT && has_destination(op))
         arithmetic->signedness = cast_signedness(op);
-    else if (operation == DO_CONVERT && is_boolean && dialect != DIALECT_COMMON)
+    else if (operation == DO_CONVERT && is_boolean && !(conventions & AS_IN_LLVM))
         arithmetic->variant |= TESTS_FOR_ZERO;
-    else if (operation == DO_CONVERT && dialect == DIALECT_TOSA && !out->floats &&
+    else if (operation == DO_CONVERT && conventions & SATURATES_INTEGERS && !out->floats &&
              format_of(op_operand_type(op, 0)).floats)
         arithmetic->variant |= ROUNDS_TO_NEAREST | SATURATES;
-    if (operation == DO_NEGATE && dialect == DIALECT_TOSA && !out->floats)
+    if (operation == DO_NEGATE && conventions & SATURATES_INTEGERS && !out->floats)
         arithmetic->variant |= SATURATES;
-    if ((operation == DO_SHIFT_LEFT || operation == DO_SHIFT_RIGHT) && dialect != DIALECT_STABLEHLO)
+    if ((operation == DO_SHIFT_LEFT || operation == DO_SHIFT_RIGHT) &&
+        !(conventions & SHIFTS_ANY_DISTANCE))
         arithmetic->variant |= PROMISES_SHORT_SHIFT;
-    if (dialect == DIALECT_COMMON)
+    if (conventions & AS_IN_LLVM)
         arithmetic->variant |= read_promises(op);
     if (operation == DO_MAXIMUM || operation == DO_MINIMUM)
         read_nan_mode(op, out, arithmetic);
@@ -221,10 +222,20 @@ static Tensor *clamp(Machine *machine, const Op *op)
     return clamped;
 }
 
-bool run_elementwise(Machine *machine, const Op *op)
+/* ONNX's Sum, Max and Min take any number of operands. */
+static Tensor *combine_all(Machine *machine, const Op *op, const Arithmetic *combine, Format format)
+{
+    Tensor *total = machine_operand(machine, op, 0);
+    for (size_t i = 1; i < op_data_count(op); i++)
+        total = loops_map(machine, combine, (Tensor *[]){total, machine_operand(machine, op, i)},
+                          format);
+    return total;
+}
+
+static bool run_elementwise(Machine *machine, const Op *op)
 {
     Arithmetic arithmetic;
-    if (!arithmetic_find(op_table_name(op), &arithmetic))
+    if (!arithmetic_find(op_function_name(op), &arithmetic))
         return run_arbitrary_elementwise(machine, op);
     const Format out =
         op->def ? result_format(machine, op) : machine_operand(machine, op, 0)->format;
@@ -232,7 +243,11 @@ bool run_elementwise(Machine *machine, const Op *op)
     if (operation == DO_CLAMP && !out.is_abstract)
         return elementwise_result(machine, op, clamp(machine, op));
     const size_t arity = arithmetic.arity;
-    if (arity > op->operand_count || !is_plain(machine, op, arity) ||
+    if (op->def && op_data_count(op) > arity && arithmetic_commutes(&arithmetic) &&
+        !out.is_abstract)
+        return elementwise_result(machine, op, combine_all(machine, op, &arithmetic, out));
+    if ((op->def && op_data_count(op) > arity) || arity > op->operand_count ||
+        !is_plain(machine, op, arity) ||
         (operation == DO_COMPARE && !arithmetic.when && !read_predicate(op, &arithmetic)))
         return run_arbitrary_elementwise(machine, op);
     read_variant(op, &out, &arithmetic);
@@ -247,3 +262,9 @@ bool run_elementwise(Machine *machine, const Op *op)
         operands[1] = loops_convert(machine, operands[1], SIGN_SIGNED, in);
     return elementwise_result(machine, op, loops_map(machine, &arithmetic, operands, out));
 }
+
+const Kernel elementwise_kernel = {
+    run_elementwise, KERNEL_LOOPS | KERNEL_IN_LANES,
+    "cast|compare_type|comparison_direction|fastmath|isExact|max_fp|max_int|"
+    "max_val|min_fp|min_int|min_val|nan_mode|nonNeg|overflowFlags|predicate|"
+    "round|shift"};

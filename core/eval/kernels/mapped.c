@@ -59,7 +59,7 @@ static Tensor *own_copy(Machine *machine, const Op *op, size_t index)
     return operand->is_buffer ? operand : machine_copy(machine, operand, &operand->shape);
 }
 
-bool run_contract(Machine *machine, const Op *op)
+static bool run_contract(Machine *machine, const Op *op)
 {
     Fold fold = {.left.tensor = machine_operand(machine, op, 0),
                  .right.tensor = machine_operand(machine, op, 1)};
@@ -78,6 +78,8 @@ bool run_contract(Machine *machine, const Op *op)
     return loops_fold(machine, &fold) && machine_result(machine, op, fold.total.tensor);
 }
 
+const Kernel contract_kernel = {run_contract, KERNEL_LOOPS, ""};
+
 static bool run_generic_body(Machine *machine, const Op *op, Body *body)
 {
     size_t result = 0;
@@ -94,7 +96,7 @@ static bool run_generic_body(Machine *machine, const Op *op, Body *body)
                                            : machine_decline(machine);
 }
 
-bool run_generic(Machine *machine, const Op *op)
+static bool run_generic(Machine *machine, const Op *op)
 {
     if (op->region_count != 1 || op_entry(op, 0)->argument_count != op->operand_count)
         return machine_decline(machine);
@@ -110,7 +112,9 @@ bool run_generic(Machine *machine, const Op *op)
     return ran;
 }
 
-bool run_loop_index(Machine *machine, const Op *op)
+const Kernel generic_kernel = {run_generic, KERNEL_LOOPS, "doc|library_call"};
+
+static bool run_loop_index(Machine *machine, const Op *op)
 {
     const Lanes *lanes = machine->lanes;
     Span text, rest = op_text_after_name(op);
@@ -124,3 +128,5 @@ bool run_loop_index(Machine *machine, const Op *op)
         machine, op,
         loops_iota(machine, &lanes->extents, axis, lanes->origin.at[axis], format_of_index()));
 }
+
+const Kernel loop_index_kernel = {run_loop_index, KERNEL_LOOPS | KERNEL_IN_LANES, "dim"};

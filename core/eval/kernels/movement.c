@@ -2,7 +2,7 @@
 #include "core/eval/kernels/semantics.h"
 #include "core/text/lexer.h"
 
-bool run_identity(Machine *machine, const Op *op)
+static bool run_identity(Machine *machine, const Op *op)
 {
     if (op->result_count != op->operand_count)
         return machine_decline(machine);
@@ -11,171 +11,28 @@ bool run_identity(Machine *machine, const Op *op)
     return true;
 }
 
-bool run_transpose(Machine *machine, const Op *op)
+const Kernel identity_kernel = {run_identity, KERNEL_LOOPS, ""};
+
+static bool run_transpose(Machine *machine, const Op *op)
 {
-    Ints axes;
-    if (!op_ints(op, FIELD_PERMUTATION, &axes))
+    Perm perm;
+    if (!transpose_permutation(op, &perm))
         return machine_decline(machine);
+    Ints axes;
+    perm_to_ints(&perm, &axes);
     return elementwise_result(machine, op,
                               loops_reorder(machine, machine_operand(machine, op, 0), &axes));
 }
 
-static bool is_plainly_static(const Type *type)
-{
-    return type_is_static(type) && !type->scalable && type_element_count(type) > 0;
-}
-
-/* Axes fall into groups with equal products on both sides. A shrunk group keeps its meaning only
- * if it ends up as one axis. */
-static bool regroup(const Type *from, const Ints *actual, const Type *to, Ints *shape)
-{
-    shape->count = to->rank;
-    int in = 0;
-    for (int out = 0; out < to->rank;) {
-        const int first = out;
-        int64_t wanted = shape->at[out] = to->extents[out], declared = 1, held = 1;
-        for (out++; declared != wanted;)
-            if (declared < wanted) {
-                declared *= from->extents[in];
-                held *= actual->at[in++];
-            } else {
-                wanted *= shape->at[out] = to->extents[out];
-                out++;
-            }
-        if (held != declared && out - first > 1)
-            return false;
-        if (held != declared)
-            shape->at[first] = held;
-    }
-    return true;
-}
-
-/* Where only unit axes come and go, the others keep the extents that they have. */
-static bool keep_extents(const Type *from, const Ints *actual, const Ints *wanted, Ints *shape)
-{
-    *shape = *wanted;
-    int in = 0;
-    for (int out = 0; out <= wanted->count; out++) {
-        while (in < from->rank && type_axis_is_unit(from, in))
-            in++;
-        if (out == wanted->count || wanted->at[out] == 1)
-            continue;
-        if (in == from->rank || from->extents[in] != wanted->at[out])
-            return false;
-        shape->at[out] = actual->at[in++];
-    }
-    return in == from->rank;
-}
-
-/* The last unknown extent takes what the others leave. */
-static void infer_extents(Probe *probe, const Ints *wanted, uint64_t scalable, size_t count,
-                          Ints *shape)
-{
-    shape->count = wanted->count;
-    int unknown = -1;
-    for (int i = 0; i < wanted->count; i++) {
-        unknown = wanted->at[i] < 0 ? i : unknown;
-        shape->at[i] = probe_extent(probe, wanted->at[i] < 0 ? 1 : wanted->at[i]) *
-                       (scalable >> i & 1 ? VSCALE : 1);
-    }
-    if (unknown < 0)
-        return;
-    shape->at[unknown] = 1;
-    const double others = shape_size(shape);
-    shape->at[unknown] = others > 0 ? (int64_t)((double)count / others) : 0;
-}
-
-/* The sizes of the groups in `[[0, 1], [2]]`. */
-static bool read_groups(const Op *op, Ints *groups)
-{
-    Span list = {0}, group, axis;
-    if (!op_attribute(op, "reassociation", &list))
-        for (Span rest = op_text_after_name(op); next_token(&rest, &list) && list.data[0] != '[';)
-            ;
-    groups->count = 0;
-    if (!span_starts_with(list, "[["))
-        return false;
-    for (Span rest = group_contents(list); groups->count < MAX_RANK && next_item(&rest, &group);
-         groups->count++) {
-        groups->at[groups->count] = 0;
-        for (Span axes = group_contents(group); next_item(&axes, &axis);)
-            groups->at[groups->count]++;
-    }
-    return true;
-}
-
-static Ints collapsed(const Ints *shape, const Ints *groups)
-{
-    Ints products = *groups;
-    for (int group = 0, axis = 0; group < groups->count; group++) {
-        products.at[group] = 1;
-        for (int64_t i = 0; i < groups->at[group] && axis < shape->count; i++)
-            products.at[group] *= shape->at[axis++];
-    }
-    return products;
-}
-
-/* The operands give the dynamic extents, or else each takes what the rest of its group leaves. */
-static bool expand(Machine *machine, const Op *op, const Ints *from, const Ints *groups,
-                   Ints *shape)
-{
-    if (!sized_result_shape(machine, op, 1, shape))
-        return false;
-    for (int group = 0, axis = 0; op->operand_count == 1 && group < groups->count; group++)
-        for (int64_t i = 0; i < groups->at[group] && axis < shape->count; i++, axis++)
-            if (op->results->type->extents[axis] == DYNAMIC_EXTENT) {
-                shape->at[axis] = 1;
-                const int64_t others = collapsed(shape, groups).at[group];
-                shape->at[axis] = others ? (from->at[group] + others - 1) / others : 0;
-            }
-    const Ints products = shape_size(shape) < INT32_MAX ? collapsed(shape, groups) : (Ints){0};
-    return machine_shapes_agree(machine, from, &products);
-}
-
-static bool run_dynamic_regrouping(Machine *machine, const Op *op, const Ints *groups)
-{
-    const Tensor *source = machine_operand(machine, op, 0);
-    Ints shape = collapsed(&source->shape, groups);
-    return (op->results->type->rank <= source->shape.count ||
-            expand(machine, op, &source->shape, groups, &shape)) &&
-           machine_result(machine, op, machine_copy(machine, source, &shape));
-}
-
-bool run_reshape(Machine *machine, const Op *op)
-{
-    const Tensor *source = machine_operand(machine, op, 0);
-    Ints groups;
-    if (!(type_is_static(op->results->type) && type_is_static(op_operand_type(op, 0))) &&
-        read_groups(op, &groups))
-        return run_dynamic_regrouping(machine, op, &groups);
-    const Type *from = op_operand_type(op, 0), *to = op->results->type;
-    Ints wanted = {.count = to->rank}, shape;
-    if (type_is_static(to) || !op_ints(op, FIELD_NEW_SHAPE, &wanted) || wanted.count > MAX_RANK) {
-        if (!to->ranked)
-            return machine_decline(machine);
-        wanted.count = to->rank;
-        for (int i = 0; i < to->rank; i++)
-            wanted.at[i] = to->extents[i];
-    }
-    const bool has_rank = from->ranked && from->rank == source->shape.count;
-    if (has_rank && is_plainly_static(from) && is_plainly_static(to)) {
-        if (!regroup(from, &source->shape, to, &shape))
-            return machine_misfit(machine);
-    } else if (!has_rank || to->scalable || !keep_extents(from, &source->shape, &wanted, &shape)) {
-        infer_extents(machine->probe, &wanted, to->scalable, source->count, &shape);
-    }
-    if (shape_size(&shape) != (double)source->count)
-        return machine_misfit(machine);
-    return machine_result(machine, op, machine_copy(machine, source, &shape));
-}
+const Kernel transpose_kernel = {run_transpose, KERNEL_LOOPS, ""};
 
 /* The result axis that each operand axis becomes. */
 static bool broadcast_axes(const Op *op, int source_rank, int rank, Ints *axes)
 {
-    if (op->def->dialect == DIALECT_STABLEHLO)
+    if (op_describes(op, FIELD_DIMENSIONS))
         return op_ints(op, FIELD_DIMENSIONS, axes);
     Ints added = first_axes(rank > source_rank ? rank - source_rank : 0);
-    if (op->def->dialect == DIALECT_LINALG && !op_ints(op, FIELD_DIMENSIONS, &added))
+    if (op_describes(op, FIELD_ADDED_AXES) && !op_ints(op, FIELD_ADDED_AXES, &added))
         return false;
     axes->count = 0;
     for (int axis = 0; axis < rank; axis++)
@@ -184,13 +41,13 @@ static bool broadcast_axes(const Op *op, int source_rank, int rank, Ints *axes)
     return true;
 }
 
-bool run_broadcast(Machine *machine, const Op *op)
+static bool run_broadcast(Machine *machine, const Op *op)
 {
     Access from = {.tensor = machine_operand(machine, op, 0)};
     const Ints *extents = &from.tensor->shape;
     Ints loops, axes;
-    if (op->def->dialect == DIALECT_LINALG)
-        loops = machine_operand(machine, op, 1)->shape;
+    if (has_destination(op))
+        loops = machine_operand(machine, op, op->operand_count - 1)->shape;
     else if (!machine_result_shape(machine, op, &loops))
         return false;
     if (!broadcast_axes(op, extents->count, loops.count, &axes))
@@ -209,6 +66,8 @@ bool run_broadcast(Machine *machine, const Op *op)
     return machine_result(machine, op, loops_gather(machine, &loops, &from));
 }
 
+const Kernel broadcast_kernel = {run_broadcast, KERNEL_LOOPS, ""};
+
 /* tensor.concat has `dim(1)`. */
 static bool concat_axis(const Op *op, int64_t *axis)
 {
@@ -218,14 +77,15 @@ static bool concat_axis(const Op *op, int64_t *axis)
             next_token(&rest, &number) && span_to_int(group_contents(number), axis));
 }
 
-bool run_concat(Machine *machine, const Op *op)
+static bool run_concat(Machine *machine, const Op *op)
 {
     int64_t axis;
     const Tensor *first = machine_operand(machine, op, 0);
     if (!concat_axis(op, &axis) || axis < 0 || axis >= first->shape.count)
         return machine_decline(machine);
+    const size_t count = op->def ? op_data_count(op) : op->operand_count;
     Ints shape = first->shape;
-    for (size_t i = 1; i < op->operand_count; i++) {
+    for (size_t i = 1; i < count; i++) {
         Ints other = machine_operand(machine, op, i)->shape;
         other.at[axis] = shape.at[axis] += other.at[axis];
         if (!machine_shapes_agree(machine, &shape, &other))
@@ -233,7 +93,7 @@ bool run_concat(Machine *machine, const Op *op)
     }
     Tensor *result = machine_splat(machine, &shape, first->format, element_undefined());
     Ints corner = {.count = shape.count};
-    for (size_t i = 0; result && i < op->operand_count; i++) {
+    for (size_t i = 0; result && i < count; i++) {
         Tensor *part = machine_operand(machine, op, i);
         if (!loops_paste(machine, result, &corner, part))
             return false;
@@ -242,10 +102,12 @@ bool run_concat(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
-bool run_reverse(Machine *machine, const Op *op)
+const Kernel concat_kernel = {run_concat, KERNEL_LOOPS, ""};
+
+static bool run_reverse(Machine *machine, const Op *op)
 {
     Ints axes;
-    if (!op_ints(op, op->def->dialect == DIALECT_TOSA ? FIELD_AXIS : FIELD_DIMENSIONS, &axes))
+    if (!op_axes(op, &axes))
         return machine_decline(machine);
     Access from = access_in_order(machine_operand(machine, op, 0));
     const Ints *shape = &from.tensor->shape;
@@ -257,7 +119,9 @@ bool run_reverse(Machine *machine, const Op *op)
     return machine_result(machine, op, loops_gather(machine, shape, &from));
 }
 
-bool run_tile(Machine *machine, const Op *op)
+const Kernel reverse_kernel = {run_reverse, KERNEL_LOOPS, ""};
+
+static bool run_tile(Machine *machine, const Op *op)
 {
     Access from = {.tensor = machine_operand(machine, op, 0)};
     Ints multiples, shape = from.tensor->shape, loops = {.count = 2 * shape.count};
@@ -278,3 +142,5 @@ bool run_tile(Machine *machine, const Op *op)
     result->shape = shape;
     return machine_result(machine, op, result);
 }
+
+const Kernel tile_kernel = {run_tile, KERNEL_LOOPS, ""};

@@ -64,7 +64,7 @@ static void drop_axes(const Op *op, const Box *box, Ints *shape)
     shape->count = kept;
 }
 
-bool run_extract(Machine *machine, const Op *op)
+static bool run_extract(Machine *machine, const Op *op)
 {
     Tensor *source = machine_operand(machine, op, 0);
     Box box = {0};
@@ -77,8 +77,10 @@ bool run_extract(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
+const Kernel extract_kernel = {run_extract, KERNEL_LOOPS, ""};
+
 /* In a scalar body each index has an element for every lane, or one for all. */
-bool run_extract_element(Machine *machine, const Op *op)
+static bool run_extract_element(Machine *machine, const Op *op)
 {
     Tensor *source = machine_operand(machine, op, 0);
     if (op->result_count != 1 || op->operand_count != 1 + (size_t)source->shape.count)
@@ -93,8 +95,10 @@ bool run_extract_element(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
+const Kernel extract_element_kernel = {run_extract_element, KERNEL_LOOPS | KERNEL_IN_LANES, ""};
+
 /* result[n, w, c] = values[n, indices[n, w], c] */
-bool run_batched_lookup(Machine *machine, const Op *op)
+static bool run_batched_lookup(Machine *machine, const Op *op)
 {
     Access values = {.tensor = machine_operand(machine, op, 0)};
     Lookup lookup = {1, {.tensor = machine_operand(machine, op, 1)}};
@@ -108,7 +112,9 @@ bool run_batched_lookup(Machine *machine, const Op *op)
     return machine_result(machine, op, loops_lookup(machine, &loops, &values, &lookup, 1));
 }
 
-bool run_insert(Machine *machine, const Op *op)
+const Kernel batched_lookup_kernel = {run_batched_lookup, KERNEL_LOOPS, ""};
+
+static bool run_insert(Machine *machine, const Op *op)
 {
     const Tensor *whole = machine_operand(machine, op, 1);
     Box box = {0};
@@ -123,7 +129,9 @@ bool run_insert(Machine *machine, const Op *op)
     return loops_copy(machine, &box.sizes, &to, &from) && machine_result(machine, op, result);
 }
 
-bool run_shuffle(Machine *machine, const Op *op)
+const Kernel insert_kernel = {run_insert, KERNEL_LOOPS, ""};
+
+static bool run_shuffle(Machine *machine, const Op *op)
 {
     const Tensor *first = machine_operand(machine, op, 0),
                  *second = machine_operand(machine, op, 1);
@@ -144,7 +152,9 @@ bool run_shuffle(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
-bool run_to_elements(Machine *machine, const Op *op)
+const Kernel shuffle_kernel = {run_shuffle, KERNEL_MOVES, ""};
+
+static bool run_to_elements(Machine *machine, const Op *op)
 {
     const Tensor *source = machine_operand(machine, op, 0);
     if (source->count != op->result_count)
@@ -159,8 +169,10 @@ bool run_to_elements(Machine *machine, const Op *op)
     return true;
 }
 
+const Kernel to_elements_kernel = {run_to_elements, KERNEL_MOVES, ""};
+
 /* Only where the body yields one value from outside for every place. */
-bool run_tensor_pad(Machine *machine, const Op *op)
+static bool run_tensor_pad(Machine *machine, const Op *op)
 {
     Tensor *source = machine_operand(machine, op, 0);
     const Block *body = op_entry(op, 0);
@@ -179,3 +191,5 @@ bool run_tensor_pad(Machine *machine, const Op *op)
     return machine_result(machine, op,
                           loops_pad(machine, source, machine_scalar(machine, value), &padding));
 }
+
+const Kernel tensor_pad_kernel = {run_tensor_pad, KERNEL_LOOPS, ""};

@@ -56,7 +56,7 @@ static bool run_labelled(Machine *machine, const Op *op, const Labels *labels,
     return loops_fold(machine, &fold) && machine_result(machine, op, fold.total.tensor);
 }
 
-bool run_dot_general(Machine *machine, const Op *op)
+static bool run_dot_general(Machine *machine, const Op *op)
 {
     DotDims dims;
     if (!dot_dims_read(op, &dims))
@@ -81,6 +81,8 @@ bool run_dot_general(Machine *machine, const Op *op)
     return run_labelled(machine, op, &labels, NULL);
 }
 
+const Kernel dot_general_kernel = {run_dot_general, KERNEL_LOOPS, ""};
+
 static Ints letter_labels(const char *letters)
 {
     Ints labels = {0};
@@ -98,7 +100,7 @@ static bool run_lettered(Machine *machine, const Op *op, const Einsum *letters,
     return run_labelled(machine, op, &labels, initial);
 }
 
-bool run_einsum(Machine *machine, const Op *op)
+static bool run_einsum(Machine *machine, const Op *op)
 {
     Einsum letters;
     const char *why;
@@ -106,7 +108,9 @@ bool run_einsum(Machine *machine, const Op *op)
                                            : machine_decline(machine);
 }
 
-bool run_matmul(Machine *machine, const Op *op)
+const Kernel einsum_kernel = {run_einsum, KERNEL_LOOPS, ""};
+
+static bool run_matmul(Machine *machine, const Op *op)
 {
     static const Einsum by_rank[] = {
         {2, {"k", "k"}, ""},     {2, {"ik", "k"}, "i"},      {2, {"k", "kj"}, "j"},
@@ -122,3 +126,5 @@ bool run_matmul(Machine *machine, const Op *op)
                                 accumulates ? machine_operand(machine, op, 2) : NULL);
     return machine_decline(machine);
 }
+
+const Kernel matmul_kernel = {run_matmul, KERNEL_LOOPS, "cast|precision|precision_config"};

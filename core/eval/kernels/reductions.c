@@ -1,5 +1,6 @@
 /* Ops that combine many elements into one. */
 #include "core/eval/kernels/semantics.h"
+#include "core/ops/dimensions.h"
 
 /* The loops of a reduction, and how they walk an input and a result. */
 typedef struct Nest {
@@ -90,25 +91,49 @@ static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, cons
     return loops_fold(machine, &fold);
 }
 
-static bool run_tosa_reduce(Machine *machine, const Op *op)
+/* The axes stay, with an extent of 1. */
+static Tensor *combine_along(Machine *machine, const Op *op, Tensor *input, const Ints *axes)
 {
-    Tensor *input = machine_operand(machine, op, 0);
-    Arithmetic combine;
-    Ints axes;
-    if (!op_ints(op, FIELD_AXIS, &axes) || !arithmetic_find(op_table_name(op), &combine))
-        return machine_decline(machine);
-    if (input->shape.count == 0)
-        return machine_result(machine, op, input);
-    if (axes.count != 1 || axes.at[0] < 0 || axes.at[0] >= input->shape.count)
-        return machine_misfit(machine);
+    const Span name = op_function_name(op);
+    const bool averages = span_is(name, "mean");
+    Arithmetic combine = arithmetic_of(DO_ADD);
+    if (op_is_arbitrary(op) || input->format.is_abstract || (averages && !input->format.floats) ||
+        (!averages && !arithmetic_find(name, &combine)))
+        return arbitrary_reduce(machine, op, input, axes);
     read_nan_mode(op, &input->format, &combine);
-    return machine_result(machine, op, loops_reduce(machine, input, &axes, &combine));
+    Tensor *total = loops_reduce(machine, input, axes, &combine);
+    if (!averages || !total)
+        return total;
+    const Arithmetic divide = arithmetic_of(DO_DIVIDE);
+    const Element count = {.real = (double)input->count / (double)total->count};
+    return loops_map(machine, &divide,
+                     (Tensor *[]){total, machine_splat(machine, &(Ints){0}, total->format, count)},
+                     total->format);
 }
 
-bool run_reduce(Machine *machine, const Op *op)
+static bool run_named_reduce(Machine *machine, const Op *op)
 {
-    if (op->def->dialect == DIALECT_TOSA)
-        return run_tosa_reduce(machine, op);
+    Tensor *input = machine_operand(machine, op, 0);
+    Ints axes;
+    if (!reduced_axes(op, &axes))
+        return machine_decline(machine);
+    axes.count = input->shape.count ? axes.count : 0;
+    for (int i = 0; i < axes.count; i++)
+        if (axes.at[i] < 0 || axes.at[i] >= input->shape.count)
+            return machine_decline(machine);
+    Tensor *total = combine_along(machine, op, input, &axes);
+    if (total && !op_flag(op, FIELD_KEEP_DIMENSIONS)) {
+        const Nest nest = nest_over_axes(input, &axes);
+        total = machine_copy(machine, total, &nest.result_shape);
+    }
+    return machine_result(machine, op,
+                          loops_convert(machine, total, SIGN_OF_TYPE, result_format(machine, op)));
+}
+
+static bool run_reduce(Machine *machine, const Op *op)
+{
+    if (!op_has(op, HAS_INITIAL_VALUES))
+        return run_named_reduce(machine, op);
     Ints axes;
     if (!op_ints(op, FIELD_DIMENSIONS, &axes) || op->operand_count != 2 * op->result_count)
         return machine_decline(machine);
@@ -120,6 +145,8 @@ bool run_reduce(Machine *machine, const Op *op)
     VEC_FREE(inputs);
     return ran;
 }
+
+const Kernel reduce_kernel = {run_reduce, KERNEL_LOOPS, "nan_mode"};
 
 /* The first loops place the window, and the rest go through it. */
 static Nest nest_over_windows(const Tensor *padded, const Ints *sizes, const Window *window)
@@ -139,7 +166,7 @@ static Nest nest_over_windows(const Tensor *padded, const Ints *sizes, const Win
     return nest;
 }
 
-bool run_reduce_window(Machine *machine, const Op *op)
+static bool run_reduce_window(Machine *machine, const Op *op)
 {
     const Ints axes = first_axes(machine_operand(machine, op, 0)->shape.count);
     Ints sizes;
@@ -166,8 +193,10 @@ bool run_reduce_window(Machine *machine, const Op *op)
     return ran;
 }
 
+const Kernel reduce_window_kernel = {run_reduce_window, KERNEL_LOOPS, ""};
+
 /* With one input, and a body whose arguments are that input and the total. */
-bool run_linalg_reduce(Machine *machine, const Op *op)
+static bool run_linalg_reduce(Machine *machine, const Op *op)
 {
     Tensor *input = machine_operand(machine, op, 0);
     Span text;
@@ -185,7 +214,9 @@ bool run_linalg_reduce(Machine *machine, const Op *op)
            machine_result(machine, op, total);
 }
 
-bool run_multi_reduction(Machine *machine, const Op *op)
+const Kernel linalg_reduce_kernel = {run_linalg_reduce, KERNEL_LOOPS, "dimensions"};
+
+static bool run_multi_reduction(Machine *machine, const Op *op)
 {
     Tensor *input = machine_operand(machine, op, 0), *mask;
     Fold fold = {input->shape, .left = access_in_order(input)};
@@ -208,3 +239,5 @@ bool run_multi_reduction(Machine *machine, const Op *op)
     return (op->operand_count < 2 || loops_fold(machine, &fold)) &&
            machine_result(machine, op, total);
 }
+
+const Kernel multi_reduction_kernel = {run_multi_reduction, KERNEL_LOOPS, ""};

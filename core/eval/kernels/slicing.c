@@ -24,7 +24,7 @@ static void shrink_box(Probe *probe, const Type *type, const Ints *actual, Box *
     }
 }
 
-static bool read_tosa_box(const Op *op, const Ints *shape, Box *box)
+static bool read_sized_box(const Op *op, const Ints *shape, Box *box)
 {
     if (!op_ints(op, FIELD_SIZES, &box->sizes) || box->sizes.count != shape->count)
         return false;
@@ -45,17 +45,62 @@ static bool read_strided_box(const Op *op, Box *box)
     return true;
 }
 
-bool run_slice(Machine *machine, const Op *op)
+/* Where Python's slices would start or stop. */
+static int64_t place_within(int64_t index, int64_t extent, bool backwards)
+{
+    const int64_t place = index >= 0 ? index : index < -extent ? -1 : index + extent;
+    return place < 0 ? -backwards : place >= extent ? extent - backwards : place;
+}
+
+/* Its lists are of the axes that it names, or of the first ones. */
+static bool read_clamped_box(const Op *op, const Type *type, const Ints *shape, Box *box)
+{
+    Ints start, limit, strides, axes;
+    if (!type->ranked || !op_ints(op, FIELD_START, &start) || !op_ints(op, FIELD_LIMIT, &limit) ||
+        op_field_is_dynamic(op, FIELD_STRIDES) || op_field_is_dynamic(op, FIELD_DIMENSIONS) ||
+        op_field_is_dynamic(op, FIELD_AXIS))
+        return false;
+    if (!op_axes(op, &axes))
+        axes = first_axes(start.count);
+    if (!op_ints(op, FIELD_STRIDES, &strides))
+        strides.count = 0;
+    box->start = box->strides = (Ints){.count = shape->count};
+    box->sizes = *shape;
+    for (int axis = 0; axis < shape->count; axis++) {
+        const int i = ints_find(&axes, axis);
+        const int64_t stride = box->strides.at[axis] = i >= 0 && strides.count ? strides.at[i] : 1;
+        const int64_t extent = type->extents[axis] < 0 ? shape->at[axis] : type->extents[axis];
+        if (i < 0)
+            continue;
+        box->start.at[axis] = place_within(start.at[i], extent, stride < 0);
+        const int64_t length = place_within(limit.at[i], extent, stride < 0) - box->start.at[axis];
+        const bool is_empty = !length || (length < 0) != (stride < 0);
+        box->sizes.at[axis] = is_empty ? 0 : (length - (stride < 0 ? -1 : 1)) / stride + 1;
+        box->start.at[axis] = is_empty ? 0 : box->start.at[axis];
+    }
+    return true;
+}
+
+static bool read_box(const Op *op, const Ints *shape, Box *box)
+{
+    const bool has_sizes = op_describes(op, FIELD_SIZES);
+    if (!has_sizes && !op_has(op, HAS_PLAIN_AXES))
+        return read_clamped_box(op, op_operand_type(op, 0), shape, box);
+    return op_ints(op, FIELD_START, &box->start) && box->start.count == shape->count &&
+           (has_sizes ? read_sized_box(op, shape, box) : read_strided_box(op, box));
+}
+
+static bool run_slice(Machine *machine, const Op *op)
 {
     Tensor *source = machine_operand(machine, op, 0);
     Box box = {0};
-    if (!op_ints(op, FIELD_START, &box.start) || box.start.count != source->shape.count ||
-        !(op->def->dialect == DIALECT_TOSA ? read_tosa_box(op, &source->shape, &box)
-                                           : read_strided_box(op, &box)))
+    if (!read_box(op, &source->shape, &box))
         return machine_decline(machine);
     shrink_box(machine->probe, op_operand_type(op, 0), &source->shape, &box);
     return machine_result(machine, op, take_box(machine, source, &box));
 }
+
+const Kernel slice_kernel = {run_slice, KERNEL_LOOPS, ""};
 
 /* The start indices, each moved as little as it takes for the box to fit. */
 static bool clamp_start(Machine *machine, const Op *op, size_t first_index, Box *box)
@@ -71,7 +116,7 @@ static bool clamp_start(Machine *machine, const Op *op, size_t first_index, Box 
     return true;
 }
 
-bool run_dynamic_slice(Machine *machine, const Op *op)
+static bool run_dynamic_slice(Machine *machine, const Op *op)
 {
     Tensor *source = machine_operand(machine, op, 0);
     Box box = {0};
@@ -82,7 +127,9 @@ bool run_dynamic_slice(Machine *machine, const Op *op)
            machine_result(machine, op, take_box(machine, source, &box));
 }
 
-bool run_dynamic_update_slice(Machine *machine, const Op *op)
+const Kernel dynamic_slice_kernel = {run_dynamic_slice, KERNEL_LOOPS, ""};
+
+static bool run_dynamic_update_slice(Machine *machine, const Op *op)
 {
     const Tensor *source = machine_operand(machine, op, 0);
     Tensor *update = machine_operand(machine, op, 1);
@@ -94,35 +141,51 @@ bool run_dynamic_update_slice(Machine *machine, const Op *op)
            machine_result(machine, op, result);
 }
 
-static bool read_tosa_padding(const Op *op, Padding *padding)
+const Kernel dynamic_update_slice_kernel = {run_dynamic_update_slice, KERNEL_LOOPS, ""};
+
+static bool read_padding(const Op *op, int rank, Padding *padding)
 {
-    Ints pairs;
-    Span zero_point;
-    if (!op_ints(op, FIELD_PADDING, &pairs) ||
-        (op->operand_count < 3 && op_attribute(op, "quantization_info|input_zp", &zero_point)))
+    padding->low = padding->high = padding->interior = (Ints){.count = rank};
+    if (op_describes(op, FIELD_LOW)) {
+        Ints interior;
+        if (op_ints(op, FIELD_INTERIOR, &interior) && interior.count)
+            padding->interior = interior;
+        return op_ints(op, FIELD_LOW, &padding->low) && op_ints(op, FIELD_HIGH, &padding->high);
+    }
+    const bool in_pairs = op_describes(op, FIELD_PADDING);
+    Ints amounts, axes;
+    if (!op_ints(op, FIELD_DIMENSIONS, &axes))
+        axes = first_axes(rank);
+    if (!op_ints(op, in_pairs ? FIELD_PADDING : FIELD_EDGES, &amounts) ||
+        amounts.count != 2 * axes.count || op_field_is_dynamic(op, FIELD_DIMENSIONS))
         return false;
-    padding->low = padding->high = padding->interior = (Ints){.count = pairs.count / 2};
-    for (int i = 0; i < pairs.count; i++) {
-        if (pairs.at[i] < 0)
+    for (int i = 0; i < amounts.count; i++) {
+        const int64_t axis = axes.at[in_pairs ? i / 2 : i % axes.count];
+        const bool is_high = in_pairs ? i % 2 : i >= axes.count;
+        if (axis < 0 || axis >= rank || (amounts.at[i] < 0 && op_has(op, HAS_PLAIN_AXES)))
             return false;
-        (i % 2 ? &padding->high : &padding->low)->at[i / 2] = pairs.at[i];
+        (is_high ? &padding->high : &padding->low)->at[axis] = amounts.at[i];
     }
     return true;
 }
 
-bool run_pad(Machine *machine, const Op *op)
+static bool run_pad(Machine *machine, const Op *op)
 {
-    const bool is_tosa = op->def->dialect == DIALECT_TOSA;
+    Tensor *source = machine_operand(machine, op, 0);
+    const FieldSource *filler = op_def_source(op->def, FIELD_VALUE);
+    const int operand = op_field_operand(op, FIELD_VALUE);
     Padding padding;
-    if (is_tosa
-            ? !read_tosa_padding(op, &padding)
-            : !op_ints(op, FIELD_LOW, &padding.low) || !op_ints(op, FIELD_HIGH, &padding.high) ||
-                  !op_ints(op, FIELD_INTERIOR, &padding.interior))
+    Element value = {0};
+    Span text;
+    if (!read_padding(op, source->shape.count, &padding))
         return machine_decline(machine);
-    const Element value =
-        !is_tosa || op->operand_count == 3
-            ? machine_scalar(machine, machine_operand(machine, op, op->operand_count - 1))
-            : (Element){0};
-    return machine_result(machine, op,
-                          loops_pad(machine, machine_operand(machine, op, 0), value, &padding));
+    if (operand >= 0)
+        value = machine_scalar(machine, machine_operand(machine, op, (size_t)operand));
+    else if (op_field_site(op, FIELD_VALUE, &text)
+                 ? !filler->keys || !attribute_element(op, filler->keys, &source->format, &value)
+                 : op_field(op, FIELD_VALUE, &text) && !span_is(text, "0"))
+        return machine_decline(machine);
+    return machine_result(machine, op, loops_pad(machine, source, value, &padding));
 }
+
+const Kernel pad_kernel = {run_pad, KERNEL_LOOPS, ""};

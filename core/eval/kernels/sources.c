@@ -72,12 +72,15 @@ static Tensor *literal_tensor(Machine *machine, const Literal *literal, const Ty
     return result;
 }
 
-bool run_constant(Machine *machine, const Op *op)
+static bool run_constant(Machine *machine, const Op *op)
 {
     const Literal literal = constant_literal(op);
     const Type *type = op_kind(op) == OP_CONSTANT ? op->results->type : literal.type;
     return machine_result(machine, op, literal_tensor(machine, &literal, type));
 }
+
+const Kernel constant_kernel = {run_constant, KERNEL_LOOPS | KERNEL_IN_LANES, NULL};
+const Kernel const_shape_kernel = {run_constant, KERNEL_LOOPS | KERNEL_IN_LANES, NULL};
 
 /* `memref.global constant @name : TYPE = LITERAL`. One that can be written may hold anything when a
  * function starts, so it is left to the stand-in for unknown ops. */
@@ -100,7 +103,7 @@ static bool read_global(const Op *global, const Type *type, Buffer *text)
     return is_constant;
 }
 
-bool run_global(Machine *machine, const Op *op)
+static bool run_global(Machine *machine, const Op *op)
 {
     const Op *global = op_symbol_definition(&machine->catalog->identities, op);
     const Type *type = op->result_count ? op->results->type : NULL;
@@ -117,6 +120,8 @@ bool run_global(Machine *machine, const Op *op)
     buffer_free(&text);
     return buffer ? machine_result(machine, op, buffer) : machine_decline(machine);
 }
+
+const Kernel global_kernel = {run_global, KERNEL_MOVES, "name"};
 
 static Tensor *blank_result(Machine *machine, const Op *op)
 {
@@ -139,7 +144,7 @@ bool sized_result_shape(Machine *machine, const Op *op, size_t first_size, Ints 
     return true;
 }
 
-bool run_iota(Machine *machine, const Op *op)
+static bool run_iota(Machine *machine, const Op *op)
 {
     int64_t axis;
     Ints shape;
@@ -150,7 +155,9 @@ bool run_iota(Machine *machine, const Op *op)
                           loops_iota(machine, &shape, (int)axis, 0, format_of(op->results->type)));
 }
 
-bool run_empty(Machine *machine, const Op *op)
+const Kernel iota_kernel = {run_iota, KERNEL_LOOPS, ""};
+
+static bool run_empty(Machine *machine, const Op *op)
 {
     Ints shape;
     return sized_result_shape(machine, op, 0, &shape) &&
@@ -159,7 +166,9 @@ bool run_empty(Machine *machine, const Op *op)
                machine_splat(machine, &shape, format_of(op->results->type), element_undefined()));
 }
 
-bool run_fill(Machine *machine, const Op *op)
+const Kernel empty_kernel = {run_empty, KERNEL_LOOPS | KERNEL_IN_LANES, "value"};
+
+static bool run_fill(Machine *machine, const Op *op)
 {
     Tensor *value = machine_operand(machine, op, 0);
     const Tensor *outs = machine_operand(machine, op, 1);
@@ -169,6 +178,8 @@ bool run_fill(Machine *machine, const Op *op)
     return value && machine_result(machine, op, machine_copy(machine, value, &outs->shape));
 }
 
+const Kernel fill_kernel = {run_fill, KERNEL_LOOPS, ""};
+
 /* A constant size that fills its axis still does when the axis is scalable or shrunk. */
 static int64_t scaled_size(int64_t size, int64_t declared, int64_t actual)
 {
@@ -177,7 +188,7 @@ static int64_t scaled_size(int64_t size, int64_t declared, int64_t actual)
     return size < actual ? size : 1 + size % (actual - 1);
 }
 
-bool run_mask(Machine *machine, const Op *op)
+static bool run_mask(Machine *machine, const Op *op)
 {
     Tensor *result = blank_result(machine, op);
     if (!result)
@@ -203,7 +214,10 @@ bool run_mask(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
-bool run_from_elements(Machine *machine, const Op *op)
+const Kernel constant_mask_kernel = {run_mask, KERNEL_MOVES, ""};
+const Kernel create_mask_kernel = {run_mask, KERNEL_MOVES, ""};
+
+static bool run_from_elements(Machine *machine, const Op *op)
 {
     Ints shape;
     const bool is_splat = span_is(op_name(op), "tensor.splat");
@@ -217,7 +231,9 @@ bool run_from_elements(Machine *machine, const Op *op)
     return machine_result(machine, op, result);
 }
 
-bool run_dim(Machine *machine, const Op *op)
+const Kernel from_elements_kernel = {run_from_elements, KERNEL_LOOPS, ""};
+
+static bool run_dim(Machine *machine, const Op *op)
 {
     const Tensor *source = machine_operand(machine, op, 0);
     const int64_t axis = machine_index(machine, op, 1);
@@ -228,3 +244,5 @@ bool run_dim(Machine *machine, const Op *op)
         result->data[0].integer = source->shape.at[axis];
     return machine_result(machine, op, result);
 }
+
+const Kernel dim_kernel = {run_dim, KERNEL_LOOPS, ""};

@@ -129,10 +129,13 @@ static bool run_write(Machine *machine, const Op *op)
     return op->result_count == 0 || machine_result(machine, op, memory);
 }
 
-bool run_transfer(Machine *machine, const Op *op)
+static bool run_transfer(Machine *machine, const Op *op)
 {
     const bool writes = op_kind(op) == OP_TRANSFER_WRITE;
     if (op_operand_type(op, writes)->element->kind != TYPE_SCALAR)
         return machine_decline(machine);
     return writes ? run_write(machine, op) : run_read(machine, op);
 }
+
+const Kernel transfer_read_kernel = {run_transfer, KERNEL_MOVES, ""};
+const Kernel transfer_write_kernel = {run_transfer, KERNEL_MOVES, ""};

@@ -191,6 +191,8 @@ static bool run_entered_op(Machine *machine, const Op *op)
     machine->lineage = lineage;
     const uint64_t effects = machine->effects;
     const Kernel kernel = catalog_kernel(machine->catalog, op);
+    if (op_is_declared(op))
+        probe->found.declared = op;
     if (can_run(machine, op, kernel)) {
         if (run_kernel(machine, op, kernel))
             return accept_results(machine, op);

@@ -22,6 +22,8 @@ typedef enum KernelTrait {
 typedef struct Kernel {
     Semantics run; /* NULL for an op without a meaning here */
     unsigned traits;
+    const char
+        *attributes; /* those that it models beyond the op's fields, as "a|b"; NULL for any */
 } Kernel;
 
 /* A region of scalar ops runs on many points of a loop nest at once, each value being a tensor of

@@ -88,26 +88,6 @@ Verdict require_users_transpose(Match *match, const Value *value, const Perm *pe
                    perm_text(perm).text);
 }
 
-static bool fits_layout(const Ints *values, FieldRole role, int rank)
-{
-    if (role != FIELD_NAMES_AXES)
-        return values->count == (role == FIELD_PAIR_PER_AXIS ? 2 * rank : rank);
-    for (int i = 0; i < values->count; i++)
-        if (values->at[i] < 0 || values->at[i] >= rank)
-            return false;
-    return true;
-}
-
-/* The axes are a set, and come out in ascending order. */
-static void move_axis_set(Ints *axes, const Perm *perm)
-{
-    const Ints old = *axes;
-    axes->count = 0;
-    for (int axis = 0; axis < perm->rank; axis++)
-        if (ints_find(&old, perm->axis[axis]) >= 0)
-            axes->at[axes->count++] = axis;
-}
-
 static void move_slice_ranges(Draft *draft, const Perm *perm)
 {
     Ints ranges[3];
@@ -128,15 +108,10 @@ static void move_fields(Draft *draft, const Perm *perm)
     const AxisField *fields = axes_fields(draft->model, &count);
     for (const AxisField *field = fields; field < fields + count; field++) {
         Ints old;
-        if (!op_ints(draft->model, field->field, &old) ||
-            !fits_layout(&old, field->role, perm->rank))
+        if (!op_ints(draft->model, field->field, &old))
             continue;
         Ints moved = old;
-        if (field->role == FIELD_NAMES_AXES)
-            move_axis_set(&moved, perm);
-        else
-            ints_permute(&moved, perm);
-        if (memcmp(old.at, moved.at, (size_t)old.count * sizeof *old.at) != 0)
+        if (axes_move_field(&moved, field->role, perm) && !ints_equal(&old, &moved))
             draft_set_ints(draft, field->field, &moved);
     }
 }

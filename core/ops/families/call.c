@@ -1,6 +1,6 @@
-/* The rules that hold calls and returns to their function's signature. */
+/* Calls and returns, which are held to their function's signature. */
 #include "core/ir/names.h"
-#include "core/ops/families/verify_rules.h"
+#include "core/ops/verify/verifier.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
@@ -61,17 +61,17 @@ static bool match_function_results(Verifier *verifier, const Scope *function)
                   SPAN_ARG(function->symbol), count, given);
 }
 
-bool verify_return(Verifier *verifier)
+static bool verify_return(Verifier *verifier)
 {
     const Op *op = verifier->op;
     const Scope *scope = op_scope(op);
     return has_results(verifier, 0) &&
-           (op->def->dialect != DIALECT_COMMON || op_parent(op) != scope->function ||
+           (!has_trait(verifier, LEAVES_FUNCTION) || op_parent(op) != scope->function ||
             match_function_results(verifier, scope));
 }
 
 /* A fragment may call a function that it does not hold. */
-bool verify_call(Verifier *verifier)
+static bool verify_call(Verifier *verifier)
 {
     const Op *op = verifier->op;
     const Scope *callee = call_target(op);
@@ -86,3 +86,19 @@ bool verify_call(Verifier *verifier)
             return false;
     return match_function_results(verifier, callee);
 }
+
+const Family return_family = {
+    "return",
+    "a return",
+    .is_variadic = true,
+    .traits = COUNTS_RESULTS | TAKES_ANY_TYPES,
+    .verify = verify_return,
+};
+
+const Family call_family = {
+    "call",
+    "a call",
+    .is_variadic = true,
+    .traits = HAS_EFFECTS | COUNTS_RESULTS | TAKES_ANY_TYPES,
+    .verify = verify_call,
+};

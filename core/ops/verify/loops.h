@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ops/dimensions.h"
-#include "core/ops/families/verify_rules.h"
+#include "core/ops/verify/verifier.h"
 
 typedef struct Loops {
     Ints is_reduction;

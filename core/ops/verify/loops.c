@@ -1,4 +1,4 @@
-#include "core/ops/families/verify_loops.h"
+#include "core/ops/verify/loops.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "core/ops/families/verify_rules.h"
+#include "core/ops/verify/verifier.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -182,29 +182,7 @@ bool has_region_arity(Verifier *verifier, size_t region, size_t arguments, size_
 
 static const char *field_title(Field field)
 {
-    static const char *const titles[FIELD_COUNT] = {
-        [FIELD_PERMUTATION] = "permutation",
-        [FIELD_DIMENSIONS] = "dimensions",
-        [FIELD_START] = "start",
-        [FIELD_LIMIT] = "limit",
-        [FIELD_STRIDES] = "strides",
-        [FIELD_SIZES] = "sizes",
-        [FIELD_LOW] = "low padding",
-        [FIELD_HIGH] = "high padding",
-        [FIELD_INTERIOR] = "interior padding",
-        [FIELD_PADDING] = "padding",
-        [FIELD_WINDOW] = "window",
-        [FIELD_WINDOW_STRIDES] = "window strides",
-        [FIELD_BASE_DILATIONS] = "input dilations",
-        [FIELD_WINDOW_DILATIONS] = "window dilations",
-        [FIELD_WINDOW_REVERSAL] = "window reversal",
-        [FIELD_FEATURE_GROUPS] = "feature group count",
-        [FIELD_BATCH_GROUPS] = "batch group count",
-        [FIELD_MULTIPLES] = "multiples",
-        [FIELD_NEW_SHAPE] = "new shape",
-        [FIELD_IN_BOUNDS] = "in_bounds",
-    };
-    return titles[field];
+    return field_infos[field].title;
 }
 
 bool read_list(Verifier *verifier, Field field, Ints *list)
@@ -228,7 +206,8 @@ bool read_optional_list(Verifier *verifier, Field field, int length, int64_t fal
 {
     Span text;
     list->count = 0;
-    if (op_field(verifier->op, field, &text) && !read_list(verifier, field, list))
+    if ((op_field_operand(verifier->op, field) >= 0 || op_field(verifier->op, field, &text)) &&
+        !read_list(verifier, field, list))
         return false;
     if (list->count)
         return has_length(verifier, field, list, length);
@@ -246,15 +225,18 @@ bool all_at_least(Verifier *verifier, Field field, const Ints *list, int64_t lea
     return true;
 }
 
-static bool is_axis(int64_t axis, const Type *type)
+/* One that counts from the end is still negative only where the rank is not known. */
+static bool is_axis(const Verifier *verifier, int64_t axis, const Type *type)
 {
-    return axis >= 0 && axis < (type->ranked ? type->rank : MAX_RANK);
+    if (type->ranked)
+        return axis >= 0 && axis < type->rank;
+    return axis < MAX_RANK && axis >= (has_trait(verifier, HAS_PLAIN_AXES) ? 0 : -MAX_RANK);
 }
 
 bool are_axes(Verifier *verifier, const char *what, const Ints *axes, const Type *type)
 {
     for (int i = 0; i < axes->count; i++) {
-        if (!is_axis(axes->at[i], type))
+        if (!is_axis(verifier, axes->at[i], type))
             return refuse(verifier, "%" PRId64 " in its %s %s is no axis of %s", axes->at[i], what,
                           shown_ints(axes).text, shown_type(type).text);
         if (ints_find(axes, axes->at[i]) != i)
@@ -273,12 +255,22 @@ bool read_axis(Verifier *verifier, const Type *type, int64_t *axis)
 {
     if (!op_int(verifier->op, FIELD_AXIS, axis))
         return refuse(verifier, "its axis should be given as an integer");
-    return is_axis(*axis, type) ||
+    return is_axis(verifier, *axis, type) ||
            refuse(verifier, "%s has no axis %" PRId64, shown_type(type).text, *axis);
 }
 
-bool field_is_dynamic(const Op *op, Field field)
+bool read_axis_or_axes(Verifier *verifier, const Type *type, Ints *axes)
 {
-    Ints list;
-    return op_field_operand(op, field) >= 0 && !op_ints(op, field, &list);
+    if (!op_describes(verifier->op, FIELD_AXIS))
+        return read_axes(verifier, FIELD_DIMENSIONS, type, axes);
+    axes->count = 1;
+    return read_axis(verifier, type, &axes->at[0]);
+}
+
+bool is_along_a_scalar(const Op *op, Ints *axes)
+{
+    const Type *input = op_operand_type(op, 0);
+    int64_t axis;
+    axes->count = 0;
+    return input->ranked && input->rank == 0 && op_int(op, FIELD_AXIS, &axis) && axis == 0;
 }

@@ -1,13 +1,13 @@
-/* The verifier's inside: the checks that its rules share, and each family's entry point.
+/* The checks that the families' verifiers share.
  * Every check returns whether it holds, and on false has recorded why, so rules chain with &&. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/family.h"
 
-typedef struct Verifier {
+struct Verifier {
     const Op *op;
     const char *fault;
-} Verifier;
+};
 
 typedef struct ShownText {
     char text[128];
@@ -30,11 +30,15 @@ static inline const Type *operand_type(const Verifier *verifier, size_t index)
     return op_operand_type(verifier->op, index);
 }
 
-/* "add" of stablehlo.add. */
-static inline const char *mnemonic(const Op *op)
+/* The op may be at fault already, which op_has would hold against it. */
+static inline bool has_trait(const Verifier *verifier, unsigned traits)
 {
-    const char *dot = strchr(op->def->name, '.');
-    return dot ? dot + 1 : op->def->name;
+    return verifier->op->def->traits & traits;
+}
+
+static inline bool checks(const Verifier *verifier, unsigned wanted)
+{
+    return verifier->op->def->checks & wanted;
 }
 
 static inline bool extents_agree(int64_t a, int64_t b)
@@ -82,29 +86,32 @@ bool all_at_least(Verifier *verifier, Field field, const Ints *list, int64_t lea
 bool are_axes(Verifier *verifier, const char *what, const Ints *axes, const Type *type);
 bool read_axes(Verifier *verifier, Field field, const Type *type, Ints *axes);
 bool read_axis(Verifier *verifier, const Type *type, int64_t *axis);
-/* Whether the field is an operand whose numbers are only known at run time. */
-bool field_is_dynamic(const Op *op, Field field);
+/* A lone axis 0 is taken of rank 0 too, and is then no axis. */
+bool is_along_a_scalar(const Op *op, Ints *axes);
+/* read_axis or read_axes, as the op's description has it. */
+bool read_axis_or_axes(Verifier *verifier, const Type *type, Ints *axes);
+/* Reads the list that sets the rank where the first operand has none, and that operand's shape. */
+bool read_first_list(Verifier *verifier, Field field, Ints *list, Shape *shape);
+/* For a list with `per_axis` entries for each axis, which may be an operand that is not constant:
+ * `shape` is the first operand's, and is known only if the list is too. */
+bool read_shaping(Verifier *verifier, Field field, int per_axis, Ints *list, Shape *shape);
 
-/* Kinds that several dialects share. */
-bool verify_transpose(Verifier *verifier);
-bool verify_elementwise(Verifier *verifier);
-bool verify_concat(Verifier *verifier);
-bool verify_constant(Verifier *verifier);
-bool verify_return(Verifier *verifier);
-bool verify_call(Verifier *verifier);
-
-/* Every other kind, by dialect. */
-bool verify_stablehlo(Verifier *verifier);
-bool verify_tosa(Verifier *verifier);
-bool verify_vector(Verifier *verifier);
-bool verify_linalg(Verifier *verifier);
-bool verify_tensor(Verifier *verifier);
-
-/* StableHLO's ops that sum over axes or windows. */
-bool verify_reduce(Verifier *verifier);
-bool verify_reduce_window(Verifier *verifier);
-bool verify_convolution(Verifier *verifier);
-bool verify_dot_general(Verifier *verifier);
-
-/* Each tensor among the outs has a result of its type. */
+/* The first operand's shape; for an unranked one, `rank` unknown extents. */
+void operand_shape(const Verifier *verifier, int rank, Shape *shape);
+/* Adds the extents of `type` but for the axes in `dropped`. */
+void add_other_extents(Shape *shape, const Type *type, const Ints *dropped);
+/* Joins `operand` to a shape of at least its rank: they align at their last axes, and an extent of
+ * 1 stretches. */
+bool broadcast_into(Verifier *verifier, Ints *shape, const Type *operand);
+/* The family's `infer` succeeds, and each result has that shape. */
+bool has_inferred_shape(Verifier *verifier);
+/* The first operand and the result have the same elements. */
+bool keeps_elements(Verifier *verifier);
+/* The verifier of an op that only moves elements: those two. */
+bool verify_movement(Verifier *verifier);
+/* Holds anyway of an op without HAS_STATIC_RESULT. */
+bool has_static_result(Verifier *verifier);
+/* Each tensor among the destinations has a result of its type. */
 bool results_match_outs(Verifier *verifier, size_t input_count);
+/* The inputs come first, then an initial value for each; each has a result. */
+bool has_initial_values(Verifier *verifier);

@@ -1,0 +1,44 @@
+/* Values that are written out: data, and the shapes and lists that other ops take as operands. */
+#include "core/ops/verify/verifier.h"
+
+static bool verify_literal(Verifier *verifier, Literal *literal)
+{
+    Span text;
+    if (!op_field(verifier->op, FIELD_VALUE, &text))
+        return refuse(verifier, "it has no value");
+    *literal = constant_literal(verifier->op);
+    const char *fault = literal_fault(literal);
+    return !fault || refuse(verifier, "%s", fault);
+}
+
+static bool verify_constant(Verifier *verifier)
+{
+    Literal literal = {0};
+    return verify_literal(verifier, &literal) &&
+           (!literal.type || (same_shapes(verifier, literal.type, result_type(verifier)) &&
+                              same_elements(verifier, literal.type, result_type(verifier))));
+}
+
+const Family constant_family = {
+    "constant",
+    "a constant",
+    .traits = IS_LITERAL | PLACES_DATA | ABSORBS_RESULT,
+    .other_fields = {FIELD_VALUE},
+    .needs = {FIELD_VALUE},
+    .verify = verify_constant,
+};
+
+static bool verify_const_shape(Verifier *verifier)
+{
+    Literal literal;
+    return verify_literal(verifier, &literal);
+}
+
+const Family const_shape_family = {
+    "const_shape",
+    "a constant shape",
+    .traits = IS_LITERAL | TAKES_ANY_TYPES,
+    .other_fields = {FIELD_VALUE},
+    .needs = {FIELD_VALUE},
+    .verify = verify_const_shape,
+};
