@@ -5,24 +5,16 @@ constants, and `permscope compare` must call the two equal, and different once o
 
 import json
 import re
-import shutil
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from support import corpus, oracles, program
+from support import corpus, oracles, program, runner
 from support.report import Report
 
 ROOT = Path(__file__).resolve().parents[2]
 DIALECTS = {"StableHLO": 230, "TOSA": 88, "vector": 60, "linalg": 40}  # in SpecimenDialect's order
 FOR_EACH_RUN = 22
-LOWERING = """builtin.module(
-    func.func(tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith, tosa-to-tensor,
-              lower-vector-mask, lower-vector-multi-reduction),
-    convert-tensor-to-linalg, one-shot-bufferize{bufferize-function-boundaries},
-    convert-linalg-to-loops, convert-vector-to-scf{full-unroll}, expand-strided-metadata,
-    lower-affine, convert-scf-to-cf, convert-vector-to-llvm, convert-to-llvm,
-    reconcile-unrealized-casts)"""
 
 Results = list[list[float]]
 
@@ -87,40 +79,24 @@ def run_xla(batch: list[Specimen]) -> list[Results | str]:
 
 def caller(batch: list[Specimen]) -> str:
     """A @main that prints every result of every specimen."""
-    lines = [f"func.func private @printMemref{each.upper()}(tensor<*x{each}>)"
-             for each in ("f32", "i32")]
-    lines += ["func.func @main() {", "%zero = arith.constant 0 : index"]
+    lines: list[str] = []
     for each in batch:
         lines.append(f"%{each.name}:{len(each.types)} = call @{each.name}() : "
                      f"() -> ({', '.join(each.types)})")
         for index, own in enumerate(each.types):
-            value, name, element = f"%{each.name}#{index}", f"%{each.name}_{index}", own[-4:-1]
-            tensor = own.replace("vector", "tensor")
-            if own != tensor:
-                start = ", ".join(["%zero"] * own.count("x"))
-                lines += [f"{name}e = tensor.empty() : {tensor}",
-                          f"{name}w = vector.transfer_write {value}, {name}e[{start}] : {own}, {tensor}"]
-                value = f"{name}w"
-            lines += [f"{name} = tensor.cast {value} : {tensor} to tensor<*x{element}>",
-                      f"call @printMemref{element.upper()}({name}) : (tensor<*x{element}>) -> ()"]
-    return "\n".join([*lines, "return", "}"])
+            lines += runner.printing(f"%{each.name}#{index}", f"%{each.name}_{index}", own)
+    return runner.main_function(lines)
 
 
 def run_mlir(batch: list[Specimen]) -> list[Results | str]:
     text = "".join(each.text for each in batch) + caller(batch)
-    result = program.run(["mlir-opt-22", f"--pass-pipeline={''.join(LOWERING.split())}"], text)
-    if result.status == 0:
-        libraries = Path(shutil.which("mlir-runner-22") or "").resolve().parents[1] / "lib"
-        shared = ",".join(map(str, sorted(libraries.glob("libmlir_*runner_utils.so*"))))
-        result = program.run(["mlir-runner-22", "-O0", "--entry-point-result=void",
-                              f"--shared-libs={shared}"], result.out)
+    result = runner.run(text)
     if result.status and len(batch) == 1:
         return [result.complaint()]
     if result.status:
         return run_mlir(batch[:len(batch) // 2]) + run_mlir(batch[len(batch) // 2:])
-    printed = iter(result.out.split("Unranked Memref")[1:])
-    return [[[float(number) for number in re.findall(r"[^][,\s]+", next(printed).split("data =")[1])]
-             for _ in each.types] for each in batch]
+    printed = iter(runner.printed_tensors(result.out))
+    return [[next(printed) for _ in each.types] for each in batch]
 
 
 def as_constants(specimen: Specimen, results: Results) -> str:

@@ -5,7 +5,7 @@
 
 /* Of one probe: of programs so small that they are simply run, and of the largest that are. */
 static const double small_budgets[] = {[CHECK_QUICK] = 1e6, [CHECK_THOROUGH] = 4e6};
-static const double full_budgets[] = {[CHECK_QUICK] = 4e6, [CHECK_THOROUGH] = 5e8};
+static const double full_budgets[] = {[CHECK_QUICK] = 4e6, [CHECK_THOROUGH] = 4e8};
 
 static bool is_final(const CheckResult *result)
 {

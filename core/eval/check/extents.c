@@ -56,7 +56,8 @@ static Series run_repairing(Experiment *experiment, int64_t largest_kept, double
     Sizes sizes = sizes_unlike(&experiment->extents, largest_kept);
     bool is_fixed[MAX_DYNAMIC_EXTENTS] = {0};
     Series series = series_run(experiment, &sizes, budget);
-    for (int repairs = 0; misfits(&series) && repairs < MOST_REPAIRS; repairs++) {
+    double work = 0;
+    for (int repairs = 0; misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget; repairs++) {
         const int count = series.dynamic_extents < MAX_DYNAMIC_EXTENTS ? series.dynamic_extents
                                                                        : MAX_DYNAMIC_EXTENTS;
         const int64_t low = series.clash[series.clash[0] > series.clash[1]];
@@ -76,6 +77,7 @@ static Series run_repairing(Experiment *experiment, int64_t largest_kept, double
 Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double budget)
 {
     Series strained = {0};
+    double work = 0;
     Series series = run_repairing(experiment, largest_kept, budget, &strained);
     const bool must_simplify =
         series.dynamic_extents && (series.stop == STOP_MISFIT || series.stop == STOP_TOO_LARGE);
@@ -84,7 +86,7 @@ Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double bu
         for (int k = 0; k < MAX_DYNAMIC_EXTENTS; k++)
             sizes.dynamic[k] = i < 0 ? sizes.dynamic[0] : experiment->extents.at[i];
         series = series_run(experiment, &sizes, budget);
-        if (!misfits(&series))
+        if (!misfits(&series) || (work += series.work) > budget)
             break;
     }
     if (series.result.answer == CHECK_EQUAL && strained.stop && !experiment->is_local)

@@ -7,7 +7,8 @@
 #include "core/ir/names.h"
 
 /* Small programs get each range twice. Large ones get as many ranges as the budget pays for. */
-enum { MOST_PROBES = 2 * FINITE_RANGES, LEAST_PROBES = 5, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
+enum { WORK_OF_EVERY_RANGE = 100 * 1000 * 1000 };
+enum { MOST_PROBES = 2 * FINITE_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
 
 typedef struct Prober {
     Experiment *experiment;
@@ -15,6 +16,7 @@ typedef struct Prober {
     Series series;
     bool decided;
     int probes;
+    double wasted; /* on probes that stopped */
     double work, roundoff, explained;
     Findings found; /* over all probes */
     bool has_unknown_ops;
@@ -93,8 +95,9 @@ static bool is_doubtful(Prober *prober, const Runs *runs, size_t index, CheckRes
     const Lineage both = lineage_merge(before, after);
     const Op *steered = runs->probe.found.steered, *assumed = both.assumed ? both.assumed : steered;
     const Assumption *unmatched = unmatched_assumption(&runs->probe, false);
-    if (unmatched && assumed)
-        *doubt = blame_unknown(unmatched->op);
+    const Assumption *effect = unmatched_assumption(&runs->probe, true);
+    if (unmatched && (assumed || effect))
+        *doubt = blame_unknown((effect ? effect : unmatched)->op);
     else if (both.made_up && before.formula != after.formula)
         *doubt = blame_unmodelled(both.made_up);
     else if (assumed && !prober->settings.is_local &&
@@ -222,6 +225,8 @@ static void gather_findings(Prober *prober, const Probe *probe)
         prober->settings.landmarks = probe->found.landmarks;
     prober->series.dynamic_extents = probe->found.dynamic_extents;
     prober->work += probe->work;
+    prober->wasted += probe->stop ? probe->work : 0;
+    prober->series.work = prober->work;
 }
 
 /* Gives why the probe stopped, if it did. */
@@ -273,11 +278,14 @@ static CheckResult describe_agreement(const Prober *prober)
 static bool wants_more(const Prober *prober, double budget)
 {
     const int number = prober->settings.number;
+    const bool has_enough = prober->probes >= LEAST_PROBES;
     if (prober->decided || number >= MOST_PROBES)
         return false;
-    if (number >= FINITE_RANGES && prober->probes >= LEAST_PROBES)
+    if (number >= FINITE_RANGES && has_enough)
         return prober->work < WORK_OF_A_SMALL_SERIES;
-    return prober->work < FINITE_RANGES * budget;
+    if (has_enough)
+        return prober->work < fmax(budget, WORK_OF_EVERY_RANGE);
+    return number == 0 || prober->wasted < budget;
 }
 
 Series series_run(Experiment *experiment, const Sizes *sizes, double budget)

@@ -9,6 +9,7 @@ typedef struct Series {
     Side stopped_side;
     int64_t clash[2]; /* as in TensorPool */
     int dynamic_extents;
+    double work;
 } Series;
 
 /* `budget` is for one probe. */

@@ -11,10 +11,10 @@ typedef enum Range {
     RANGE_WEIGHTS, /* smaller in larger tensors, so that sums of products stay near 1 */
     RANGE_POSITIVE,
     RANGE_CONSTANTS, /* at and around the program's own */
+    RANGE_BY_ELEMENT,
     RANGE_HALVES,    /* which tie in comparisons and in rounding */
     RANGE_HUNDREDS,
     RANGE_BY_INPUT, /* each input has a scale of its own */
-    RANGE_BY_ELEMENT,
     RANGE_TINY,
     RANGE_ABOVE_ONE,
     RANGE_VAST,

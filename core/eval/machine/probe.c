@@ -69,7 +69,7 @@ Tensor *probe_tensor(Probe *probe, const Ints *shape, Format format, bool needs_
         probe_stop(probe, STOP_TOO_LARGE, "it needs more than 1 GiB of memory");
         return NULL;
     }
-    if (!probe_spend(probe, terms ? 100 : 100 + 4 * shape_size(shape)))
+    if (!probe_spend(probe, terms ? 100 : 100 + 8 * shape_size(shape)))
         return NULL;
     const View *zeros = terms ? term_splat(terms, (Element){0}, &format, (int64_t)reach) : NULL;
     return tensor_create(shape, format, zeros, &probe->pool);

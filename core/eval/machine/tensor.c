@@ -59,6 +59,7 @@ Tensor *tensor_create(const Ints *shape, Format format, const View *view, Tensor
 {
     const size_t count = view ? (size_t)view->size : (size_t)shape_size(shape);
     Tensor *tensor = memory_zeroed(1, sizeof(Tensor) + (view ? 0 : count) * sizeof(Element));
+    memory_expect_dense_use(tensor, (view ? 0 : count) * sizeof(Element));
     tensor->shape = *shape;
     tensor->format = format;
     tensor->references = 1;

@@ -15,6 +15,8 @@ static bool gather_inputs(Machine *machine, const ValueList *reads, Tensors *inp
         if (!tensor)
             return false;
         alias_root(tensor)->escaped = tensor->is_buffer;
+        if (tensor->is_buffer)
+            alias_root(tensor)->lineage.assumed = VEC_LAST(machine->running);
         VEC_PUSH(*inputs, tensor_retain(tensor));
         if (tensor->alias.root) {
             const Span places = {(const char *)tensor->alias.places,

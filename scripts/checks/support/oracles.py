@@ -98,21 +98,22 @@ class Jaxlib(Oracle):
         # The parser itself crashed on the next text.
         return [*answers, Answer(refusal=result.complaint()), *self.parse(texts[len(answers) + 1:])]
 
-    def same(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
-        """The verdict of `stablehlo-oracle same` on each pair of texts. It starts with one of
+    def same(self, pairs: Sequence[tuple[str, str]], how: str = "same") -> list[str]:
+        """The verdict of `stablehlo-oracle HOW` on each pair of texts. It starts with one of
         ok, skipped, DIFFERENT and INVALID."""
         cores = min(program.CORES, len(pairs))
-        shares = program.in_parallel(self._same, [pairs[first::cores] for first in range(cores)])
+        shares = program.in_parallel(lambda share: self._same(share, how),
+                                     [pairs[first::cores] for first in range(cores)])
         return [shares[index % cores][index // cores] for index in range(len(pairs))]
 
-    def _same(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
+    def _same(self, pairs: Sequence[tuple[str, str]], how: str) -> list[str]:
         with tempfile.TemporaryDirectory() as folder:
             paths: list[Path] = []
             for text in (text for pair in pairs for text in pair):
                 paths.append(Path(folder, f"{len(paths)}.mlir"))
                 paths[-1].write_text(text)
             tool = corpus.folder() / "tools" / "stablehlo-oracle"
-            result = program.run(["env", EXACT_XLA, self.python, tool, "same", *paths],
+            result = program.run(["env", EXACT_XLA, self.python, tool, how, *paths],
                                  seconds=3600)
         verdicts = re.sub(rf" {re.escape(folder)}/\d+\.mlir", "", result.out).splitlines()
         if len(verdicts) != len(pairs):
