@@ -105,6 +105,15 @@ static const Event *first_without_counterpart(const Event *event, const Recordin
     return event;
 }
 
+/* A permutation that is an operand is part of its op, as one that is an attribute is. */
+static bool holds_field(const Op *op, size_t operand)
+{
+    for (Field field = 0; op->def && field < FIELD_COUNT; field++)
+        if (op_field_operand(op, field) == (int)operand)
+            return true;
+    return false;
+}
+
 /* Moves both events to the first operands that differ, if their ops are alike. */
 static bool step_back_together(const Event *events[SIDES], const Recording recordings[SIDES])
 {
@@ -114,6 +123,8 @@ static bool step_back_together(const Event *events[SIDES], const Recording recor
         return false;
     for (size_t i = 0; i < before->count; i++)
         if (!tensors_agree(before->at[i], after->at[i])) {
+            if (holds_field(events[SIDE_BEFORE]->value->op, i))
+                return false;
             events[SIDE_BEFORE] = event_of(&recordings[SIDE_BEFORE], before->at[i]);
             events[SIDE_AFTER] = event_of(&recordings[SIDE_AFTER], after->at[i]);
             return true;
@@ -184,7 +195,7 @@ static void print_event(Buffer *out, const Event *event, const Scope *home)
 static bool transpose_one_value(const Event *const events[SIDES])
 {
     for (Side side = 0; side < SIDES; side++)
-        if (op_kind(events[side]->value->op) != OP_TRANSPOSE || !events[side]->operands.count)
+        if (!op_is_transpose(events[side]->value->op) || !events[side]->operands.count)
             return false;
     return tensors_agree(events[SIDE_BEFORE]->operands.at[0], events[SIDE_AFTER]->operands.at[0]);
 }

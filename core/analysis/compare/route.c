@@ -35,7 +35,7 @@ typedef VEC(Move) Moves;
 /* Compilers merge and drop constants on their own, so those count only through their users. */
 static bool counts(const Op *op)
 {
-    return op_kind(op) != OP_CONSTANT && op_kind(op) != OP_CONST_SHAPE && op_kind(op) != OP_EMPTY;
+    return !op_is_literal(op) && !(op_has(op, PLACES_DATA) && op->operand_count == 0);
 }
 
 /* Returns the number of hashes added. */

@@ -74,7 +74,7 @@ static bool run_side(void *context, Machine *machine, Outputs *outputs)
 
 static bool calls_pure_function(const Op *op)
 {
-    const Scope *callee = op_kind(op) == OP_CALL ? call_target(op) : NULL;
+    const Scope *callee = op_is_call(op) ? call_target(op) : NULL;
     if (!callee || !callee->body || !block_first(callee->body->first))
         return false;
     FOR_EACH_OP (nested, callee->body->first)
@@ -90,11 +90,9 @@ static const Op *possible_context(const Checker *checker, const Value *value)
     if (!op || is_member(&checker->sides[SIDE_BEFORE], op) ||
         is_member(&checker->sides[SIDE_AFTER], op) || op->erased)
         return NULL;
-    const OpKind kind = op_kind(op);
-    if (kind == OP_OPAQUE)
+    if (!op_is_known(op))
         return kernel_of(op).run && !op->region_count && op->result_count ? op : NULL;
-    return kind != OP_WHILE && kind != OP_IF && (op_is_pure(op) || calls_pure_function(op)) ? op
-                                                                                            : NULL;
+    return !op_has(op, IS_CONTROL_FLOW) && (op_is_pure(op) || calls_pure_function(op)) ? op : NULL;
 }
 
 /* Both sides get the ops, and only a side that needs one runs it. */
@@ -107,24 +105,6 @@ static void add_context(Checker *checker, const OpList *ops)
     }
 }
 
-static bool only_places_data(const Op *op)
-{
-    switch (op_kind(op)) {
-    case OP_TRANSPOSE:
-    case OP_CONSTANT:
-    case OP_IOTA:
-    case OP_EMPTY:
-    case OP_FILL:
-    case OP_RESHAPE:
-    case OP_BROADCAST:
-    case OP_CONSTANT_MASK:
-    case OP_CREATE_MASK:
-        return true;
-    default:
-        return false;
-    }
-}
-
 /* A constant of one element, such as a shift or a loop bound, is as good as an attribute. */
 static void add_first_context(Checker *checker)
 {
@@ -134,10 +114,9 @@ static void add_first_context(Checker *checker)
             const Value *value = checker->sides[side].reads.at[i];
             const Op *op = possible_context(checker, value);
             const bool is_one_sided = !map_find(&checker->sides[!side].is_read, POINTER_KEY(value));
-            const bool is_setting =
-                op_kind(op) == OP_CONSTANT && type_element_count(value->type) == 1;
+            const bool is_setting = op_is_data_constant(op) && type_element_count(value->type) == 1;
             if (op && found.count < MAX_FIRST_CONTEXT &&
-                (is_setting || (is_one_sided && only_places_data(op))))
+                (is_setting || (is_one_sided && op_has(op, PLACES_DATA))))
                 VEC_PUSH(found, op);
         }
     add_context(checker, &found);

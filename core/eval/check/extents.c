@@ -57,7 +57,9 @@ static Series run_repairing(Experiment *experiment, int64_t largest_kept, double
     bool is_fixed[MAX_DYNAMIC_EXTENTS] = {0};
     Series series = series_run(experiment, &sizes, budget);
     double work = 0;
-    for (int repairs = 0; misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget; repairs++) {
+    for (int repairs = 0;
+         misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget;
+         repairs++) {
         const int count = series.dynamic_extents < MAX_DYNAMIC_EXTENTS ? series.dynamic_extents
                                                                        : MAX_DYNAMIC_EXTENTS;
         const int64_t low = series.clash[series.clash[0] > series.clash[1]];

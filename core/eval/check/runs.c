@@ -18,8 +18,9 @@ void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops)
     buffer_add_text(out, found->cut_loop ? "; loops cut short" : "");
     buffer_add_text(out, has_unknown_ops ? "; unknown ops matched, not run" : "");
     buffer_add_text(out, found->met_elided ? "; given the same elided data" : "");
-    if (found->declared)
-        buffer_printf(out, "; given the declaration of %.*s", SPAN_ARG(op_name(found->declared)));
+    for (size_t i = 0; i < MAX_DECLARED && found->declared[i]; i++)
+        buffer_printf(out, "%s%.*s", i ? ", " : "; given the declaration of ",
+                      SPAN_ARG(op_name(found->declared[i])));
 }
 
 bool outputs_add(Outputs *outputs, Machine *machine, const Value *value)

@@ -216,7 +216,8 @@ static void gather_findings(Prober *prober, const Probe *probe)
     all->shrank |= probe->found.shrank;
     all->cut_loop |= probe->found.cut_loop;
     all->met_elided |= probe->found.met_elided;
-    all->declared = all->declared ? all->declared : probe->found.declared;
+    for (size_t i = 0; i < MAX_DECLARED && probe->found.declared[i]; i++)
+        findings_note_declared(all, probe->found.declared[i]);
     for (Side side = 0; side < SIDES; side++)
         all->nan_rules[side] |= probe->found.nan_rules[side];
     for (size_t i = 0; i < probe->assumptions.count; i++)

@@ -154,10 +154,8 @@ const Kernel for_kernel = {run_for, KERNEL_LOOPS, ""};
 static bool run_masked_region(Machine *machine, const Op *op)
 {
     const Op *masked = block_first(op_entry(op, 0));
-    const OpKind kind = op_kind(masked);
-    if ((kind != OP_CONTRACT && kind != OP_MULTI_REDUCTION && kind != OP_TRANSFER_READ &&
-         kind != OP_TRANSFER_WRITE) ||
-        op->operand_count != 1 || masked->result_count != op->result_count)
+    if (!op_has(masked, IS_MASKABLE) || op->operand_count != 1 ||
+        masked->result_count != op->result_count)
         return machine_decline(machine);
     if (!machine_run_op(machine, masked))
         return false;

@@ -75,7 +75,9 @@ static bool read_predicate(const Op *op, Arithmetic *arithmetic)
     for (int i = 0; predicates[i].name; i++)
         if (number.count ? number.at[0] == i : span_is(last_word(text), predicates[i].name)) {
             arithmetic->when = predicates[i].when;
-            arithmetic->signedness = predicates[i].signedness;
+            arithmetic->signedness = span_find(op_text_after_name(op), "UNSIGNED")
+                                         ? SIGN_UNSIGNED
+                                         : predicates[i].signedness;
             return true;
         }
     return false;

@@ -1,4 +1,6 @@
 /* Ops whose loops reach their operands through affine maps. */
+#include <math.h>
+
 #include "core/eval/kernels/semantics.h"
 #include "core/ops/dimensions.h"
 #include "core/text/lexer.h"
@@ -11,27 +13,71 @@ static int find_loop(const AffineMap *map, Span name)
     return -1;
 }
 
-/* A sum of terms such as `d0 * 2`, `d1` and `3`. */
+/* A multiple of each loop, and last a constant. */
+typedef struct Linear {
+    double of[MAX_RANK + 1];
+    bool is_constant;
+} Linear;
+
+static bool read_sum(const AffineMap *map, Span text, Linear *sum);
+
+static bool multiply(Linear *product, const Linear *factor)
+{
+    const double scale = (factor->is_constant ? factor : product)->of[MAX_RANK];
+    if (!factor->is_constant && !product->is_constant)
+        return false;
+    *product = factor->is_constant ? *product : *factor;
+    for (int i = 0; i <= MAX_RANK; i++)
+        product->of[i] *= scale;
+    return true;
+}
+
+/* Takes the next factor off `rest`, and multiplies `product` by it. */
+static bool read_factor(const AffineMap *map, Span *rest, Linear *product)
+{
+    Span token = SPAN("");
+    while (next_token(rest, &token) && span_is(token, "-") && rest->length)
+        multiply(product, &(Linear){.of[MAX_RANK] = -1, .is_constant = true});
+    int64_t number = 1;
+    const int loop = find_loop(map, token);
+    Linear factor = {.is_constant = loop < 0};
+    if (span_starts_with(token, "("))
+        return read_sum(map, group_contents(token), &factor) && multiply(product, &factor);
+    const bool is_known = loop >= 0 || span_to_int(token, &number);
+    factor.of[loop < 0 ? MAX_RANK : loop] = (double)number;
+    return is_known && multiply(product, &factor);
+}
+
+/* Such as `(d0 + d1) * 2 - 3`. False for one with a division or a remainder. */
+static bool read_sum(const AffineMap *map, Span text, Linear *sum)
+{
+    *sum = (Linear){.is_constant = true};
+    Span joint = SPAN("+");
+    while (span_is_any(joint, "+|-")) {
+        Linear term = {.of[MAX_RANK] = joint.data[0] == '-' ? -1 : 1, .is_constant = true};
+        do {
+            if (!read_factor(map, &text, &term))
+                return false;
+            joint = next_token(&text, &joint) ? joint : SPAN("");
+        } while (span_is(joint, "*"));
+        for (int i = 0; i <= MAX_RANK; i++)
+            sum->of[i] += term.of[i];
+        sum->is_constant &= term.is_constant;
+    }
+    return joint.length == 0;
+}
+
 static bool tie_sum(Access *access, const AffineMap *map, int axis)
 {
     const int64_t stride = axis_stride(access->tensor, axis);
-    Span term, factor;
-    for (Span terms = map->result_texts[axis]; span_split(&terms, '+', &term);) {
-        int64_t scale = 1, number;
-        int loop = -1;
-        while (span_split(&term, '*', &factor)) {
-            const int named = find_loop(map, span_trim(factor));
-            if (named >= 0 && loop < 0)
-                loop = named;
-            else if (scale == 1 && span_to_int(span_trim(factor), &number) && number >= 0 &&
-                     number <= INT16_MAX)
-                scale = number;
-            else
-                return false;
-        }
-        *(loop < 0 ? &access->offset : &access->strides[loop]) += scale * stride;
+    Linear sum;
+    bool is_linear = read_sum(map, map->result_texts[axis], &sum);
+    for (int i = 0; is_linear && i <= MAX_RANK; i++) {
+        is_linear = fabs(sum.of[i] * (double)stride) < 0x1p50;
+        *(i == MAX_RANK ? &access->offset : &access->strides[i]) +=
+            is_linear ? (int64_t)sum.of[i] * stride : 0;
     }
-    return true;
+    return is_linear;
 }
 
 static bool tie_by_map(Machine *machine, const Op *op, size_t index, Access *access, Ints *loops)

@@ -37,8 +37,8 @@ static bool find_plain_combiner(const Op *op, Arithmetic *combine)
     if (op->region_count) {
         const Block *body = op_entry(op, 0);
         const Op *only = block_first(body), *end = block_terminator(body);
-        if (op_kind(only) != OP_ELEMENTWISE || !end || op_next(only) != end ||
-            body->argument_count != 2 || only->operand_count != 2 || end->operand_count != 1 ||
+        if (!op_is_elementwise(only) || !end || op_next(only) != end || body->argument_count != 2 ||
+            only->operand_count != 2 || end->operand_count != 1 ||
             op_operand(only, 0) != body->arguments[0] ||
             op_operand(only, 1) != body->arguments[1] || op_operand(end, 0) != only->results)
             return false;
@@ -67,7 +67,19 @@ static bool run_reducer(Machine *machine, const Op *op, const Nest *nest, const 
     return ran;
 }
 
-/* The operands are the inputs and then as many initial values. */
+static bool counts_initial_value(const Machine *machine, const Op *op, const Arithmetic *combine)
+{
+    const Tensor *initial = machine_operand(machine, op, 1);
+    const Element *element = initial->view ? view_splat(initial->view) : initial->data;
+    Element identity;
+    return (combine->operation == DO_ADD || combine->operation == DO_MULTIPLY) &&
+           !initial->lineage.varies && element &&
+           arithmetic_identity(combine, &initial->format, &identity) &&
+           elements_distance(*element, identity, &initial->format) != 0;
+}
+
+/* The operands are the inputs and then as many initial values. How often those are used is left to
+ * the compiler, so where that matters the result is only one of those allowed. */
 static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, const Tensors *inputs)
 {
     Tensor *total = NULL;
@@ -84,10 +96,15 @@ static bool reduce_inputs(Machine *machine, const Op *op, const Nest *nest, cons
     }
     Fold fold = {nest->loops, walking(&nest->result, total),
                  .left = walking(&nest->input, inputs->at[0])};
-    if (inputs->count > 1 || !find_plain_combiner(op, &fold.combine))
-        return run_reducer(machine, op, nest, inputs);
+    const bool is_plain = inputs->count == 1 && find_plain_combiner(op, &fold.combine);
     if (total->format.bits == 1 && fold.combine.operation == DO_ADD)
         fold.combine.operation = DO_OR;
+    if (machine->side == SIDE_BEFORE && (is_plain ? counts_initial_value(machine, op, &fold.combine)
+                                                  : total->count == inputs->at[0]->count))
+        for (size_t i = 0; i < inputs->count; i++)
+            machine_value(machine, &op->results[i])->lineage.made_up = op;
+    if (!is_plain)
+        return run_reducer(machine, op, nest, inputs);
     return loops_fold(machine, &fold);
 }
 

@@ -75,7 +75,7 @@ static Tensor *literal_tensor(Machine *machine, const Literal *literal, const Ty
 static bool run_constant(Machine *machine, const Op *op)
 {
     const Literal literal = constant_literal(op);
-    const Type *type = op_kind(op) == OP_CONSTANT ? op->results->type : literal.type;
+    const Type *type = op_is_data_constant(op) ? op->results->type : literal.type;
     return machine_result(machine, op, literal_tensor(machine, &literal, type));
 }
 
@@ -196,7 +196,7 @@ static bool run_mask(Machine *machine, const Op *op)
     Ints sizes = {.count = (int)op->operand_count};
     for (int i = 0; i < sizes.count; i++)
         sizes.at[i] = machine_index(machine, op, i);
-    if (op_kind(op) == OP_CONSTANT_MASK) {
+    if (op_describes(op, FIELD_SIZES)) {
         if (!op_ints(op, FIELD_SIZES, &sizes))
             return machine_decline(machine);
         for (int i = 0; i < result->shape.count; i++)

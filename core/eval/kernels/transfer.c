@@ -131,7 +131,7 @@ static bool run_write(Machine *machine, const Op *op)
 
 static bool run_transfer(Machine *machine, const Op *op)
 {
-    const bool writes = op_kind(op) == OP_TRANSFER_WRITE;
+    const bool writes = op_has(op, WRITES_MEMORY);
     if (op_operand_type(op, writes)->element->kind != TYPE_SCALAR)
         return machine_decline(machine);
     return writes ? run_write(machine, op) : run_read(machine, op);

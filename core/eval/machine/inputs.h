@@ -12,7 +12,7 @@ typedef enum Range {
     RANGE_POSITIVE,
     RANGE_CONSTANTS, /* at and around the program's own */
     RANGE_BY_ELEMENT,
-    RANGE_HALVES,    /* which tie in comparisons and in rounding */
+    RANGE_HALVES, /* which tie in comparisons and in rounding */
     RANGE_HUNDREDS,
     RANGE_BY_INPUT, /* each input has a scale of its own */
     RANGE_TINY,

@@ -132,8 +132,7 @@ static bool can_run(Machine *machine, const Op *op, Kernel kernel)
     const bool lacks_data = machine->probe->settings.terms && !(kernel.traits & KERNEL_LOOPS);
     for (size_t i = 0; i < op->operand_count; i++) {
         const Tensor *operand = machine_operand(machine, op, i);
-        if ((lacks_data && !operand->data) ||
-            (buffer_has_escaped(operand) && op_kind(op) != OP_CALL))
+        if ((lacks_data && !operand->data) || (buffer_has_escaped(operand) && !op_is_call(op)))
             return false;
     }
     for (size_t i = 0; lacks_data && i < op->result_count; i++)
@@ -192,7 +191,7 @@ static bool run_entered_op(Machine *machine, const Op *op)
     const uint64_t effects = machine->effects;
     const Kernel kernel = catalog_kernel(machine->catalog, op);
     if (op_is_declared(op))
-        probe->found.declared = op;
+        findings_note_declared(&probe->found, op);
     if (can_run(machine, op, kernel)) {
         if (run_kernel(machine, op, kernel))
             return accept_results(machine, op);

@@ -204,7 +204,7 @@ uint64_t op_identity(const Op *op)
     if (op->permutation && op->result_count)
         return transpose_identity(op, op->permutation);
     /* The types of a return are those of its operands, however it lists them. */
-    const bool is_return = op->is_outputs || op_kind(op) == OP_RETURN;
+    const bool is_return = op->is_outputs || op_is_return(op);
     return text_identity(op, is_return ? SPAN("") : op_text_after_name(op));
 }
 

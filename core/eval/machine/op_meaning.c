@@ -206,8 +206,8 @@ static bool has_own_effects(const Op *op, bool is_nested)
     for (size_t i = 0; i < op->result_count; i++)
         if (is_handle(op->results[i].type))
             return !op_is_pure(op);
-    if (op_kind(op) != OP_OPAQUE)
-        return op_kind(op) == OP_CALL;
+    if (op_is_known(op))
+        return op_has(op, HAS_EFFECTS) && !op_is_return(op);
     Span name = op_name(op), dialect;
     span_split(&name, '.', &dialect);
     for (size_t i = 0; i < COUNT_OF(effect_words); i++)

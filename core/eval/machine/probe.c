@@ -7,6 +7,15 @@
 
 enum { MAX_ELEMENTS_ALIVE = 1 << 26, UNRANKED_RANK = 2, MAX_TINY_EXTENT = 16 };
 
+void findings_note_declared(Findings *found, const Op *op)
+{
+    size_t place = 0;
+    while (place + 1 < MAX_DECLARED && found->declared[place] &&
+           !span_equal(op_name(found->declared[place]), op_name(op)))
+        place++;
+    found->declared[place] = op;
+}
+
 Probe probe_start(const ProbeSettings *settings)
 {
     return (Probe){*settings, .pool.rounds = settings->rounds};
@@ -101,9 +110,9 @@ static int likely_rank(const Value *value)
     FOR_EACH_USE (use, value) {
         Ints axes;
         const Op *user = use->user;
-        if (op_kind(user) == OP_TRANSPOSE && op_ints(user, FIELD_PERMUTATION, &axes))
+        if (op_is_transpose(user) && op_ints(user, FIELD_PERMUTATION, &axes))
             return axes.count;
-        if (op_kind(user) == OP_ELEMENTWISE && user->result_count && user->results->type->ranked)
+        if (op_is_elementwise(user) && user->result_count && user->results->type->ranked)
             return user->results->type->rank;
     }
     return UNRANKED_RANK;

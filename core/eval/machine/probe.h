@@ -6,7 +6,7 @@
 #include "core/eval/machine/inputs.h"
 #include "core/ir/ir.h"
 
-enum { MAX_DYNAMIC_EXTENTS = 24 };
+enum { MAX_DYNAMIC_EXTENTS = 24, MAX_DECLARED = 8 };
 
 typedef struct Sizes {
     /* For the `?` extents of the inputs, in the order in which they are met, and round again. */
@@ -60,11 +60,13 @@ typedef struct ProbeSettings {
 typedef struct Findings {
     bool shrank, cut_loop, met_elided;
     int dynamic_extents;
-    const Op *steered;         /* an unknown op whose result chose a branch */
-    const Op *declared;        /* an op that is known only by its declaration */
-    unsigned nan_rules[SIDES]; /* the ways in which each side treats a NaN */
+    const Op *steered;                /* an unknown op whose result chose a branch */
+    const Op *declared[MAX_DECLARED]; /* one op of each name that only a declaration describes */
+    unsigned nan_rules[SIDES];        /* the ways in which each side treats a NaN */
     Landmarks landmarks;
 } Findings;
+
+void findings_note_declared(Findings *found, const Op *op);
 
 typedef struct Probe {
     ProbeSettings settings;
