@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/session/command.h"
 #include "core/session/rule_files.h"
 #include "core/session/settings.h"
@@ -39,7 +40,8 @@ static Step *restore_module(Session *session, sqlite3_stmt *row, Buffer *message
     const bool split = sqlite3_column_int(row, SPLIT) != 0;
     Buffer text = {0};
     buffer_add(&text, column_span(row, TEXT));
-    Module *module = module_open(is_first ? label.data : session_module(session)->path, &text,
+    Module *module = module_open(session->options.context->ops,
+                                 is_first ? label.data : session_module(session)->path, &text,
                                  split, messages, NULL);
     if (!module)
         return NULL;

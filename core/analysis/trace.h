@@ -16,6 +16,6 @@ typedef VEC(Pass) Trace;
 
 /* From a log, or the folder of --mlir-print-ir-tree-dir. The trace is empty if that holds no dump.
  * Errors and warnings go to `messages`; on false, they are one line on what cannot be read. */
-bool trace_read(Trace *trace, const char *path, Buffer *messages);
+bool trace_read(Trace *trace, OpRegistry *ops, const char *path, Buffer *messages);
 /* Frees the modules too, unless they have been set to NULL. */
 void trace_free(Trace *trace);

@@ -3,9 +3,11 @@
 #include "core/base/diagnostic.h"
 #include "core/ir/names.h"
 #include "core/ops/describe.h"
-#include "core/ops/registry.h"
 #include "core/ops/trips.h"
 #include "core/text/reader.h"
+
+#undef module_open
+#undef module_open_text
 
 enum { MAX_WARNINGS = 10 };
 
@@ -112,7 +114,8 @@ static void report_undefined(Report *report, const Module *module)
     }
 }
 
-Module *module_open(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read)
+Module *module_open(OpRegistry *registry, const char *path, Buffer *text, bool split,
+                    Buffer *messages, bool *all_read)
 {
     bool whole = true;
     Module *module = module_read(path, text, split, messages, &whole);
@@ -120,7 +123,7 @@ Module *module_open(const char *path, Buffer *text, bool split, Buffer *messages
         *all_read = whole;
     if (!module)
         return NULL;
-    module->registry = op_registry_shared();
+    module->registry = registry;
     Report report = {
         messages, {.path = path, .text = module->source}, SEVERITY_WARNING, 0, MAX_WARNINGS};
     if (describe_ops(module))
@@ -134,11 +137,11 @@ Module *module_open(const char *path, Buffer *text, bool split, Buffer *messages
     return module;
 }
 
-Module *module_open_text(const char *path, Span text, Buffer *messages)
+Module *module_open_text(OpRegistry *registry, const char *path, Span text, Buffer *messages)
 {
     Buffer copy = {0};
     buffer_add(&copy, text);
-    return module_open(path, &copy, false, messages, NULL);
+    return module_open(registry, path, &copy, false, messages, NULL);
 }
 
 size_t module_verify(const Module *module, Buffer *messages)

@@ -2,12 +2,12 @@
 
 #include "core/base/hash.h"
 #include "core/base/suggest.h"
-#include "core/ops/rule_scanner.h"
 #include "core/rewrite/catalogue.h"
 
 Context *context_create(void)
 {
     Context *context = memory_zeroed(1, sizeof *context);
+    context->ops = op_registry_create(NULL, 0, NULL);
     catalogue_add(context);
     return context;
 }
@@ -24,29 +24,19 @@ static void keep_file(Context *context, const RuleFile *file)
     VEC_PUSH(context->files, copy);
 }
 
-static bool scan_files(const Context *context, Buffer *errors)
-{
-    for (size_t i = 0; i < context->files.count; i++) {
-        Scanner scanner = scanner_start(&context->files.at[i], errors);
-        while (scanner_next_entry(&scanner))
-            continue;
-        if (scanner.failed)
-            return false;
-    }
-    return true;
-}
-
 Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buffer *errors)
 {
-    Context *context = context_create();
+    Context *context = memory_zeroed(1, sizeof *context);
     for (size_t i = 0; i < earlier->files.count; i++)
         VEC_PUSH(context->files, earlier->files.at[i]);
     for (size_t i = 0; i < count; i++)
         keep_file(context, &files[i]);
-    if (!scan_files(context, errors)) {
+    context->ops = op_registry_create(context->files.at, context->files.count, errors);
+    if (!context->ops) {
         context_free(context);
         return NULL;
     }
+    catalogue_add(context);
     context->earlier = earlier;
     return context;
 }
@@ -57,6 +47,7 @@ void context_free(Context *context)
         earlier = context->earlier;
         VEC_FREE(context->patterns);
         VEC_FREE(context->files);
+        op_registry_free(context->ops);
         map_free(&context->names);
         map_free(&context->choices);
         arena_free(&context->arena);

@@ -1,11 +1,12 @@
-/* What the program knows besides a module: the patterns, and the user's rule files. */
+/* What the program knows besides a module: the ops, the patterns, and the user's rule files. */
 #pragma once
 
-#include "core/ops/rule_file.h"
+#include "core/ops/registry.h"
 #include "core/rewrite/pattern.h"
 
 /* Read the fields freely. Patterns and choices of them last as long as it does. */
 typedef struct Context {
+    OpRegistry *ops;
     Patterns patterns;       /* by Pattern.index, the order that breaks ties between benefits */
     Map names;               /* from the hash of a name to its pattern */
     Map choices;             /* choice.c keeps each distinct PatternChoice once */

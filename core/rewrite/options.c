@@ -129,6 +129,7 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
     Arena *arena = &options->context->arena;
     const Patterns *ordered = &options->choice->ordered;
     OpPatterns *index = ARENA_NEW(arena, OpPatterns, 1);
+    index->def = def;
     Patterns rooted = {0};
     for (size_t i = 0; i < ordered->count; i++) {
         const Pattern *pattern = ordered->at[i];

@@ -10,6 +10,7 @@ typedef enum Order { ORDER_TOP_DOWN, ORDER_BOTTOM_UP } Order;
 
 /* What the enabled patterns make of one op of the registry. */
 typedef struct OpPatterns {
+    const OpDef *def; /* a module of an earlier context numbers its ops otherwise */
     Patterns rooted;  /* those that may start at it, in the order tried */
     int depth;        /* of the deepest of those */
     int passed_depth; /* of the deepest pattern that may have it above its root; 0 if none may */
@@ -65,7 +66,7 @@ static inline const OpPatterns *patterns_of_def(const RewriteOptions *options, c
 {
     const PatternChoice *choice = options->choice;
     const OpPatterns *known = def->index < choice->op_count ? choice->by_op[def->index] : NULL;
-    return known ? known : options_index_op(options, def);
+    return known && known->def == def ? known : options_index_op(options, def);
 }
 
 /* The enabled patterns that may start at the op, in the order tried; none if it is opaque. */

@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/ir/address.h"
+#include "core/rewrite/context.h"
 #include "core/session/report.h"
 #include "core/session/safe_write.h"
 #include "core/session/script_module.h"
@@ -124,7 +125,8 @@ Module *call_attached_module(Call *call, const char *path)
 {
     const CommandLine *line = call->line;
     const Excerpt excerpt = {line->script, line->attachment_line, line->attachment};
-    return script_open_module(&excerpt, path, call->session->split, call->err);
+    return script_open_module(call->session->options.context->ops, &excerpt, path,
+                              call->session->split, call->err);
 }
 
 Status call_replace_module(Call *call, Span label)

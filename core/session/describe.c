@@ -2,6 +2,7 @@
 
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/rewrite/example.h"
 #include "core/text/printer.h"
 
@@ -40,7 +41,7 @@ static void print_example(Buffer *out, Context *context, const Pattern *pattern)
     Buffer text = {0};
     pattern_example(&text, pattern);
     print_indented(out, "example, before", buffer_span(&text));
-    Module *module = module_open_text(pattern->name, buffer_span(&text), out);
+    Module *module = module_open_text(context->ops, pattern->name, buffer_span(&text), out);
     Op *root = module ? address_find(module, SPAN("%r"), NULL, out) : NULL;
     const RewriteOptions options = rewrite_options_default(context);
     Change change;

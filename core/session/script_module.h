@@ -12,4 +12,5 @@ typedef struct Excerpt {
 
 /* Reads it as a module named `name`. A syntax error points to the line of the file that holds it.
  */
-Module *script_open_module(const Excerpt *excerpt, const char *name, bool split, Buffer *messages);
+Module *script_open_module(OpRegistry *ops, const Excerpt *excerpt, const char *name, bool split,
+                           Buffer *messages);

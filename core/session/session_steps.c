@@ -1,6 +1,7 @@
 /* Making steps: by a pattern, from a record, or from a module that came from outside. */
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/session/record/patch.h"
 #include "core/session/record/record.h"
 #include "core/session/record/recorded.h"
@@ -147,7 +148,8 @@ static Step *rebuild_from_record(Session *session, const Step *stored, Buffer *m
     Buffer text = {0};
     Step step = *stored;
     step.module = record_splice(before, stored->record, &text)
-                      ? module_open(before->path, &text, before->split, messages, NULL)
+                      ? module_open(session->options.context->ops, before->path, &text,
+                                    before->split, messages, NULL)
                       : NULL;
     buffer_free(&text);
     return step.module ? add_step(session, &step) : NULL;
@@ -213,7 +215,8 @@ Module *session_patched_module(const Session *session, Span patch, Buffer *messa
     Buffer before = {0}, after = {0};
     print_module(&before, current);
     Module *module = patch_apply(&after, buffer_span(&before), patch)
-                         ? module_open(current->path, &after, current->split, messages, NULL)
+                         ? module_open(session->options.context->ops, current->path, &after,
+                                       current->split, messages, NULL)
                          : NULL;
     buffer_free(&before);
     buffer_free(&after);

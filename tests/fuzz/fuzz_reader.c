@@ -1,5 +1,6 @@
 /* Reads any bytes, rewrites what opens, prints it, reads that again, and takes the steps back. */
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/rewrite/driver.h"
 #include "core/text/lexer.h"
 #include "core/text/printer.h"
@@ -13,11 +14,17 @@ static bool has_steps_left(void *driver, const Candidate *next)
     return driver_step_count(driver) < MOST_STEPS;
 }
 
+static Context *fuzz_context(void)
+{
+    static Context *context;
+    return context ? context : (context = context_create());
+}
+
 static Module *open_copy(Span text, bool split, Buffer *messages)
 {
     Buffer copy = {0};
     buffer_add(&copy, text);
-    return module_open("fuzz.mlir", &copy, split, messages, NULL);
+    return module_open(fuzz_context()->ops, "fuzz.mlir", &copy, split, messages, NULL);
 }
 
 static void require_prints(const Module *module, Span text, const char *promise)
@@ -45,8 +52,7 @@ static void require_reopens(const Module *module, bool was_valid)
 
 static void rewrite(Module *module, const char *patterns, bool was_valid)
 {
-    Context *context = context_create();
-    RewriteOptions options = rewrite_options_default(context);
+    RewriteOptions options = rewrite_options_default(fuzz_context());
     options.fold_limit = FOLD_LIMIT;
     Buffer explanation = {0};
     require(options_choose(&options, span_of(patterns), &explanation), "the set exists",
@@ -59,7 +65,6 @@ static void rewrite(Module *module, const char *patterns, bool was_valid)
         require_reopens(module, was_valid);
     driver_discard_steps(driver);
     driver_free(driver);
-    context_free(context);
     buffer_free(&explanation);
 }
 

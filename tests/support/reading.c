@@ -4,7 +4,9 @@
 #include "core/ir/names.h"
 #include "core/ops/open.h"
 #include "core/ops/registry.h"
+#include "core/rewrite/context.h"
 #include "core/text/printer.h"
+#include "tests/support/rewriting.h"
 
 void assert_prints(const Module *module, const char *expected)
 {
@@ -17,7 +19,7 @@ void assert_prints(const Module *module, const char *expected)
 Module *open_cleanly(const char *text)
 {
     Buffer messages = {0};
-    Module *module = module_open_text("input.mlir", span_of(text), &messages);
+    Module *module = module_open_text(test_context()->ops, "input.mlir", span_of(text), &messages);
     assert_string_equal(buffer_text(&messages), "");
     assert_non_null(module);
     assert_prints(module, text);
@@ -77,7 +79,7 @@ void assert_reads(const char *text, const char *ops, const char *uses)
 void assert_refused(Span text, const char *part)
 {
     Buffer messages = {0};
-    const Module *module = module_open_text("input.mlir", text, &messages);
+    const Module *module = module_open_text(test_context()->ops, "input.mlir", text, &messages);
     assert_contains(buffer_text(&messages), part);
     assert_null(module);
     buffer_free(&messages);
@@ -86,7 +88,7 @@ void assert_refused(Span text, const char *part)
 void assert_fault(const char *text, const char *part)
 {
     Buffer messages = {0};
-    Module *module = module_open_text("input.mlir", span_of(text), &messages);
+    Module *module = module_open_text(test_context()->ops, "input.mlir", span_of(text), &messages);
     assert_contains(buffer_text(&messages), "warning: ");
     assert_non_null(module);
     assert_prints(module, text);

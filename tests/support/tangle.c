@@ -1,6 +1,8 @@
 #include "tests/support/tangle.h"
 
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/testing.h"
 
 enum { RANK = 3, ARGUMENTS = 2, REACH = 4, MOST_VALUES = 256 };
@@ -76,7 +78,7 @@ Module *tangle_open(Random *random, Dialect dialect, int ops)
 {
     Buffer text = {0}, messages = {0};
     tangle_print(&text, random, dialect, ops);
-    Module *module = module_open("tangle.mlir", &text, false, &messages, NULL);
+    Module *module = module_open(test_context()->ops, "tangle.mlir", &text, false, &messages, NULL);
     assert_string_equal(buffer_text(&messages), "");
     return module;
 }

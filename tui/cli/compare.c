@@ -3,16 +3,18 @@
 
 #include "core/base/file.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/session/check_step.h"
 #include "tui/cli/cli.h"
 #include "tui/cli/console.h"
 
-static Module *open_file(const char *path, bool split)
+static Module *open_file(const Arguments *arguments, const char *path)
 {
     Buffer text = {0}, messages = {0};
     bool all_read = true;
     Module *module = file_read_or_report(path, &text, &messages)
-                         ? module_open(file_shown_name(path), &text, split, &messages, &all_read)
+                         ? module_open(arguments->rewrite.context->ops, file_shown_name(path),
+                                       &text, arguments->split, &messages, &all_read)
                          : NULL;
     console_err(&messages);
     buffer_free(&text);
@@ -38,8 +40,8 @@ static Status run_compare(const Arguments *arguments)
     char *const *paths = arguments->operands;
     if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)
         return console_fail(STATUS_BAD_INPUT, "only one of the two files can be standard input");
-    Module *before = open_file(paths[0], arguments->split);
-    Module *after = open_file(paths[1], arguments->split);
+    Module *before = open_file(arguments, paths[0]);
+    Module *after = open_file(arguments, paths[1]);
     Status status = STATUS_BAD_INPUT;
     if (before && after) {
         Buffer out = {0};

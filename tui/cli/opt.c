@@ -5,6 +5,7 @@
 #include "core/eval/check/check.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/text/printer.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
@@ -89,8 +90,8 @@ static Status run_opt(const Arguments *arguments)
         return console_fail_with(STATUS_BAD_INPUT, &messages);
     }
     bool all_read = false;
-    Module *module =
-        module_open(file_shown_name(path), &text, arguments->split, &messages, &all_read);
+    Module *module = module_open(arguments->rewrite.context->ops, file_shown_name(path), &text,
+                                 arguments->split, &messages, &all_read);
     if (!module) {
         launch_suggest_subcommand(path, "module", &messages);
         return console_finish(&messages, STATUS_BAD_INPUT);

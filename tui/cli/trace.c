@@ -5,6 +5,7 @@
 
 #include "core/analysis/compare.h"
 #include "core/base/file.h"
+#include "core/rewrite/context.h"
 #include "core/session/check_step.h"
 #include "core/session/report_json.h"
 #include "tui/cli/console.h"
@@ -180,7 +181,7 @@ static Status run_trace(const Arguments *arguments)
     const char *path = arguments->operands[0];
     Buffer messages = {0};
     Trace trace;
-    if (!trace_read(&trace, path, &messages))
+    if (!trace_read(&trace, arguments->rewrite.context->ops, path, &messages))
         return console_fail_with(STATUS_BAD_INPUT, &messages);
     const Status status =
         trace.count ? show(arguments, &trace, &messages)

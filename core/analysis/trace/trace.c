@@ -24,6 +24,7 @@ typedef VEC(Stage) Stages;
 
 typedef struct Tracer {
     const char *path;
+    OpRegistry *ops;
     Buffer *messages;
     Buffer text; /* of the last state that could be read */
     Trace trace;
@@ -129,7 +130,7 @@ static Module *read_stage(Tracer *tracer, const Stage *stage)
     buffer_add(&text, is_whole ? first->text : buffer_span(&tracer->text));
     if (!is_whole)
         splice_dumps(&text, &stage->dumps, false);
-    Module *module = module_open(tracer->path, &text, false, &messages, NULL);
+    Module *module = module_open(tracer->ops, tracer->path, &text, false, &messages, NULL);
     if (module) {
         buffer_truncate(&tracer->text, 0);
         buffer_add(&tracer->text, module->source);
@@ -278,9 +279,9 @@ static void add_dumps(Tracer *tracer, const Dumps *dumps, Arena *arena)
     }
 }
 
-bool trace_read(Trace *trace, const char *path, Buffer *messages)
+bool trace_read(Trace *trace, OpRegistry *ops, const char *path, Buffer *messages)
 {
-    Tracer tracer = {file_shown_name(path), .messages = messages};
+    Tracer tracer = {file_shown_name(path), ops, .messages = messages};
     Dumps dumps = {0};
     Arena arena = {0};
     const bool read = log_files_read(path, &dumps, &arena, messages);

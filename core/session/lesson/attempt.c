@@ -1,6 +1,7 @@
 #include "core/session/lesson/attempt.h"
 
 #include "core/base/file.h"
+#include "core/rewrite/context.h"
 #include "core/session/words.h"
 
 /* They show nothing that a question could be about. */
@@ -153,7 +154,8 @@ Status attempt_start(LessonAttempt *attempt, const Lesson *lesson, Session *sess
     const Excerpt excerpt = {lesson->path, lesson->module_line, lesson->module};
     Buffer path = {0};
     buffer_printf(&path, "%s.mlir", lesson->name);
-    Module *module = script_open_module(&excerpt, buffer_text(&path), session->split, messages);
+    Module *module = script_open_module(session->options.context->ops, &excerpt, buffer_text(&path),
+                                        session->split, messages);
     buffer_free(&path);
     if (!module)
         return STATUS_BAD_INPUT;

@@ -4,6 +4,7 @@
 #include "core/eval/check/check.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "tests/support/rewriting.h"
 #include "tests/support/tangle.h"
 #include "tests/support/testing.h"
@@ -61,7 +62,7 @@ static int64_t least_of_the_sets(Module *module)
 static void assert_best_leaves(const char *text, int64_t transposes, bool beats_the_sets)
 {
     Buffer messages = {0};
-    Module *module = module_open_text("best.mlir", span_of(text), &messages);
+    Module *module = module_open_text(test_context()->ops, "best.mlir", span_of(text), &messages);
     assert_string_equal(buffer_text(&messages), "");
     assert_int_equal(cost_after_best(module).transposes, transposes);
     assert_int_equal(least_of_the_sets(module) > transposes, beats_the_sets);
@@ -83,7 +84,7 @@ TEST(it_goes_uphill_where_that_pays)
 
 TEST(it_cuts_a_group_where_the_values_are_smallest)
 {
-    Module *module = module_open_text("best.mlir", SPAN(
+    Module *module = module_open_text(test_context()->ops, "best.mlir", SPAN(
         "%a = stablehlo.transpose %x, dims = " THERE " : (tensor<4x4x4xf32>) -> tensor<4x4x4xf32>\n"
         "%b = stablehlo.convert %a : (tensor<4x4x4xf32>) -> tensor<4x4x4xi8>\n"
         "%c = stablehlo.convert %b : (tensor<4x4x4xi8>) -> tensor<4x4x4xf64>\n"), &(Buffer){0});
@@ -201,7 +202,8 @@ TEST(between_two_layouts_it_finds_the_least_of_all_labellings)
         print_labelling(&text, &group, round % 2 ? THERE : "[1, 0, 2]",
                         round % 2 ? BACK : "[1, 0, 2]");
         buffer_add_text(&text, "return\n}\n");
-        Module *module = module_open("group.mlir", &text, false, &messages, NULL);
+        Module *module =
+            module_open(test_context()->ops, "group.mlir", &text, false, &messages, NULL);
         assert_string_equal(buffer_text(&messages), "");
         if (cost_after_best(module).transposes > least_over_all_labels(&group))
             fail_msg("%d transposes are enough in\n%s", least_over_all_labels(&group),

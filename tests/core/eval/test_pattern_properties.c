@@ -5,6 +5,7 @@
 #include "core/eval/check/check.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/rewrite/driver.h"
 #include "core/text/printer.h"
 #include "tests/support/random.h"
@@ -53,7 +54,7 @@ static void find_fault(const Module *module, const Change *change, Buffer *fault
 {
     Buffer text = {0};
     print_module(&text, module);
-    Module *reread = module_open_text("rewritten", buffer_span(&text), fault);
+    Module *reread = module_open_text(test_context()->ops, "rewritten", buffer_span(&text), fault);
     if (reread)
         module_free(reread);
     const CheckResult result = check_change(change, CHECK_THOROUGH, NULL);
@@ -124,7 +125,8 @@ static void study(Campaign *campaign, SpecimenDialect dialect, int seed)
 {
     Buffer text = {0}, messages = {0};
     specimen_print(&text, dialect, seed, false);
-    Module *module = module_open_text("specimen", buffer_span(&text), &messages);
+    Module *module =
+        module_open_text(test_context()->ops, "specimen", buffer_span(&text), &messages);
     assert_string_equal(buffer_text(&messages), "");
     assert_non_null(module);
     for (int step = 0; step < STEPS_IN_A_WALK && walk_on(campaign, module); step++)

@@ -1,9 +1,11 @@
 /* Input that is refused, the limits, and the inputs of a split file. */
 #include "core/ops/op_table.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/text/lexer.h"
 #include "core/text/reader.h"
 #include "tests/support/reading.h"
+#include "tests/support/rewriting.h"
 
 TEST(broken_syntax_is_reported_where_it_is)
 {
@@ -116,7 +118,8 @@ static Module *open_split(const char *text, Buffer *messages, bool *all_read)
 {
     Buffer copy = {0};
     buffer_add_text(&copy, text);
-    Module *module = module_open("input.mlir", &copy, true, messages, all_read);
+    Module *module =
+        module_open(test_context()->ops, "input.mlir", &copy, true, messages, all_read);
     assert_non_null(module);
     assert_prints(module, text);
     return module;
