@@ -2,6 +2,7 @@
 
 #include "core/eval/check/extents.h"
 #include "core/eval/check/proof.h"
+#include "core/ir/names.h"
 
 /* Of one probe: of programs so small that they are simply run, and of the largest that are. */
 static const double small_budgets[] = {[CHECK_QUICK] = 1e6, [CHECK_THOROUGH] = 4e6};
@@ -25,31 +26,49 @@ static Series run_shrunk(Experiment *experiment, Series series)
     return series;
 }
 
+/* Agreement on samples says nothing of a way that none of them took. */
+static CheckResult doubt_agreement(Experiment *experiment, const Series *series, bool has_terms)
+{
+    if (series->result.answer != CHECK_EQUAL)
+        return series->result;
+    const Op *one_way = series->one_way_branch || has_terms ? series->one_way_branch : series->one_way_select;
+    if (one_way)
+        return check_result(CHECK_NOT_CHECKED, "%s goes the same way on every input tried", op_text(one_way).text);
+    const CheckResult steps = has_terms ? prove(experiment, BY_STEPS).result : series->result;
+    return steps.answer == CHECK_EQUAL ? series->result : steps;
+}
+
+/* For programs that have terms, and on which a run of the whole has left the question open. */
+static CheckResult decide_by_regions(Experiment *experiment, const Series *small)
+{
+    const Proof narrow = prove(experiment, BY_REGIONS);
+    /* What a run of the whole has doubted, a sample of it does not settle. */
+    if (is_final(&narrow.result) && (small->stop || narrow.result.answer != CHECK_DIFFERENT))
+        return narrow.result;
+    Series whole = {prove(experiment, BY_WIDE_REGIONS).result, .stop = STOP_NONE};
+    const double budget = full_budgets[experiment->effort];
+    if (!is_final(&whole.result) && small->stop == STOP_TOO_LARGE && narrow.work < budget)
+        whole = series_run_fitted(experiment, 0, budget);
+    if (is_final(&whole.result))
+        return doubt_agreement(experiment, &whole, true);
+    return small->stop == STOP_TOO_LARGE ? narrow.result : small->result;
+}
+
 CheckResult experiment_decide(Experiment *experiment)
 {
-    Proof proof = prove(experiment, BY_TERMS);
-    if (is_final(&proof.result))
+    const Proof proof = prove(experiment, BY_TERMS);
+    if (is_final(&proof.result) && (!proof.is_dynamic || proof.result.interrupted))
         return proof.result;
-    const Series small = series_run_fitted(experiment, 0, small_budgets[experiment->effort]);
-    if (is_final(&small.result))
-        return small.result;
-    const bool has_terms = proof.has_terms;
-    if (has_terms) {
-        proof = prove(experiment, BY_REGIONS);
-        /* What a run of the whole has doubted, a sample of it does not settle. */
-        if (is_final(&proof.result) && (small.stop || proof.result.answer != CHECK_DIFFERENT))
-            return proof.result;
-        const Proof wide = prove(experiment, BY_WIDE_REGIONS);
-        if (is_final(&wide.result))
-            return wide.result;
-    }
-    if (small.stop != STOP_TOO_LARGE)
-        return small.result;
-    const double budget = full_budgets[experiment->effort];
-    Series whole = has_terms ? small : run_shrunk(experiment, small);
-    if (whole.stop && proof.work < budget)
-        whole = series_run_fitted(experiment, 0, budget);
-    return has_terms && !is_final(&whole.result) ? proof.result : whole.result;
+    Series series = series_run_fitted(experiment, 0, small_budgets[experiment->effort]);
+    if (series.result.answer == CHECK_EQUAL && proof.result.answer == CHECK_EQUAL)
+        return series.result;
+    if (proof.has_terms && !is_final(&series.result))
+        return decide_by_regions(experiment, &series);
+    if (series.stop == STOP_TOO_LARGE)
+        series = run_shrunk(experiment, series);
+    if (series.stop == STOP_TOO_LARGE)
+        series = series_run_fitted(experiment, 0, full_budgets[experiment->effort]);
+    return doubt_agreement(experiment, &series, proof.has_terms);
 }
 
 void experiment_free(Experiment *experiment)

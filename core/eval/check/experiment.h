@@ -52,3 +52,4 @@ bool outputs_add(Outputs *outputs, Machine *machine, const Value *value);
 PRINTF_LIKE(2, 3) CheckResult check_result(CheckAnswer answer, const char *format, ...);
 /* "; given the same elided data" and the like. */
 void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops);
+void print_sizes(Buffer *out, const Sizes *sizes, int dynamic_extents);

@@ -1,6 +1,6 @@
 #include "core/eval/check/extents.h"
 
-enum { MAX_STATIC_CHOICES = 6, MOST_REPAIRS = 2 * MAX_DYNAMIC_EXTENTS };
+enum { MAX_STATIC_CHOICES = 6, LEAST_SIZE = 3, OTHER_SIZES = 5 };
 
 void experiment_note_type(Experiment *experiment, const Type *type)
 {
@@ -13,22 +13,35 @@ void experiment_note_type(Experiment *experiment, const Type *type)
     }
 }
 
-Sizes distinct_sizes(int64_t largest_kept)
+static bool is_static(const Experiment *experiment, int64_t size)
+{
+    return ints_find(&experiment->extents, size) >= 0;
+}
+
+/* They skip the static extents, so that a clash tells which of its two is dynamic. */
+Sizes first_sizes(const Experiment *experiment, int64_t largest_kept)
 {
     Sizes sizes = {.largest_kept = largest_kept};
-    for (int i = 0; i < MAX_DYNAMIC_EXTENTS; i++)
-        sizes.dynamic[i] = 3 + i;
+    for (int64_t i = 0, size = LEAST_SIZE; i < MAX_DYNAMIC_EXTENTS; i++, size++) {
+        while (is_static(experiment, size))
+            size++;
+        sizes.dynamic[i] = size;
+    }
     return sizes;
 }
 
-static int replace(Sizes *sizes, const bool *is_fixed, int count, int64_t from, int64_t to)
+bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents, const int64_t clash[2])
 {
-    int replaced = 0;
-    for (int i = 0; i < count; i++)
-        if (sizes->dynamic[i] == from && !is_fixed[i]) {
-            sizes->dynamic[i] = to;
-            replaced++;
-        }
+    const int high = clash[1] > clash[0];
+    bool replaced = false;
+    for (int tried = 0; tried < 2 && !replaced; tried++) {
+        const int64_t from = clash[high ^ tried], to = clash[!high ^ tried];
+        for (int i = 0; i < dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++)
+            if (sizes->dynamic[i] == from && !is_static(experiment, from)) {
+                sizes->dynamic[i] = to;
+                replaced = true;
+            }
+    }
     return replaced;
 }
 
@@ -37,43 +50,31 @@ static bool misfits(const Series *series)
     return series->stop == STOP_MISFIT && series->dynamic_extents > 0;
 }
 
-/* Skips the program's static extents, so that a clash tells which of its two is dynamic. */
-static Sizes sizes_unlike(const Ints *statics, int64_t largest_kept)
+/* An extent may equal a constant, or divide by one, by chance. */
+static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double budget, Series series)
 {
-    Sizes sizes = distinct_sizes(largest_kept);
-    for (int64_t i = 0, size = sizes.dynamic[0]; i < MAX_DYNAMIC_EXTENTS; i++, size++) {
-        while (ints_find(statics, size) >= 0)
-            size++;
-        sizes.dynamic[i] = size;
-    }
-    return sizes;
+    if (series.result.answer == CHECK_DIFFERENT || series.stop || !series.dynamic_extents || series.work > budget)
+        return series;
+    for (int i = 0; i < MAX_DYNAMIC_EXTENTS; i++)
+        sizes.dynamic[i] += is_static(experiment, sizes.dynamic[i]) ? 0 : OTHER_SIZES;
+    const Series other = series_run(experiment, &sizes, budget);
+    return other.result.answer == CHECK_DIFFERENT || other.result.interrupted ? other : series;
 }
 
 /* `*strained` gets the last misfit that only the second program had. */
-static Series run_repairing(Experiment *experiment, int64_t largest_kept, double budget,
-                            Series *strained)
+static Series run_repairing(Experiment *experiment, int64_t largest_kept, double budget, Series *strained)
 {
-    Sizes sizes = sizes_unlike(&experiment->extents, largest_kept);
-    bool is_fixed[MAX_DYNAMIC_EXTENTS] = {0};
+    Sizes sizes = first_sizes(experiment, largest_kept);
     Series series = series_run(experiment, &sizes, budget);
     double work = 0;
-    for (int repairs = 0;
-         misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget;
-         repairs++) {
-        const int count = series.dynamic_extents < MAX_DYNAMIC_EXTENTS ? series.dynamic_extents
-                                                                       : MAX_DYNAMIC_EXTENTS;
-        const int64_t low = series.clash[series.clash[0] > series.clash[1]];
-        const int64_t high = series.clash[series.clash[0] <= series.clash[1]];
+    for (int repairs = 0; misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget; repairs++) {
         if (series.stopped_side == SIDE_AFTER)
             *strained = series;
-        if (!replace(&sizes, is_fixed, count, high, low) &&
-            !replace(&sizes, is_fixed, count, low, high))
+        if (!sizes_repair(&sizes, experiment, series.dynamic_extents, series.clash))
             break;
-        for (int i = 0; i < count; i++)
-            is_fixed[i] = ints_find(&experiment->extents, sizes.dynamic[i]) >= 0;
         series = series_run(experiment, &sizes, budget);
     }
-    return series;
+    return confirm_at_other_sizes(experiment, sizes, budget, series);
 }
 
 Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double budget)
@@ -84,9 +85,9 @@ Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double bu
     const bool must_simplify =
         series.dynamic_extents && (series.stop == STOP_MISFIT || series.stop == STOP_TOO_LARGE);
     for (int i = -1; must_simplify && series.stop && i < experiment->extents.count; i++) {
-        Sizes sizes = distinct_sizes(largest_kept);
+        Sizes sizes = {.largest_kept = largest_kept};
         for (int k = 0; k < MAX_DYNAMIC_EXTENTS; k++)
-            sizes.dynamic[k] = i < 0 ? sizes.dynamic[0] : experiment->extents.at[i];
+            sizes.dynamic[k] = i < 0 ? LEAST_SIZE : experiment->extents.at[i];
         series = series_run(experiment, &sizes, budget);
         if (!misfits(&series) || (work += series.work) > budget)
             break;

@@ -6,4 +6,9 @@
 
 /* series_run, with sizes that fit. */
 Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double budget);
-Sizes distinct_sizes(int64_t largest_kept);
+
+enum { MOST_REPAIRS = 2 * MAX_DYNAMIC_EXTENTS };
+
+Sizes first_sizes(const Experiment *experiment, int64_t largest_kept);
+/* Makes the extents of a clash equal. False if neither is dynamic. */
+bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents, const int64_t clash[2]);

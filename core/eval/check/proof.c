@@ -29,6 +29,7 @@ static CheckResult describe_proof(const Pairing *pairing, const Runs *runs)
         buffer_add_text(&text, is_exact ? "exactly, by index maps"
                                         : "by index maps, up to the order of sums");
     }
+    print_sizes(&text, &runs->probe.settings.sizes, runs->probe.found.dynamic_extents);
     print_assumptions(&text, &runs->probe.found, has_unknown_ops);
     const CheckResult result = check_result(CHECK_EQUAL, "%s", buffer_text(&text));
     buffer_free(&text);
@@ -49,10 +50,15 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
 {
     double budget = budgets[experiment->effort];
     const Assumption *unmatched = unmatched_assumption(&runs->probe, true);
-    proof->result = unmatched ? blame_unknown(unmatched->op) : (CheckResult){0};
+    proof->result = unmatched && method != BY_STEPS ? blame_unknown(unmatched->op) : (CheckResult){0};
     for (size_t i = 0; i < runs->outputs[SIDE_BEFORE].tensors.count; i++) {
         if (outputs_agree(pairing, runs, i))
             continue;
+        if (method == BY_STEPS) {
+            if (proof->result.answer == CHECK_EQUAL)
+                differs_at_a_step(pairing, runs, i, budget, &proof->result);
+            continue;
+        }
         proof->result.answer = CHECK_NOT_CHECKED;
         if (method != BY_REGIONS || pairing->interrupted)
             return;
@@ -67,28 +73,38 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
         if (experiment->has_witness || witness.result.interrupted)
             return;
     }
-    if (proof->result.answer == CHECK_EQUAL)
+    if (proof->result.answer == CHECK_EQUAL && method != BY_STEPS)
         proof->result = describe_proof(pairing, runs);
+}
+
+/* False if the first program does not fit the sizes, and there are others to try. */
+static bool run_without_data(Runs *runs, Pairing *pairing, Method method, Sizes *sizes)
+{
+    const Experiment *experiment = pairing->experiment;
+    const double budget = budgets[experiment->effort];
+    terms_free(pairing->terms);
+    *pairing = (Pairing){experiment, pairing->terms, method == BY_WIDE_REGIONS ? WIDE_LEVELS : 0,
+                         .budget = method == BY_TERMS ? 0 : budget};
+    const ProbeSettings settings = {.rounds = true, .sizes = *sizes, .budget = 4 * budget,
+                                    .is_local = experiment->is_local, .terms = pairing->terms,
+                                    .elided = experiment->elided, .progress = experiment->progress};
+    const Watcher watchers[SIDES] = {pairing_watcher(pairing), pairing_watcher(pairing)};
+    runs_make(runs, experiment, &settings, method == BY_TERMS ? NULL : watchers);
+    return runs->probe.stop != STOP_MISFIT || runs->reached != SIDE_BEFORE ||
+           !sizes_repair(sizes, experiment, runs->probe.found.dynamic_extents, runs->probe.pool.clash);
 }
 
 Proof prove(Experiment *experiment, Method method)
 {
-    const double budget = budgets[experiment->effort];
-    terms_free(&experiment->terms);
-    const ProbeSettings settings = {.rounds = true,
-                                    .sizes = distinct_sizes(0),
-                                    .budget = 4 * budget,
-                                    .is_local = experiment->is_local,
-                                    .terms = &experiment->terms,
-                                    .elided = experiment->elided,
-                                    .progress = experiment->progress};
-    Pairing pairing = {experiment, &experiment->terms, method == BY_WIDE_REGIONS ? WIDE_LEVELS : 0,
-                       .budget = method == BY_TERMS ? 0 : budget};
-    const Watcher watchers[SIDES] = {pairing_watcher(&pairing), pairing_watcher(&pairing)};
+    Sizes sizes = first_sizes(experiment, 0);
+    Pairing pairing = {experiment, .terms = &experiment->terms};
     Runs runs;
-    const bool ran = runs_make(&runs, experiment, &settings, method == BY_TERMS ? NULL : watchers);
+    for (int repairs = 0; !run_without_data(&runs, &pairing, method, &sizes) && repairs < MOST_REPAIRS; repairs++) {
+        runs_free(&runs);
+        pairing_free(&pairing);
+    }
     Proof proof = {check_result(CHECK_NOT_CHECKED, "%s", buffer_text(&runs.probe.why)),
-                   .has_terms = ran && !runs.probe.found.dynamic_extents};
+                   runs.probe.found.dynamic_extents > 0, .has_terms = runs.reached == SIDES};
     if (proof.has_terms)
         judge(experiment, method, &pairing, &runs, &proof);
     if (runs.probe.stop == STOP_INTERRUPTED || pairing.interrupted)

@@ -4,32 +4,57 @@
 
 /* How many times the noise a difference must be. Where the two sides do the same arithmetic no
  * rounding parts them, and the noise only has to rule out chaos. */
-#define MARGIN 8.0
+#define MARGIN 32.0
+#define MARGIN_OF_NARROW_FLOATS 4.0
 #define MARGIN_OF_ONE_FORMULA 1e-4
+
+/* A change to a coarser format is not excused by the noise that it brings. */
+static bool counts(const Readings *readings, Side side)
+{
+    const double before = readings->wide[SIDE_BEFORE]->lineage.roundoff;
+    return before == 0 || readings->wide[side]->lineage.roundoff <= before;
+}
 
 static double noise_at(const Readings *readings, size_t i)
 {
     double noise = 0;
     for (Side side = 0; side < SIDES; side++) {
-        const Element wide = readings->wide[side]->data[i],
-                      rounded = readings->rounded[side]->data[i];
-        if (!element_is_unknown(wide) && !element_is_unknown(rounded))
+        const Element wide = readings->wide[side]->data[i], rounded = readings->rounded[side]->data[i];
+        if (counts(readings, side) && !element_is_unknown(wide) && !element_is_unknown(rounded))
             noise = fmax(noise, elements_distance(wide, rounded, &readings->wide[side]->format));
     }
     return noise;
 }
 
-/* One element's rounding errors may cancel by chance, so each is held to the mean as well. */
-static double mean_relative_noise(const Readings *readings, double mean)
+/* One element's rounding errors may cancel by chance, so each is held to those of all as well. */
+typedef struct Noise {
+    double relative, absolute;
+    double typical; /* magnitude */
+    double margin;
+} Noise;
+
+static Noise measure_noise(const Readings *readings)
 {
-    const Tensor *before = readings->wide[SIDE_BEFORE];
-    double sum = 0;
+    const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
+    const double roundoff = counts(readings, SIDE_AFTER) ? fmax(before->lineage.roundoff, after->lineage.roundoff) : before->lineage.roundoff;
+    const double typical = tensor_typical_magnitude(before);
+    double sum = 0, most = 0, logarithms = 0, noisy = 0;
     for (size_t i = 0; i < before->count; i++) {
-        const double relative =
-            noise_at(readings, i) / (element_magnitude(before->data[i], &before->format) + mean);
-        sum += isfinite(relative) ? relative : 0;
+        const double noise = noise_at(readings, i);
+        const double relative = noise / (element_magnitude(before->data[i], &before->format) + typical);
+        if (noise == 0 || !isfinite(relative))
+            continue;
+        sum += fmin(relative, 1);
+        most = fmax(most, fmin(relative, 1));
+        logarithms += log(noise);
+        noisy++;
     }
-    return sum / (double)before->count;
+    const double relative = fmax(sum / (double)before->count, roundoff / 2);
+    if (before->lineage.formula == after->lineage.formula)
+        return (Noise){relative, 0, typical, MARGIN_OF_ONE_FORMULA};
+    const double absolute = fmax(relative * typical, noisy > 0 ? exp(logarithms / noisy) : 0);
+    return (Noise){readings->may_overflow ? fmax(relative, most) : relative, readings->is_strict ? 0 : absolute, typical,
+                   roundoff > 1e-4 ? MARGIN_OF_NARROW_FLOATS : MARGIN};
 }
 
 /* How far apart the sides are at an element. An unknown one before may become anything. */
@@ -44,31 +69,21 @@ static double distance_at(const Tensor *const sides[SIDES], size_t i)
 size_t first_true_difference(const Readings *readings, double *explained)
 {
     const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
-    const double roundoff = fmax(before->lineage.roundoff, after->lineage.roundoff);
-    if (roundoff == 0)
+    if (before->lineage.roundoff == 0 && after->lineage.roundoff == 0)
         return tensors_first_difference(before, after);
-    const bool has_one_formula = before->lineage.formula == after->lineage.formula;
-    const double mean = tensor_mean_magnitude(before);
-    const double least_noise = fmax(mean_relative_noise(readings, mean), roundoff / 2);
+    const bool ignores_overflow = before->format.floats && readings->may_overflow &&
+                                  before->lineage.formula != after->lineage.formula;
+    const Noise noise = measure_noise(readings);
     for (size_t i = 0; i < before->count; i++) {
-        const double distance =
-            fmin(distance_at(readings->wide, i), distance_at(readings->rounded, i));
+        const double distance = fmin(distance_at(readings->wide, i), distance_at(readings->rounded, i));
         const double size = element_magnitude(before->data[i], &before->format);
-        if (distance == 0)
+        if (distance == 0 || (isinf(distance) && ignores_overflow && !element_is_unknown(after->data[i])))
             continue;
-        if (isinf(distance)) {
-            if (before->format.floats && readings->may_overflow && !has_one_formula &&
-                !element_is_unknown(after->data[i]))
-                continue;
+        const double allowed = fmax(noise_at(readings, i), noise.relative * size + noise.absolute);
+        if (isinf(distance) || distance > fmax(noise.margin * allowed, ORDER_TOLERANCE * (size + noise.typical)))
             return i;
-        }
-        const double noise =
-            fmax(noise_at(readings, i),
-                 least_noise * (size + (has_one_formula || readings->is_strict ? 0 : mean)));
-        if (distance > fmax(noise * (has_one_formula ? MARGIN_OF_ONE_FORMULA : MARGIN),
-                            ORDER_TOLERANCE * (size + mean)))
-            return i;
-        *explained = fmax(*explained, isfinite(noise) ? distance / (size + mean) : 0);
+        if (!readings->may_overflow)
+            *explained = fmax(*explained, distance / (size + noise.absolute / noise.relative + noise.typical));
     }
     return before->count;
 }

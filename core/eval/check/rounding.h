@@ -19,6 +19,9 @@ typedef struct Readings {
  * relative difference that rounding accounts for. */
 size_t first_true_difference(const Readings *readings, double *explained);
 
+/* Where rounding accounts for more, it would hide a fault as well. */
+#define MOST_EXPLAINED 0.125
+
 /* Gathers, over several probes, whether a result could have shown a misplaced element. */
 typedef struct Evidence {
     bool has_number, varies;

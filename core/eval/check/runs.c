@@ -23,6 +23,16 @@ void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops)
                       SPAN_ARG(op_name(found->declared[i])));
 }
 
+void print_sizes(Buffer *out, const Sizes *sizes, int dynamic_extents)
+{
+    Ints distinct = {0};
+    for (int i = 0; i < dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++)
+        if (ints_find(&distinct, sizes->dynamic[i]) < 0)
+            distinct.at[distinct.count++] = sizes->dynamic[i];
+    buffer_add_text(out, distinct.count ? "; dynamic extents set to " : "");
+    ints_print(out, &distinct);
+}
+
 bool outputs_add(Outputs *outputs, Machine *machine, const Value *value)
 {
     Tensor *tensor = machine_value(machine, value);

@@ -20,6 +20,7 @@ typedef struct Prober {
     double work, roundoff, explained;
     Findings found; /* over all probes */
     bool has_unknown_ops;
+    Map choices;
     VEC(Evidence) evidence;
     ValueList values;
 } Prober;
@@ -187,6 +188,7 @@ static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, siz
     Experiment *experiment = prober->experiment;
     experiment->has_witness = prober->series.result.answer == CHECK_DIFFERENT;
     experiment->witness = prober->settings;
+    experiment->witness.choices = NULL;
     experiment->differing = index;
 }
 
@@ -257,6 +259,8 @@ static CheckResult describe_agreement(const Prober *prober)
         if (evidence_lack(&prober->evidence.at[i]))
             return check_result(CHECK_NOT_CHECKED, "%s %s", value_text(prober->values.at[i]).text,
                                 evidence_lack(&prober->evidence.at[i]));
+    if (prober->explained > MOST_EXPLAINED)
+        return check_result(CHECK_NOT_CHECKED, "results differ by a relative %.1g, and rounding alone moves them as far", prober->explained);
     Buffer text = {0};
     if (prober->roundoff > 0)
         buffer_printf(&text, "within a relative %.1g on ",
@@ -264,16 +268,22 @@ static CheckResult describe_agreement(const Prober *prober)
     else
         buffer_add_text(&text, "exactly, on ");
     buffer_add_count(&text, prober->probes, "seeded input");
-    Ints dynamic = {0};
-    for (int i = 0; i < prober->series.dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++)
-        if (ints_find(&dynamic, prober->settings.sizes.dynamic[i]) < 0)
-            dynamic.at[dynamic.count++] = prober->settings.sizes.dynamic[i];
-    buffer_add_text(&text, dynamic.count ? "; dynamic extents set to " : "");
-    ints_print(&text, &dynamic);
+    print_sizes(&text, &prober->settings.sizes, prober->series.dynamic_extents);
     print_assumptions(&text, &prober->found, prober->has_unknown_ops);
     const CheckResult result = check_result(CHECK_EQUAL, "%s", buffer_text(&text));
     buffer_free(&text);
     return result;
+}
+
+static void find_untaken(Prober *prober)
+{
+    for (size_t i = 0; i < prober->choices.capacity; i++) {
+        const MapEntry *way = &prober->choices.entries[i];
+        if (!way->used || map_find(&prober->choices, way->key ^ 1))
+            continue;
+        const Op *op = way->pointer, **first = op->region_count ? &prober->series.one_way_branch : &prober->series.one_way_select;
+        *first = !*first || op->position < (*first)->position ? op : *first;
+    }
 }
 
 static bool wants_more(const Prober *prober, double budget)
@@ -296,6 +306,7 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
                                               .is_local = experiment->is_local,
                                               .elided = experiment->elided,
                                               .progress = experiment->progress}};
+    prober.settings.choices = &prober.choices;
     while (wants_more(&prober, budget)) {
         const Stop stop = run_probe(&prober, prober.settings.number % FINITE_RANGES);
         /* Other inputs may bring other indices, but not other sizes. */
@@ -313,6 +324,8 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
         prober.series.result = describe_agreement(&prober);
     if (prober.decided || prober.probes)
         prober.series.stop = STOP_NONE;
+    find_untaken(&prober);
+    map_free(&prober.choices);
     VEC_FREE(prober.evidence);
     VEC_FREE(prober.values);
     return prober.series;

@@ -10,6 +10,7 @@ typedef struct Series {
     int64_t clash[2]; /* as in TensorPool */
     int dynamic_extents;
     double work;
+    const Op *one_way_branch, *one_way_select; /* whose condition was the same on all inputs */
 } Series;
 
 /* `budget` is for one probe. */

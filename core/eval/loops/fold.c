@@ -3,6 +3,8 @@
 #include "core/eval/loops/rows.h"
 #include "core/eval/loops/symbolic.h"
 
+/* A longer sum in single precision or better is rounded only at its end. */
+enum { MOST_STEPS_ROUNDED = 1 << 16 };
 enum { WORK_OF_A_STEP = 25, WORK_OF_A_PLAIN_STEP = 2 };
 
 /* A fold whose operands have the format of its total. */
@@ -24,7 +26,7 @@ static void add_plainly(const Rows *rows)
 static Element step(const Folder *folder, const Function *function, Element a, Element b)
 {
     const Element result = function_apply(function, (Element[MAX_ARITY]){a, b});
-    return folder->rounds ? element_fit(result, &function->out) : result;
+    return folder->rounds ? pool_round(folder->fold.total.tensor->pool, result, &function->out) : result;
 }
 
 static void fold_row(const Folder *folder, const Rows *rows)
@@ -117,7 +119,7 @@ bool loops_fold(Machine *machine, const Fold *fold)
     Folder folder = {*fold,
                      function_of(&fold->combine, format, format),
                      {arithmetic_of(DO_MULTIPLY), *format, *format},
-                     total->pool->rounds && format_roundoff(format) > 0x1p-24};
+                     total->pool->rounds && (format_roundoff(format) > 0x1p-24 || shape_size(&fold->loops) < MOST_STEPS_ROUNDED)};
     folder.combine.arithmetic.arity = 2;
     if (!arithmetic_covers(&fold->combine, format))
         return machine_decline(machine);

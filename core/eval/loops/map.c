@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "core/base/hash.h"
 #include "core/eval/loops/rows.h"
 #include "core/eval/loops/symbolic.h"
@@ -90,7 +92,13 @@ Tensor *loops_apply(Machine *machine, const Function *function, const Ints *loop
         machine->probe->found.nan_rules[machine->side] |= arithmetic_nan_rule(arithmetic);
     if (!(has_data ? apply_to_data : apply_to_views)(machine, function, operands, result))
         return NULL;
-    return arithmetic->operation == DO_SELECT ? result : tensor_finish_arithmetic(result);
+    if (arithmetic->operation == DO_SELECT && has_data)
+        machine_note_choices(machine, operands[0].tensor);
+    /* What a conversion rounds off is its meaning, and no noise. */
+    if (arithmetic->operation == DO_CONVERT && function->out.floats)
+        result->lineage.roundoff = fmax(result->lineage.roundoff, 0x1p-53);
+    const bool only_moves = arithmetic->operation == DO_SELECT || arithmetic->operation == DO_CONVERT;
+    return only_moves ? result : tensor_finish_arithmetic(result);
 }
 
 static bool widen_shape(Machine *machine, Ints *shape, const Ints *operand)

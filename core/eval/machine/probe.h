@@ -53,6 +53,7 @@ typedef struct ProbeSettings {
     bool is_local;
     Terms *terms;      /* if set, the run has no data and builds these */
     const Map *elided; /* for each constant whose data is elided, a key that its partner shares */
+    Map *choices; /* if set, gets each op that chooses, under its key plus the way it has gone */
     const Progress *progress;
 } ProbeSettings;
 

@@ -109,6 +109,20 @@ bool machine_result_shape(Machine *machine, const Op *op, Ints *shape)
     return true;
 }
 
+void machine_note_choices(Machine *machine, const Tensor *conditions)
+{
+    Map *choices = machine->probe->settings.choices;
+    if (!choices || !conditions->lineage.varies)
+        return;
+    const Op *op = VEC_LAST(machine->running);
+    for (size_t i = 0; i < conditions->count; i++)
+        if (i == 0 || conditions->data[i].integer != conditions->data[0].integer) {
+            map_entry(choices, POINTER_KEY(op) + (conditions->data[i].integer != 0))->pointer = (void *)op;
+            if (i > 0)
+                return;
+        }
+}
+
 bool machine_decline(Machine *machine)
 {
     return probe_stop(machine->probe, STOP_UNKNOWN_OP, "an op cannot be run");

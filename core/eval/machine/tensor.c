@@ -114,11 +114,24 @@ void tensors_free(Tensors *tensors)
     VEC_FREE(*tensors);
 }
 
+static double blurred(double value)
+{
+    const double shifted = value * 0x1.00008p17;
+    return isfinite(shifted) ? shifted - (shifted - value) : value;
+}
+
+Element pool_round(const TensorPool *pool, Element element, const Format *format)
+{
+    if (pool->blurs && format->floats && format->floats->bits >= 64 && !element_is_unknown(element))
+        return (Element){.real = blurred(element.real), .imaginary = blurred(element.imaginary)};
+    return element_fit(element, format);
+}
+
 Tensor *tensor_finish_arithmetic(Tensor *tensor)
 {
     if (tensor->data && (!tensor->format.floats || tensor->pool->rounds))
         for (size_t i = 0; i < tensor->count; i++)
-            tensor->data[i] = element_fit(tensor->data[i], &tensor->format);
+            tensor->data[i] = pool_round(tensor->pool, tensor->data[i], &tensor->format);
     tensor->lineage.roundoff = fmax(tensor->lineage.roundoff, format_roundoff(&tensor->format));
     return tensor;
 }
@@ -136,14 +149,17 @@ bool tensors_comparable(const Tensor *a, const Tensor *b)
     return shape_equal(&a->shape, &b->shape) && a->format.domain == b->format.domain;
 }
 
-double tensor_mean_magnitude(const Tensor *tensor)
+double tensor_typical_magnitude(const Tensor *tensor)
 {
-    double sum = 0;
+    double sum = 0, least = INFINITY;
     for (size_t i = 0; i < tensor->count; i++) {
         const double magnitude = element_magnitude(tensor->data[i], &tensor->format);
-        sum += isfinite(magnitude) && !element_is_unknown(tensor->data[i]) ? magnitude : 0;
+        if (magnitude > 0 && isfinite(magnitude) && !element_is_unknown(tensor->data[i])) {
+            sum += magnitude / (double)tensor->count;
+            least = magnitude < least ? magnitude : least;
+        }
     }
-    return tensor->count && isfinite(sum) ? sum / (double)tensor->count : 0;
+    return fmin(sum, 16 * (double)tensor->count * least);
 }
 
 static double reals_distance(double x, double y)
@@ -163,7 +179,7 @@ double elements_distance(Element a, Element b, const Format *format)
 size_t tensors_first_difference(const Tensor *a, const Tensor *b)
 {
     const bool is_computed = a->lineage.roundoff > 0 || b->lineage.roundoff > 0;
-    double mean = -1;
+    double typical = -1;
     for (size_t i = 0; i < a->count; i++) {
         const Element x = a->data[i], y = b->data[i];
         if (elements_identical(x, y) || element_is_unknown(x))
@@ -171,9 +187,9 @@ size_t tensors_first_difference(const Tensor *a, const Tensor *b)
         if (element_is_unknown(y) || !a->format.floats)
             return i;
         const double distance = elements_distance(x, y, &a->format);
-        mean = mean < 0 ? tensor_mean_magnitude(a) : mean;
+        typical = typical < 0 ? tensor_typical_magnitude(a) : typical;
         if (isinf(distance) || (!is_computed && !isnan(x.real)) ||
-            distance > ORDER_TOLERANCE * (element_magnitude(x, &a->format) + mean))
+            distance > ORDER_TOLERANCE * (element_magnitude(x, &a->format) + typical))
             return i;
     }
     return a->count;

@@ -16,9 +16,12 @@ typedef struct Lineage {
 /* What the tensors of one probe share. */
 typedef struct TensorPool {
     bool rounds; /* floats to their own formats after each op; else they stay doubles */
+    bool blurs;  /* doubles too, to fewer bits, so that their rounding errors show as well */
     size_t elements_alive;
     int64_t clash[2]; /* the last two extents that should have been equal and were not */
 } TensorPool;
+
+Element pool_round(const TensorPool *pool, Element element, const Format *format);
 
 typedef struct Tensor Tensor;
 
@@ -77,12 +80,12 @@ size_t tensor_count_unknown(const Tensor *tensor);
 
 /* Whether shapes and domains are the same, so that elements can be compared. */
 bool tensors_comparable(const Tensor *a, const Tensor *b);
-/* Of the finite elements. */
-double tensor_mean_magnitude(const Tensor *tensor);
+/* The mean of the finite elements, but not if that is due to a few vast ones, as in a mask. */
+double tensor_typical_magnitude(const Tensor *tensor);
 /* Infinite where they differ and no number says by how much. Neither may be unknown. */
 double elements_distance(Element a, Element b, const Format *format);
 /* The first element that is known in `a` and is another in `b`, or `a->count`. After float
- * arithmetic they may differ by ORDER_TOLERANCE of the element and the mean magnitude. */
+ * arithmetic they may differ by ORDER_TOLERANCE of the element and the typical magnitude. */
 size_t tensors_first_difference(const Tensor *a, const Tensor *b);
 bool tensors_agree(const Tensor *a, const Tensor *b);
 

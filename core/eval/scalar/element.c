@@ -143,7 +143,7 @@ double element_magnitude(Element element, const Format *format)
 
 void element_describe(Buffer *out, Element element, const Format *format)
 {
-    const int digits = format->floats && format->floats->fraction_bits > 23 ? 17 : 9;
+    const int digits = format->floats && format->floats->fraction_bits > 23 ? 11 : 9;
     if (element_is_unknown(element))
         buffer_add_text(out, "undefined");
     else if (format->domain == DOMAIN_COMPLEX)

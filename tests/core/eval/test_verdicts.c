@@ -1,0 +1,249 @@
+/* Pairs of functions that a careless check misjudges. In each, `%r` is the result, and the second is
+ * the first with one piece of text replaced. */
+#include "core/analysis/compare.h"
+#include "tests/support/reading.h"
+
+typedef struct Case {
+    const char *arguments, *result, *body; /* `T` stands for the type */
+    const char *type;
+    const char *from, *to;
+    CheckAnswer answer;
+    const char *detail;
+    const char *beside; /* what the module holds besides the function */
+} Case;
+
+#define CUBE "tensor<4x4x4xf32>"
+#define TURN(name, operand) name " = stablehlo.transpose " operand ", dims = [1, 2, 0] : (T) -> T\n"
+#define SPLAT(name, value) name " = stablehlo.constant dense<" value "> : T\n"
+#define INVERTED .from = "1, 2, 0", .to = "2, 0, 1"
+
+static Module *open_side(const Case *test, bool is_changed)
+{
+    Buffer plain = {0}, text = {0};
+    buffer_printf(&plain, "%s\nfunc.func @f(%s) -> %s {\n%s\nreturn %%r : %s\n}\n", test->beside ? test->beside : "",
+                  test->arguments, test->result, test->body, test->result);
+    const char *changed = strstr(buffer_text(&plain), test->from);
+    assert_non_null(changed);
+    if (is_changed) {
+        buffer_printf(&text, "%.*s%s%s", (int)(changed - plain.data), plain.data, test->to, changed + strlen(test->from));
+        buffer_free(&plain);
+        plain = text;
+        text = (Buffer){0};
+    }
+    for (const char *at = plain.data; *at; at++)
+        if (*at == 'T' && strchr(" (", at[-1]))
+            buffer_add_text(&text, test->type);
+        else
+            buffer_add_char(&text, *at);
+    Module *module = open_cleanly(buffer_text(&text));
+    buffer_free(&plain);
+    buffer_free(&text);
+    return module;
+}
+
+static void assert_verdicts(const Case *cases, size_t count)
+{
+    for (const Case *test = cases; test < cases + count; test++) {
+        Module *before = open_side(test, false), *after = open_side(test, true);
+        const CheckResult result = compare_values(before, after, CHECK_THOROUGH, NULL);
+        if (result.answer != test->answer || (test->detail && !strstr(result.detail, test->detail)))
+            fail_msg("%s with %s is %s: %s", test->body, test->to, check_answer_name(result.answer), result.detail);
+        module_free(before);
+        module_free(after);
+    }
+}
+
+#define ASSERT_VERDICTS(...)                                                                       \
+    static const Case cases[] = {__VA_ARGS__};                                                     \
+    assert_verdicts(cases, COUNT_OF(cases))
+
+/* clang-format off */
+TEST(a_misplaced_element_shows_behind_casts_clamps_thresholds_and_masks)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "tensor<4x4x4xi8>", TURN("%t", "%x") SPLAT("%c", "1.0e-3")
+         "%s = stablehlo.multiply %t, %c : T\n"
+         "%r = stablehlo.convert %s : (T) -> tensor<4x4x4xi8>", CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", TURN("%t", "%x") SPLAT("%c", "7.0e12") "%r = stablehlo.maximum %t, %c : T",
+         CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T", "tensor<4x4x4xi1>", SPLAT("%c", "0.3")
+         "%r = stablehlo.compare GE, %x, %c : (T, T) -> tensor<4x4x4xi1>",
+         CUBE, "GE", "GT", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", TURN("%t", "%x") SPLAT("%c", "-3.0e38")
+         "%m = stablehlo.constant dense<[false, false, false, true]> : tensor<4xi1>\n"
+         "%b = stablehlo.broadcast_in_dim %m, dims = [2] : (tensor<4xi1>) -> tensor<4x4x4xi1>\n"
+         "%e = stablehlo.tanh %t : T\n%r = stablehlo.select %b, %e, %c : tensor<4x4x4xi1>, T",
+         CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%r = arith.maximumf %x, %y : T",
+         CUBE, "maximumf", "maxnumf", .answer = CHECK_DIFFERENT, .detail = "nan"});
+}
+
+TEST(what_no_input_reaches_is_no_evidence)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "tensor<4x4x4xi32>", TURN("%t", "%x") SPLAT("%c", "0.5")
+         "%s = stablehlo.sine %t : T\n%h = stablehlo.multiply %s, %c : T\n"
+         "%r = stablehlo.convert %h : (T) -> tensor<4x4x4xi32>",
+         CUBE, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "does not vary"},
+        {"%x: T, %y: T", "T", TURN("%t", "%x") SPLAT("%c", "0.123")
+         "%e = stablehlo.exponential %y : T\n"
+         "%is = stablehlo.compare EQ, %e, %c : (T, T) -> tensor<4x4x4xi1>\n"
+         "%r = stablehlo.select %is, %t, %y : tensor<4x4x4xi1>, T",
+         CUBE, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "differs on free inputs"},
+        {"%x: T, %n: f32", "T", "%c = arith.constant 0.123 : f32\n%e = math.exp %n : f32\n"
+         "%is = arith.cmpf oeq, %e, %c : f32\n%r = scf.if %is -> T {\n" TURN("%t", "%x")
+         "scf.yield %t : T\n} else {\nscf.yield %x : T\n}",
+         CUBE, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "goes the same way"});
+}
+
+#define THIRD(type) SPLAT("%c", "3.0") SPLAT("%i", "0.33333333") "%d = stablehlo.divide %x, %c : T\n" \
+    "%e = stablehlo.exponential %d : T\n%r = stablehlo.subtract %e, %y : T", type
+#define ROUND_TRIP "%n = stablehlo.convert %x : (T) -> tensor<4x4x4xbf16>\n"                       \
+    "%w = stablehlo.convert %n : (tensor<4x4x4xbf16>) -> T\n%r = stablehlo.add %w, %y : T", CUBE
+
+TEST(rounding_is_allowed_for_and_hides_nothing)
+{
+    ASSERT_VERDICTS(
+        {"%x: T, %y: T", "T", THIRD("tensor<40x40xf32>"), "divide %x, %c", "multiply %x, %i", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", THIRD("tensor<40x40xbf16>"), "divide %x, %c", "multiply %x, %i", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", THIRD("tensor<3xf16>"), "divide %x, %c", "multiply %x, %i", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", THIRD("tensor<40x40xf32>"), "<3.0>", "<3.001>", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", THIRD("tensor<40x40xbf16>"), "<3.0>", "<3.125>", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", ROUND_TRIP, "add %w", "add %x", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", TURN("%t", "%y") SPLAT("%c", "1.0e-3")
+         "%s = stablehlo.multiply %t, %c : T\n%r = stablehlo.add %x, %s : T",
+         "tensor<4x4x4xbf16>", INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T, %z: T", "T", "%a = stablehlo.add %x, %y : T\n%b = stablehlo.add %a, %z : T\n"
+         "%c = stablehlo.add %z, %y : T\n%d = stablehlo.add %c, %x : T\n"
+         "%s = stablehlo.subtract %b, %x : T\n%r = stablehlo.subtract %s, %y : T",
+         "tensor<30x30xf64>", "subtract %b", "subtract %d", .answer = CHECK_EQUAL});
+}
+
+TEST(dynamic_extents_differ_wherever_the_ops_allow)
+{
+#define EXTENT "%i = arith.constant 0 : index\n%j = arith.constant 1 : index\n"                    \
+    "%three = arith.constant 3 : index\n%s = arith.addf %x, %y : T\n%r = tensor.dim %s, %i : T"
+    ASSERT_VERDICTS(
+        {"%x: T, %y: T", "index", EXTENT, "tensor<?x?xf32>", "%s, %i", "%s, %j", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "index", EXTENT, "tensor<?x?xf32>", "%s, %i", "%y, %i", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "index", EXTENT, "tensor<?x?xf32>", "tensor.dim %s, %i : T",
+         "arith.maxsi %three, %i : index", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%t = stablehlo.transpose %x, dims = [0, 1] : (T) -> T\n"
+         "%r = stablehlo.abs %t : T", "tensor<?x?xf32>", "0, 1", "1, 0", .answer = CHECK_DIFFERENT, .detail = "had shape"});
+}
+
+TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
+{
+    ASSERT_VERDICTS(
+        {"%c: i1, %x: T, %y: T", "T", "cf.cond_br %c, ^a, ^b\n^a:\ncf.br ^end(%x : T)\n^b:\n"
+         "cf.br ^end(%y : T)\n^end(%r: T):", CUBE, "^a, ^b", "^b, ^a", .answer = CHECK_NOT_CHECKED},
+        {"%x: index, %y: index", "index", "%r = my.pick (%x, 4) (%y) : index",
+         "", "(%x, 4) (%y)", "(%x) (4, %y)", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", "%a = \"my.read\"(%x) : (T) -> T\n%b = \"my.write\"(%x) : (T) -> T\n"
+         "%r = arith.subf %a, %b : T", CUBE,
+         "%a = \"my.read\"(%x) : (T) -> T\n%b = \"my.write\"(%x) : (T) -> T",
+         "%b = \"my.write\"(%x) : (T) -> T\n%a = \"my.read\"(%x) : (T) -> T", .answer = CHECK_NOT_CHECKED},
+        {"", "T", "%r = util.global.load @w : T", "tensor<2xi32>", "[1, 2]", "[2, 1]",
+         .answer = CHECK_NOT_CHECKED, .beside = "util.global private @w = dense<[1, 2]> : T"},
+        {"", "T", "%r = memref.get_global @w : T", "memref<2xi32>", "[1, 2]", "[2, 1]",
+         .answer = CHECK_DIFFERENT, .beside = "memref.global constant @w : T = dense<[1, 2]>"},
+        {"", "T", "%r = \"my.load\"() {data = dense_resource<w> : T} : () -> T", "tensor<2xi8>",
+         "0102", "0201", .answer = CHECK_NOT_CHECKED,
+         .beside = "{-# dialect_resources: { builtin: { w: \"0x010000000102\" } } #-}"});
+}
+
+TEST(poison_and_uninitialised_elements_may_become_anything)
+{
+    ASSERT_VERDICTS(
+        {"%x: T, %y: T", "T", "%s = arith.shli %x, %y overflow<nuw> : T\n%r = arith.shrui %s, %y : T",
+         "vector<8xi8>", "shrui %s, %y", "andi %x, %x", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", "%s = arith.shli %x, %y : T\n%r = arith.shrui %s, %y : T",
+         "vector<8xi8>", "shrui %s, %y", "andi %x, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%r = arith.addi %x, %y : T",
+         "vector<8xi8>", "addi %x, %y", "addi %x, %y overflow<nsw>", .answer = CHECK_DIFFERENT, .detail = "now undefined"},
+        {"%x: tensor<2xf32>, %y: T", "T", "%e = tensor.empty() : T\n"
+         "%r = tensor.insert_slice %x into %e[1] [2] [1] : tensor<2xf32> into T",
+         "tensor<5xf32>", "into %e", "into %y", .answer = CHECK_EQUAL});
+}
+
+TEST(an_attribute_that_is_not_modelled_makes_its_op_unknown)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "T", "%r = stablehlo.reverse %x, dims = [0] {mode = 1} : T",
+         CUBE, "mode = 1", "mode = 2", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", "%r = stablehlo.abs %x {mode = 1} : T",
+         CUBE, "mode = 1", "mode = 2", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", "%r = stablehlo.reverse %x, dims = [0] {my.note = 1} : T",
+         CUBE, "note = 1", "note = 2", .answer = CHECK_EQUAL});
+}
+
+#define ELIDED(name) name " = stablehlo.constant dense_resource<__elided__> : T\n"
+
+TEST(elided_constants_are_inputs_only_where_they_pair_up)
+{
+#define WEIGHED ELIDED("%a") ELIDED("%b") TURN("%t", "%x") "%m = stablehlo.multiply %t, %a : T\n"  \
+    "%r = stablehlo.multiply %m, %b : T", CUBE
+    ASSERT_VERDICTS(
+        {"%x: T", "T", WEIGHED, INVERTED, .answer = CHECK_DIFFERENT, .detail = "given the same elided data"},
+        {"%x: T", "T", WEIGHED, "%t, %a", "%a, %t", .answer = CHECK_EQUAL, .detail = "given the same elided data"},
+        {"%x: T", "T", WEIGHED, "%m, %b", "%m, %a", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", ELIDED("%a") TURN("%t", "%a") "%r = stablehlo.add %x, %t : T",
+         CUBE, TURN("%t", "%a"), ELIDED("%t"), .answer = CHECK_NOT_CHECKED});
+}
+
+TEST(a_difference_needs_inputs_that_the_module_can_give)
+{
+#define VAST "tensor<2000x2000x2000xf32>"
+#define RELU SPLAT("%z", "0.0") "%p = stablehlo.maximum %x, %z : T\n%n = stablehlo.sqrt %p : T\n"  \
+    "%a = stablehlo.abs %n : T\n%r = stablehlo.tanh %a : T"
+    ASSERT_VERDICTS(
+        {"%x: T", "T", RELU, CUBE, "tanh %a", "tanh %n", .answer = CHECK_EQUAL},
+        {"%x: T", "T", RELU, VAST, "tanh %a", "tanh %n", .answer = CHECK_EQUAL, .detail = "changed region"},
+        {"%x: T", "T", RELU, VAST, "tanh %a", "tanh %x", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", "%u = \"my.fill\"() : () -> T\n" TURN("%t", "%u") "%r = stablehlo.add %x, %t : T",
+         CUBE, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "differs on free inputs"},
+        {"%x: T", "T", "%u = \"my.fill\"() : () -> T\n" TURN("%t", "%u") "%r = stablehlo.add %x, %t : T",
+         VAST, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "differs on free inputs"},
+        {"%x: T", "T", "%u = \"my.fill\"() : () -> T\n" TURN("%t", "%x") "%r = stablehlo.add %u, %t : T",
+         VAST, INVERTED, .answer = CHECK_DIFFERENT, .detail = "they part at %t"},
+        {"%x: T", "T", SPLAT("%c", "2.0") "%r = call @g(%x, %c) : (T, T) -> T", CUBE,
+         "multiply %a, %b", "add %a, %a", .answer = CHECK_EQUAL,
+         .beside = "func.func private @g(%a: T, %b: T) -> T {\n%r = stablehlo.multiply %a, %b : T\n"
+                   "return %r : T\n}"});
+}
+
+TEST(layouts_are_checked_at_any_size)
+{
+#define LAYER "%w2 = stablehlo.transpose %w, dims = [1, 0] : (T) -> T\n"                           \
+    "%h = stablehlo.dot_general %x, %w2, contracting_dims = [1] x [0] : (T, T) -> T\n"             \
+    "%s = stablehlo.logistic %h : T\n%r = stablehlo.dot %s, %w : (T, T) -> T", "tensor<49152x49152xf32>"
+    ASSERT_VERDICTS(
+        {"%x: T, %w: T", "T", LAYER, "%w2, contracting_dims = [1] x [0]", "%w, contracting_dims = [1] x [1]",
+         .answer = CHECK_EQUAL, .detail = "by index maps"},
+        {"%x: T, %w: T", "T", LAYER, "dims = [1, 0]", "dims = [0, 1]", .answer = CHECK_DIFFERENT, .detail = "they part at %w2"},
+        {"%x: T, %w: T", "T", LAYER, "%s = stablehlo.logistic %h : T",
+         SPLAT("%one", "1.0") "%n = stablehlo.negate %h : T\n%e = stablehlo.exponential %n : T\n"
+         "%d = stablehlo.add %e, %one : T\n%s = stablehlo.divide %one, %d : T", .answer = CHECK_EQUAL, .detail = "1 changed region"},
+        {"%x: T", "tensor<9000xf32>", "%r = stablehlo.slice %x [3:9003] : (T) -> tensor<9000xf32>",
+         "tensor<1073741824xf32>", "3:9003", "536870915:536879915", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", "%t = stablehlo.transpose %x, dims = [0, 1, 2] : (T) -> T\n%r = stablehlo.abs %t : T",
+         "tensor<?x30000x30000xf32>", "abs %t", "abs %x", .answer = CHECK_EQUAL, .detail = "dynamic extents"});
+}
+/* clang-format on */
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_misplaced_element_shows_behind_casts_clamps_thresholds_and_masks),
+        cmocka_unit_test(what_no_input_reaches_is_no_evidence),
+        cmocka_unit_test(rounding_is_allowed_for_and_hides_nothing),
+        cmocka_unit_test(dynamic_extents_differ_wherever_the_ops_allow),
+        cmocka_unit_test(the_same_ops_includes_labels_groups_effects_and_symbols),
+        cmocka_unit_test(poison_and_uninitialised_elements_may_become_anything),
+        cmocka_unit_test(an_attribute_that_is_not_modelled_makes_its_op_unknown),
+        cmocka_unit_test(elided_constants_are_inputs_only_where_they_pair_up),
+        cmocka_unit_test(a_difference_needs_inputs_that_the_module_can_give),
+        cmocka_unit_test(layouts_are_checked_at_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
