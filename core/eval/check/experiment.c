@@ -31,9 +31,11 @@ static CheckResult doubt_agreement(Experiment *experiment, const Series *series,
 {
     if (series->result.answer != CHECK_EQUAL)
         return series->result;
-    const Op *one_way = series->one_way_branch || has_terms ? series->one_way_branch : series->one_way_select;
+    const Op *one_way =
+        series->one_way_branch || has_terms ? series->one_way_branch : series->one_way_select;
     if (one_way)
-        return check_result(CHECK_NOT_CHECKED, "%s goes the same way on every input tried", op_text(one_way).text);
+        return check_result(CHECK_NOT_CHECKED, "%s goes the same way on every input tried",
+                            op_text(one_way).text);
     const CheckResult steps = has_terms ? prove(experiment, BY_STEPS).result : series->result;
     return steps.answer == CHECK_EQUAL ? series->result : steps;
 }

@@ -30,7 +30,8 @@ Sizes first_sizes(const Experiment *experiment, int64_t largest_kept)
     return sizes;
 }
 
-bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents, const int64_t clash[2])
+bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents,
+                  const int64_t clash[2])
 {
     const int high = clash[1] > clash[0];
     bool replaced = false;
@@ -51,9 +52,11 @@ static bool misfits(const Series *series)
 }
 
 /* An extent may equal a constant, or divide by one, by chance. */
-static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double budget, Series series)
+static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double budget,
+                                     Series series)
 {
-    if (series.result.answer == CHECK_DIFFERENT || series.stop || !series.dynamic_extents || series.work > budget)
+    if (series.result.answer == CHECK_DIFFERENT || series.stop || !series.dynamic_extents ||
+        series.work > budget)
         return series;
     for (int i = 0; i < MAX_DYNAMIC_EXTENTS; i++)
         sizes.dynamic[i] += is_static(experiment, sizes.dynamic[i]) ? 0 : OTHER_SIZES;
@@ -62,12 +65,15 @@ static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double
 }
 
 /* `*strained` gets the last misfit that only the second program had. */
-static Series run_repairing(Experiment *experiment, int64_t largest_kept, double budget, Series *strained)
+static Series run_repairing(Experiment *experiment, int64_t largest_kept, double budget,
+                            Series *strained)
 {
     Sizes sizes = first_sizes(experiment, largest_kept);
     Series series = series_run(experiment, &sizes, budget);
     double work = 0;
-    for (int repairs = 0; misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget; repairs++) {
+    for (int repairs = 0;
+         misfits(&series) && repairs < MOST_REPAIRS && (work += series.work) < 4 * budget;
+         repairs++) {
         if (series.stopped_side == SIDE_AFTER)
             *strained = series;
         if (!sizes_repair(&sizes, experiment, series.dynamic_extents, series.clash))

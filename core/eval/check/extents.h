@@ -11,4 +11,5 @@ enum { MOST_REPAIRS = 2 * MAX_DYNAMIC_EXTENTS };
 
 Sizes first_sizes(const Experiment *experiment, int64_t largest_kept);
 /* Makes the extents of a clash equal. False if neither is dynamic. */
-bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents, const int64_t clash[2]);
+bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents,
+                  const int64_t clash[2]);

@@ -50,7 +50,8 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
 {
     double budget = budgets[experiment->effort];
     const Assumption *unmatched = unmatched_assumption(&runs->probe, true);
-    proof->result = unmatched && method != BY_STEPS ? blame_unknown(unmatched->op) : (CheckResult){0};
+    proof->result =
+        unmatched && method != BY_STEPS ? blame_unknown(unmatched->op) : (CheckResult){0};
     for (size_t i = 0; i < runs->outputs[SIDE_BEFORE].tensors.count; i++) {
         if (outputs_agree(pairing, runs, i))
             continue;
@@ -85,13 +86,18 @@ static bool run_without_data(Runs *runs, Pairing *pairing, Method method, Sizes 
     terms_free(pairing->terms);
     *pairing = (Pairing){experiment, pairing->terms, method == BY_WIDE_REGIONS ? WIDE_LEVELS : 0,
                          .budget = method == BY_TERMS ? 0 : budget};
-    const ProbeSettings settings = {.rounds = true, .sizes = *sizes, .budget = 4 * budget,
-                                    .is_local = experiment->is_local, .terms = pairing->terms,
-                                    .elided = experiment->elided, .progress = experiment->progress};
+    const ProbeSettings settings = {.rounds = true,
+                                    .sizes = *sizes,
+                                    .budget = 4 * budget,
+                                    .is_local = experiment->is_local,
+                                    .terms = pairing->terms,
+                                    .elided = experiment->elided,
+                                    .progress = experiment->progress};
     const Watcher watchers[SIDES] = {pairing_watcher(pairing), pairing_watcher(pairing)};
     runs_make(runs, experiment, &settings, method == BY_TERMS ? NULL : watchers);
     return runs->probe.stop != STOP_MISFIT || runs->reached != SIDE_BEFORE ||
-           !sizes_repair(sizes, experiment, runs->probe.found.dynamic_extents, runs->probe.pool.clash);
+           !sizes_repair(sizes, experiment, runs->probe.found.dynamic_extents,
+                         runs->probe.pool.clash);
 }
 
 Proof prove(Experiment *experiment, Method method)
@@ -99,7 +105,8 @@ Proof prove(Experiment *experiment, Method method)
     Sizes sizes = first_sizes(experiment, 0);
     Pairing pairing = {experiment, .terms = &experiment->terms};
     Runs runs;
-    for (int repairs = 0; !run_without_data(&runs, &pairing, method, &sizes) && repairs < MOST_REPAIRS; repairs++) {
+    for (int repairs = 0;
+         !run_without_data(&runs, &pairing, method, &sizes) && repairs < MOST_REPAIRS; repairs++) {
         runs_free(&runs);
         pairing_free(&pairing);
     }

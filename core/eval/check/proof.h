@@ -13,9 +13,9 @@ typedef enum Method {
 
 typedef struct Proof {
     CheckResult result;
-    bool is_dynamic;  /* so it holds only for the sizes chosen */
-    bool has_terms; /* both programs ran without data */
-    double work;    /* about what it would take to run all that leads to the first open result */
+    bool is_dynamic; /* so it holds only for the sizes chosen */
+    bool has_terms;  /* both programs ran without data */
+    double work;     /* about what it would take to run all that leads to the first open result */
 } Proof;
 
 /* The terms are left in the experiment. */

@@ -19,7 +19,8 @@ static double noise_at(const Readings *readings, size_t i)
 {
     double noise = 0;
     for (Side side = 0; side < SIDES; side++) {
-        const Element wide = readings->wide[side]->data[i], rounded = readings->rounded[side]->data[i];
+        const Element wide = readings->wide[side]->data[i],
+                      rounded = readings->rounded[side]->data[i];
         if (counts(readings, side) && !element_is_unknown(wide) && !element_is_unknown(rounded))
             noise = fmax(noise, elements_distance(wide, rounded, &readings->wide[side]->format));
     }
@@ -36,12 +37,15 @@ typedef struct Noise {
 static Noise measure_noise(const Readings *readings)
 {
     const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
-    const double roundoff = counts(readings, SIDE_AFTER) ? fmax(before->lineage.roundoff, after->lineage.roundoff) : before->lineage.roundoff;
+    const double roundoff = counts(readings, SIDE_AFTER)
+                                ? fmax(before->lineage.roundoff, after->lineage.roundoff)
+                                : before->lineage.roundoff;
     const double typical = tensor_typical_magnitude(before);
     double sum = 0, most = 0, logarithms = 0, noisy = 0;
     for (size_t i = 0; i < before->count; i++) {
         const double noise = noise_at(readings, i);
-        const double relative = noise / (element_magnitude(before->data[i], &before->format) + typical);
+        const double relative =
+            noise / (element_magnitude(before->data[i], &before->format) + typical);
         if (noise == 0 || !isfinite(relative))
             continue;
         sum += fmin(relative, 1);
@@ -53,7 +57,8 @@ static Noise measure_noise(const Readings *readings)
     if (before->lineage.formula == after->lineage.formula)
         return (Noise){relative, 0, typical, MARGIN_OF_ONE_FORMULA};
     const double absolute = fmax(relative * typical, noisy > 0 ? exp(logarithms / noisy) : 0);
-    return (Noise){readings->may_overflow ? fmax(relative, most) : relative, readings->is_strict ? 0 : absolute, typical,
+    return (Noise){readings->may_overflow ? fmax(relative, most) : relative,
+                   readings->is_strict ? 0 : absolute, typical,
                    roundoff > 1e-4 ? MARGIN_OF_NARROW_FLOATS : MARGIN};
 }
 
@@ -75,15 +80,19 @@ size_t first_true_difference(const Readings *readings, double *explained)
                                   before->lineage.formula != after->lineage.formula;
     const Noise noise = measure_noise(readings);
     for (size_t i = 0; i < before->count; i++) {
-        const double distance = fmin(distance_at(readings->wide, i), distance_at(readings->rounded, i));
+        const double distance =
+            fmin(distance_at(readings->wide, i), distance_at(readings->rounded, i));
         const double size = element_magnitude(before->data[i], &before->format);
-        if (distance == 0 || (isinf(distance) && ignores_overflow && !element_is_unknown(after->data[i])))
+        if (distance == 0 ||
+            (isinf(distance) && ignores_overflow && !element_is_unknown(after->data[i])))
             continue;
         const double allowed = fmax(noise_at(readings, i), noise.relative * size + noise.absolute);
-        if (isinf(distance) || distance > fmax(noise.margin * allowed, ORDER_TOLERANCE * (size + noise.typical)))
+        if (isinf(distance) ||
+            distance > fmax(noise.margin * allowed, ORDER_TOLERANCE * (size + noise.typical)))
             return i;
         if (!readings->may_overflow)
-            *explained = fmax(*explained, distance / (size + noise.absolute / noise.relative + noise.typical));
+            *explained = fmax(*explained,
+                              distance / (size + noise.absolute / noise.relative + noise.typical));
     }
     return before->count;
 }
@@ -92,6 +101,8 @@ void evidence_add(Evidence *evidence, const Tensor *tensor)
 {
     evidence->depends_on_inputs |= tensor->lineage.varies && tensor->count;
     evidence->has_number |= tensor->count == 0;
+    for (size_t i = 0; i < tensor->count; i++)
+        evidence->has_unmodelled |= tensor->data[i].mark == MARK_UNMODELLED;
     for (size_t i = 0; i < tensor->count && !evidence->varies; i++) {
         const Element element = tensor->data[i];
         if (element_is_unknown(element) ||
@@ -106,6 +117,8 @@ void evidence_add(Evidence *evidence, const Tensor *tensor)
 
 const char *evidence_lack(const Evidence *evidence)
 {
+    if (evidence->has_unmodelled)
+        return "is computed from undefined elements in a way that is not modelled";
     if (!evidence->has_number)
         return "holds no finite number on any input tried";
     return evidence->depends_on_inputs && !evidence->varies ? "does not vary with the inputs tried"

@@ -24,7 +24,7 @@ size_t first_true_difference(const Readings *readings, double *explained);
 
 /* Gathers, over several probes, whether a result could have shown a misplaced element. */
 typedef struct Evidence {
-    bool has_number, varies;
+    bool has_number, varies, has_unmodelled;
     bool depends_on_inputs;
     Element first;
 } Evidence;

@@ -260,7 +260,10 @@ static CheckResult describe_agreement(const Prober *prober)
             return check_result(CHECK_NOT_CHECKED, "%s %s", value_text(prober->values.at[i]).text,
                                 evidence_lack(&prober->evidence.at[i]));
     if (prober->explained > MOST_EXPLAINED)
-        return check_result(CHECK_NOT_CHECKED, "results differ by a relative %.1g, and rounding alone moves them as far", prober->explained);
+        return check_result(
+            CHECK_NOT_CHECKED,
+            "results differ by a relative %.1g, and rounding alone moves them as far",
+            prober->explained);
     Buffer text = {0};
     if (prober->roundoff > 0)
         buffer_printf(&text, "within a relative %.1g on ",
@@ -281,7 +284,8 @@ static void find_untaken(Prober *prober)
         const MapEntry *way = &prober->choices.entries[i];
         if (!way->used || map_find(&prober->choices, way->key ^ 1))
             continue;
-        const Op *op = way->pointer, **first = op->region_count ? &prober->series.one_way_branch : &prober->series.one_way_select;
+        const Op *op = way->pointer, **first = op->region_count ? &prober->series.one_way_branch
+                                                                : &prober->series.one_way_select;
         *first = !*first || op->position < (*first)->position ? op : *first;
     }
 }

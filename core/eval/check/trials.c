@@ -96,7 +96,9 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
         if (!try_sample(&trials, region, &evidence))
             return trials;
     }
-    trials.finding = evidence_lack(&evidence) || trials.explained > MOST_EXPLAINED ? FOUND_NOTHING : FOUND_AGREEMENT;
+    trials.finding = evidence_lack(&evidence) || trials.explained > MOST_EXPLAINED
+                         ? FOUND_NOTHING
+                         : FOUND_AGREEMENT;
     return trials;
 }
 

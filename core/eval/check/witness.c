@@ -31,9 +31,11 @@ static const Value *first_new_value(const Pairing *pairing, const Subgraph *prog
     return top;
 }
 
-static CheckResult blame_free_inputs(const Pairing *pairing, const Subgraph *graph, const Value *top)
+static CheckResult blame_free_inputs(const Pairing *pairing, const Subgraph *graph,
+                                     const Value *top)
 {
-    return check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s", value_text(first_new_value(pairing, graph, top)).text);
+    return check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s",
+                        value_text(first_new_value(pairing, graph, top)).text);
 }
 
 static CheckResult describe(const Search *search, const Link *link, const Trials *trials,
@@ -132,8 +134,11 @@ Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, dou
     if (!tensors_comparable(search.outputs[SIDE_BEFORE], search.outputs[SIDE_AFTER])) {
         Buffer text = {0};
         describe_shapes(&text, result.value, search.outputs);
-        const Op *assumed = lineage_merge(search.outputs[SIDE_BEFORE]->lineage, search.outputs[SIDE_AFTER]->lineage).assumed;
-        search.witness.result = assumed ? blame_unknown(assumed) : check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
+        const Op *assumed =
+            lineage_merge(search.outputs[SIDE_BEFORE]->lineage, search.outputs[SIDE_AFTER]->lineage)
+                .assumed;
+        search.witness.result = assumed ? blame_unknown(assumed)
+                                        : check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
         buffer_free(&text);
         return search.witness;
     }
@@ -149,10 +154,12 @@ static bool is_step(const Member *member)
     const Function *function = &term->function;
     const Operation operation = function->arithmetic.operation;
     return !member->is_free && term->varies && term->kind == TERM_MAP &&
-           (operation == DO_COMPARE || operation == DO_SELECT || (function->in.floats && !function->out.floats));
+           (operation == DO_COMPARE || operation == DO_SELECT ||
+            (function->in.floats && !function->out.floats));
 }
 
-void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, double budget, CheckResult *result)
+void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, double budget,
+                       CheckResult *result)
 {
     const View *tops[SIDES];
     for (Side side = 0; side < SIDES; side++)
@@ -163,7 +170,8 @@ void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, d
     for (size_t i = 0; i < region.members.count; i++)
         has_step |= is_step(&region.members.at[i]);
     if (has_step && !region.unknown && tops[SIDE_BEFORE]->size == tops[SIDE_AFTER]->size &&
-        trials_of_region(pairing->experiment, &region, budget / FINITE_RANGES).finding == FOUND_DIFFERENCE)
+        trials_of_region(pairing->experiment, &region, budget / FINITE_RANGES).finding ==
+            FOUND_DIFFERENCE)
         *result = blame_free_inputs(pairing, &region, runs->outputs[SIDE_BEFORE].values.at[index]);
     subgraph_free(&region);
 }

@@ -12,6 +12,7 @@ typedef struct Witness {
 
 /* For an output whose views the pairing has left unlike. */
 Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, double budget);
-/* Sets `*result`, to not checked, if the output differs on free inputs and a comparison, a choice or
- * a rounding has a part in it. Those can confine a difference to inputs that no sample hits. */
-void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, double budget, CheckResult *result);
+/* Sets `*result`, to not checked, if the output differs on free inputs and a comparison, a choice
+ * or a rounding has a part in it. Those can confine a difference to inputs that no sample hits. */
+void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, double budget,
+                       CheckResult *result);

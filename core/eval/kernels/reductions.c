@@ -1,5 +1,6 @@
 /* Ops that combine many elements into one. */
 #include "core/eval/kernels/semantics.h"
+#include "core/ops/commutation.h"
 #include "core/ops/dimensions.h"
 
 /* The loops of a reduction, and how they walk an input and a result. */
@@ -154,6 +155,10 @@ static bool run_reduce(Machine *machine, const Op *op)
     Ints axes;
     if (!op_ints(op, FIELD_DIMENSIONS, &axes) || op->operand_count != 2 * op->result_count)
         return machine_decline(machine);
+    /* The specification takes the axes in ascending order, and XLA in the order written. */
+    for (int i = 1; i < axes.count; i++)
+        if (axes.at[i - 1] > axes.at[i] && !reduction_commutes(op))
+            return machine_decline(machine);
     Tensors inputs = {0};
     for (size_t i = 0; i < op->result_count; i++)
         VEC_PUSH(inputs, machine_operand(machine, op, i));

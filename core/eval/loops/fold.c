@@ -26,7 +26,8 @@ static void add_plainly(const Rows *rows)
 static Element step(const Folder *folder, const Function *function, Element a, Element b)
 {
     const Element result = function_apply(function, (Element[MAX_ARITY]){a, b});
-    return folder->rounds ? pool_round(folder->fold.total.tensor->pool, result, &function->out) : result;
+    return folder->rounds ? pool_round(folder->fold.total.tensor->pool, result, &function->out)
+                          : result;
 }
 
 static void fold_row(const Folder *folder, const Rows *rows)
@@ -119,7 +120,8 @@ bool loops_fold(Machine *machine, const Fold *fold)
     Folder folder = {*fold,
                      function_of(&fold->combine, format, format),
                      {arithmetic_of(DO_MULTIPLY), *format, *format},
-                     total->pool->rounds && (format_roundoff(format) > 0x1p-24 || shape_size(&fold->loops) < MOST_STEPS_ROUNDED)};
+                     total->pool->rounds && (format_roundoff(format) > 0x1p-24 ||
+                                             shape_size(&fold->loops) < MOST_STEPS_ROUNDED)};
     folder.combine.arithmetic.arity = 2;
     if (!arithmetic_covers(&fold->combine, format))
         return machine_decline(machine);

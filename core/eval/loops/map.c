@@ -97,7 +97,8 @@ Tensor *loops_apply(Machine *machine, const Function *function, const Ints *loop
     /* What a conversion rounds off is its meaning, and no noise. */
     if (arithmetic->operation == DO_CONVERT && function->out.floats)
         result->lineage.roundoff = fmax(result->lineage.roundoff, 0x1p-53);
-    const bool only_moves = arithmetic->operation == DO_SELECT || arithmetic->operation == DO_CONVERT;
+    const bool only_moves =
+        arithmetic->operation == DO_SELECT || arithmetic->operation == DO_CONVERT;
     return only_moves ? result : tensor_finish_arithmetic(result);
 }
 

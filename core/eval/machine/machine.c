@@ -157,7 +157,8 @@ static void spread_unknown_elements(Machine *machine, const Op *op)
         if (result && op->result_count)
             result = machine_copy(machine, result, &result->shape);
         for (size_t k = 0; result && k < result->count; k++)
-            result->data[k] = (Element){.mark = MARK_UNMODELLED};
+            result->data[k] =
+                (Element){.integer = (int64_t)machine->lineage.formula, .mark = MARK_UNMODELLED};
         if (result && op->result_count)
             machine_bind(machine, &op->results[i], result);
     }

@@ -18,7 +18,8 @@ void findings_note_declared(Findings *found, const Op *op)
 
 Probe probe_start(const ProbeSettings *settings)
 {
-    return (Probe){*settings, .pool = {settings->rounds, .blurs = settings->rounds && !settings->terms}};
+    return (Probe){*settings,
+                   .pool = {settings->rounds, .blurs = settings->rounds && !settings->terms}};
 }
 
 void probe_free(Probe *probe)

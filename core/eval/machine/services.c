@@ -117,7 +117,8 @@ void machine_note_choices(Machine *machine, const Tensor *conditions)
     const Op *op = VEC_LAST(machine->running);
     for (size_t i = 0; i < conditions->count; i++)
         if (i == 0 || conditions->data[i].integer != conditions->data[0].integer) {
-            map_entry(choices, POINTER_KEY(op) + (conditions->data[i].integer != 0))->pointer = (void *)op;
+            map_entry(choices, POINTER_KEY(op) + (conditions->data[i].integer != 0))->pointer =
+                (void *)op;
             if (i > 0)
                 return;
         }

@@ -75,6 +75,13 @@ static bool breaks_float_promise(unsigned variant, double number)
            (variant & PROMISES_NO_INFINITY && isinf(number));
 }
 
+/* Some specifications leave such a result to the compiler, which may derive it from the argument.
+ * So two of them are not known to be the same. */
+static Element left_open(Element argument)
+{
+    return (Element){.integer = argument.integer, .mark = MARK_UNDEFINED};
+}
+
 static Element convert(const Function *function, Element element)
 {
     const unsigned variant = function->arithmetic.variant;
@@ -88,7 +95,7 @@ static Element convert(const Function *function, Element element)
         const bool in_range =
             fabs(element.real) < 0x1p65 && fits((Wide)element.real, to.bits, to.is_unsigned);
         if (isnan(element.real) || !(in_range || variant & SATURATES))
-            return element_undefined();
+            return left_open(element);
     }
     return element_convert(element, &function->in, &to);
 }
@@ -126,7 +133,7 @@ static Element apply_to_known(const Function *function, const Element *x)
     if (arithmetic->operation == DO_ARBITRARY)
         return arbitrary(function, x);
     if (!in->floats && integers_give_poison(function, x))
-        return element_undefined();
+        return left_open(x[0]);
     Element result = arithmetic_apply(arithmetic, in, x);
     for (int i = 0; in->floats && arithmetic->variant && i <= arithmetic->arity; i++)
         if (i < arithmetic->arity

@@ -37,7 +37,8 @@ TEST(a_composition_visits_what_one_walk_after_the_other_does)
     Random random = {0};
     int composed = 0;
     for (int round = 0; round < 3000; round++) {
-        const Layout base = random_walk(&random, 144), walk = random_walk(&random, layout_size(&base));
+        const Layout base = random_walk(&random, 144),
+                     walk = random_walk(&random, layout_size(&base));
         Layout both;
         if (layout_compose(&walk, &base, &both) >= 0)
             continue;
@@ -67,7 +68,8 @@ TEST(a_function_of_reordered_operands_is_the_same_term_reordered)
             distinct *= walk.digits[i].stride ? walk.digits[i].extent : 1;
         const View *first = view_walk(&terms, term_map(&terms, &subtract, plain, NULL), &walk);
         assert_int_equal(first == term_map(&terms, &subtract, walked, NULL), distinct == 256);
-        assert_ptr_not_equal(first, term_map(&terms, &subtract, (const View *[]){walked[1], walked[0]}, NULL));
+        assert_ptr_not_equal(
+            first, term_map(&terms, &subtract, (const View *[]){walked[1], walked[0]}, NULL));
         terms_free(&terms);
     }
 }

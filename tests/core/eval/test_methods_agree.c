@@ -1,5 +1,5 @@
-/* Terms, periodic samples and plain runs are three ways to one answer. PERMSCOPE_SEEDS sets how many
- * random modules they are held to each other on. */
+/* Terms, periodic samples and plain runs are three ways to one answer. PERMSCOPE_SEEDS sets how
+ * many random modules they are held to each other on. */
 #include <math.h>
 
 #include "core/eval/check/extents.h"
@@ -36,14 +36,16 @@ static Module *open_mutant(const char *text, Random *random)
     buffer_add_text(&changed, text);
     VEC(char *) places = {0};
     for (char *at = changed.data; (at = strstr(at + 1, ", "));)
-        if (strchr("0123", at[-1]) && strchr("[ d", at[-2]) && strchr("0123", at[2]) && at[2] != at[-1])
+        if (strchr("0123", at[-1]) && strchr("[ d", at[-2]) && strchr("0123", at[2]) &&
+            at[2] != at[-1])
             VEC_PUSH(places, at);
     if (places.count) {
         char *at = places.at[random_below(random, (int)places.count)], first = at[-1];
         at[-1] = at[2];
         at[2] = first;
     }
-    Module *module = open_text_noting(buffer_text(&changed), &messages);
+    Module *module =
+        module_open_text(test_context()->ops, "mutant", buffer_span(&changed), &messages);
     if (module && messages.length) {
         module_free(module);
         module = NULL;
@@ -54,10 +56,12 @@ static Module *open_mutant(const char *text, Random *random)
     return module;
 }
 
-static void compare_both_ways(Module *modules[SIDES], const char *text, int counts[CHECK_NOT_CHECKED])
+static void compare_both_ways(Module *modules[SIDES], const char *text,
+                              int counts[CHECK_NOT_CHECKED])
 {
     Catalog catalog = catalog_of_kernels();
-    Experiment experiment = {run_function, (void *)modules, .effort = CHECK_THOROUGH, .catalog = &catalog};
+    Experiment experiment = {run_function, (void *)modules, .effort = CHECK_THOROUGH,
+                             .catalog = &catalog};
     const CheckResult ran = series_run_fitted(&experiment, 0, 1e7).result;
     const CheckResult proved = prove(&experiment, BY_REGIONS).result;
     if (ran.answer != CHECK_NOT_CHECKED && proved.answer != CHECK_NOT_CHECKED) {
@@ -80,7 +84,8 @@ TEST(terms_and_runs_give_one_answer_on_rewritten_and_on_broken_modules)
     for (int seed = 0; seed < seeds; seed++) {
         Buffer text = {0};
         specimen_print(&text, seed % SPECIMEN_DIALECTS, seed, false);
-        char *after = memory_string(rewritten(buffer_text(&text), seed / SPECIMEN_DIALECTS % 2 ? "sink" : "hoist"));
+        char *after = memory_string(
+            rewritten(buffer_text(&text), seed / SPECIMEN_DIALECTS % 2 ? "sink" : "hoist"));
         Module *modules[SIDES] = {open_cleanly(buffer_text(&text)), open_cleanly(after)};
         compare_both_ways(modules, buffer_text(&text), counts);
         for (int i = 0; i < 3; i++)
@@ -94,10 +99,11 @@ TEST(terms_and_runs_give_one_answer_on_rewritten_and_on_broken_modules)
 }
 
 /* The whole input, of which a sample draws one period. */
-static bool bind_periodic_input(Machine *machine, const Subgraph *graph, const Sampling *sampling,
+static void bind_periodic_input(Machine *machine, const Subgraph *graph, const Sampling *sampling,
                                 const Value *argument, const Tensor *symbolic)
 {
-    const Subgraph alone = {.tops = {symbolic->view, symbolic->view}, graph->members, graph->places};
+    const Subgraph alone = {
+        .tops = {symbolic->view, symbolic->view}, graph->members, graph->places};
     Sample sample;
     for (size_t i = 0; i < graph->members.count; i++)
         graph->members.at[i].last_user = SIZE_MAX;
@@ -107,12 +113,12 @@ static bool bind_periodic_input(Machine *machine, const Subgraph *graph, const S
     for (size_t i = 0; i < whole->count; i++) {
         int64_t place = 0;
         for (int d = 0; d < places->count; d++)
-            place = place * places->digits[d].extent + (int64_t)i / places->digits[d].stride % places->digits[d].extent;
+            place = place * places->digits[d].extent +
+                    (int64_t)i / places->digits[d].stride % places->digits[d].extent;
         whole->data[i] = sample.tops[SIDE_BEFORE]->data[place];
     }
     machine_bind(machine, argument, whole);
     sample_free(&sample);
-    return true;
 }
 
 #define X "tensor<24x32x8xf32>"
@@ -124,7 +130,8 @@ TEST(a_periodic_sample_is_what_the_whole_program_gives_on_those_inputs)
     Module *module = open_cleanly(
         "func.func @f(%x: " X ", %w: " W ") -> tensor<48x48xf32> {\n"
         "%c = stablehlo.convolution(%x, %w) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = "
-        "{stride = [2], pad = [[1, 0]]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64}"
+        "{stride = [2], pad = [[1, 0]]} {batch_group_count = 1 : i64, feature_group_count = 1 : "
+        "i64}"
         " : (" X ", " W ") -> " Y "\n%t = stablehlo.tanh %c : " Y "\n"
         "%r = stablehlo.reshape %t : (" Y ") -> tensor<96x48xf32>\n"
         "%d = stablehlo.dot_general %r, %r, contracting_dims = [0] x [0] : (tensor<96x48xf32>, "
@@ -140,18 +147,22 @@ TEST(a_periodic_sample_is_what_the_whole_program_gives_on_those_inputs)
     Subgraph graph;
     assert_true(subgraph_find(&graph, (const View *[]){top, top}, EVERY_LEVEL, SIZE_MAX, &catalog));
     for (int round = 0; round < 3; round++) {
-        const Sampling sampling = {{.number = round, .budget = 1e9}, {round, 3}, .catalog = &catalog};
+        const Sampling sampling = {
+            {.number = round, .budget = 1e9}, {round, 3}, .catalog = &catalog};
         Probe probe = probe_start(&sampling.settings);
         Machine machine = {&probe, .catalog = &catalog};
         for (size_t i = 0; i < body->argument_count; i++)
-            bind_periodic_input(&machine, &graph, &sampling, body->arguments[i], map_get(&runs.probe.inputs, i));
+            bind_periodic_input(&machine, &graph, &sampling, body->arguments[i],
+                                map_get(&runs.probe.inputs, i));
         Tensors results = {0};
         Sample sample;
-        assert_true(machine_run_block(&machine, body, &results) && sample_take(&sample, &graph, &sampling));
+        assert_true(machine_run_block(&machine, body, &results) &&
+                    sample_take(&sample, &graph, &sampling));
         assert_true(sample.tops[SIDE_BEFORE]->count > 1);
         for (size_t i = 0; i < sample.tops[SIDE_BEFORE]->count; i++)
             assert_true(fabs(sample.tops[SIDE_BEFORE]->data[i].real -
-                             results.at[0]->data[layout_at(&sample.places, (int64_t)i)].real) < 1e-9);
+                             results.at[0]->data[layout_at(&sample.places, (int64_t)i)].real) <
+                        1e-9);
         sample_free(&sample);
         tensors_free(&results);
         machine_free(&machine);
@@ -172,7 +183,8 @@ TEST(a_product_of_matrices_is_the_sum_that_it_stands_for)
     const Format format = format_of_double();
     Tensor *left = machine_tensor(&machine, &(Ints){3, {BATCHES, DEPTH, ROWS}}, format);
     Tensor *right = machine_tensor(&machine, &(Ints){3, {COLUMNS, BATCHES, DEPTH}}, format);
-    Tensor *total = machine_splat(&machine, &(Ints){3, {ROWS, BATCHES, COLUMNS}}, format, (Element){.real = 1});
+    Tensor *total =
+        machine_splat(&machine, &(Ints){3, {ROWS, BATCHES, COLUMNS}}, format, (Element){.real = 1});
     input_fill(left, &(Draw){RANGE_HALVES, 1, &probe.settings.landmarks, 2, 1});
     input_fill(right, &(Draw){RANGE_HALVES, 2, &probe.settings.landmarks, 2, 1});
     assert_true(loops_fold(&machine, &(Fold){{4, {BATCHES, ROWS, COLUMNS, DEPTH}},
@@ -180,10 +192,12 @@ TEST(a_product_of_matrices_is_the_sum_that_it_stands_for)
                                              {left, 0, {DEPTH * ROWS, 1, 0, ROWS}},
                                              .right = {right, 0, {DEPTH, 0, BATCHES * DEPTH, 1}}}));
     for (size_t i = 0; i < total->count; i += 7) {
-        const size_t row = i / COLUMNS / BATCHES, batch = i / COLUMNS % BATCHES, column = i % COLUMNS;
+        const size_t row = i / COLUMNS / BATCHES, batch = i / COLUMNS % BATCHES,
+                     column = i % COLUMNS;
         double sum = 1;
         for (size_t k = 0; k < DEPTH; k++)
-            sum += left->data[(batch * DEPTH + k) * ROWS + row].real * right->data[(column * BATCHES + batch) * DEPTH + k].real;
+            sum += left->data[(batch * DEPTH + k) * ROWS + row].real *
+                   right->data[(column * BATCHES + batch) * DEPTH + k].real;
         assert_true(sum == total->data[i].real);
     }
     machine_free(&machine);

@@ -1,5 +1,5 @@
-/* Pairs of functions that a careless check misjudges. In each, `%r` is the result, and the second is
- * the first with one piece of text replaced. */
+/* Pairs of functions that a careless check misjudges. In each, `%r` is the result, and the second
+ * is the first with one piece of text replaced. */
 #include "core/analysis/compare.h"
 #include "tests/support/reading.h"
 
@@ -20,12 +20,14 @@ typedef struct Case {
 static Module *open_side(const Case *test, bool is_changed)
 {
     Buffer plain = {0}, text = {0};
-    buffer_printf(&plain, "%s\nfunc.func @f(%s) -> %s {\n%s\nreturn %%r : %s\n}\n", test->beside ? test->beside : "",
-                  test->arguments, test->result, test->body, test->result);
+    buffer_printf(&plain, "%s\nfunc.func @f(%s) -> %s {\n%s\nreturn %%r : %s\n}\n",
+                  test->beside ? test->beside : "", test->arguments, test->result, test->body,
+                  test->result);
     const char *changed = strstr(buffer_text(&plain), test->from);
     assert_non_null(changed);
     if (is_changed) {
-        buffer_printf(&text, "%.*s%s%s", (int)(changed - plain.data), plain.data, test->to, changed + strlen(test->from));
+        buffer_printf(&text, "%.*s%s%s", (int)(changed - plain.data), plain.data, test->to,
+                      changed + strlen(test->from));
         buffer_free(&plain);
         plain = text;
         text = (Buffer){0};
@@ -47,7 +49,8 @@ static void assert_verdicts(const Case *cases, size_t count)
         Module *before = open_side(test, false), *after = open_side(test, true);
         const CheckResult result = compare_values(before, after, CHECK_THOROUGH, NULL);
         if (result.answer != test->answer || (test->detail && !strstr(result.detail, test->detail)))
-            fail_msg("%s with %s is %s: %s", test->body, test->to, check_answer_name(result.answer), result.detail);
+            fail_msg("%s with %s is %s: %s", test->body, test->to, check_answer_name(result.answer),
+                     result.detail);
         module_free(before);
         module_free(after);
     }
