@@ -157,3 +157,10 @@ void cost_print_possible(Buffer *out, int64_t count)
     buffer_add_count(out, count, "op");
     buffer_add_text(out, count == 1 ? " that may be a transpose" : " that may be transposes");
 }
+
+json_t *cost_json(Cost cost)
+{
+    return json_pack("{s:I, s:I, s:o, s:b}", "transposes", (json_int_t)cost.transposes, "possible_transposes",
+                     (json_int_t)cost.possible_transposes, "bytes", json_count(cost.transposed_bytes),
+                     "bytes_are_lower_bound", cost.unbounded != 0);
+}

@@ -1,6 +1,7 @@
 /* What a state costs. A transpose moves the bytes of its result each time that it runs. */
 #pragma once
 
+#include "core/base/json.h"
 #include "core/ir/journal.h"
 
 typedef struct Cost {
@@ -30,3 +31,5 @@ double type_weight(const Type *type);
 void cost_print_bytes(Buffer *out, Cost cost);
 /* "12 ops that may be transposes" */
 void cost_print_possible(Buffer *out, int64_t count);
+/* A new object, as share/doc/json.md describes it. */
+json_t *cost_json(Cost cost);

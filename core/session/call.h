@@ -11,7 +11,8 @@ enum { MAX_ARGUMENTS = 4 };
 typedef struct Output {
     Buffer *out;                                /* results */
     Buffer *err;                                /* errors, and reports such as that of `run` */
-    void (*flush)(const struct Output *output); /* after each command of a script; may be NULL */
+    /* After each command of a script; may be NULL. */
+    void (*flush)(const struct Output *output, Span command, Status status);
     Canvas *drawing; /* takes drawings with their styles; if NULL they go to `out` as text */
     int width;       /* that drawings should fit, or 0 */
 } Output;

@@ -4,9 +4,9 @@ json_t *report_json_state(const Step *step)
 {
     if (!step)
         return json_null();
-    return json_pack("{s:I, s:I, s:o}", "step", (json_int_t)step->number, "transposes",
-                     (json_int_t)step->cost.transposes, "bytes",
-                     json_count(step->cost.transposed_bytes));
+    json_t *state = json_pack("{s:I}", "step", (json_int_t)step->number);
+    json_object_update_new(state, cost_json(step->cost));
+    return state;
 }
 
 void report_json_verdict(json_t *object, const CheckResult *result)

@@ -134,10 +134,10 @@ Status script_run_line(Session *session, const ScriptLine *line, const Output *o
 {
     const size_t start = output->err->length;
     const Status status = command_run(session, &line->command, output);
-    if (status != STATUS_OK)
+    if (status != STATUS_OK && line->command.script)
         locate_failure(output->err, start, line);
     if (output->flush)
-        output->flush(output);
+        output->flush(output, line->command.text, status);
     return status;
 }
 

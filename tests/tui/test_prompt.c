@@ -107,6 +107,27 @@ static void watching_plays_a_line_for_each_key_with_its_notes(void **state)
     tty_quit(tty);
 }
 
+static void watching_keeps_its_place_through_undo_and_steps_by_hand(void **state)
+{
+    folder_write(*state, "chain.mlir", workbench_chain);
+    folder_write(*state, "a.script",
+                 "load chain.mlir\napply stablehlo.compose %b\nnote once\napply stablehlo.compose %c\n"
+                 "goto 1\ngoto 2\napply stablehlo.identity %c\n");
+    Tty *tty = TTY_START(*state, 80, 24, .arguments = WORDS("replay", "--watch", "a.script"));
+    assert_keys_show(tty, " ", "Next: apply stablehlo.compose %c");
+    assert_keys_show(tty, "u", "Next: apply stablehlo.compose %b");
+    assert_keys_show(tty, ":apply stablehlo.compose %c\r", "step 2 of 2");
+    assert_keys_show(tty, " ", "step 1 of 2");
+    assert_keys_show(tty, ":apply stablehlo.compose %c\r", "Next: goto 1");
+    assert_keys_show(tty, "  ", "Next: apply stablehlo.identity %c");
+    assert_shows(tty, "step 3 of 3");
+    assert_keys_show(tty, " ", "The script has ended.");
+    assert_keys_show(tty, "u", "Next: apply stablehlo.identity %c");
+    assert_keys_show(tty, " ", "The script has ended.");
+    assert_shows(tty, "step 4 of 4");
+    tty_quit(tty);
+}
+
 static void help_and_the_manual_list_the_keymap(void **state)
 {
     Tty *tty = tty_open(*state, 80, 24, EXAMPLE("tour.mlir"));
@@ -134,6 +155,7 @@ int main(void)
         folder_test(opt_says_that_it_waits_for_the_terminal),
         folder_test(keys_are_logged_so_resume_and_replay_reach_the_same_state),
         folder_test(the_picker_opens_an_example_and_then_offers_its_session),
+        folder_test(watching_keeps_its_place_through_undo_and_steps_by_hand),
         folder_test(watching_plays_a_line_for_each_key_with_its_notes),
         folder_test(help_and_the_manual_list_the_keymap),
     };

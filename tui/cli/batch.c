@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/session/report_json.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
 #include "tui/screen/prompt.h"
@@ -15,14 +16,14 @@ typedef struct Batch {
     Session *session;
     Store *store;
     Log *log; /* or NULL */
+    bool json;
     bool was_unsaved;
     Buffer not_found; /* why --session went on with no stored session */
 } Batch;
 
 /* A step is reported only after this has said whether it is saved. */
-static void flush(const Output *output)
+static void write_pending(Batch *batch)
 {
-    Batch *batch = (Batch *)output;
     Buffer status = {0};
     const bool unsaved = batch->log && !log_status(batch->log, &status);
     if (unsaved != batch->was_unsaved) {
@@ -38,11 +39,25 @@ static void flush(const Output *output)
     console_err(&batch->err);
 }
 
+static void flush(const Output *output, Span command, Status status)
+{
+    Batch *batch = (Batch *)output;
+    if (batch->json) {
+        json_t *object = json_pack("{s:o, s:i, s:o, s:o, s:o}", "command", json_text(command), "status", (int)status,
+                                   "output", json_text(buffer_span(&batch->out)), "messages", json_text(buffer_span(&batch->err)),
+                                   "state", report_json_state(batch->session->history.current));
+        buffer_truncate(&batch->out, 0);
+        buffer_truncate(&batch->err, 0);
+        json_print_line(&batch->out, object);
+    }
+    write_pending(batch);
+}
+
 static Status run_command(Batch *batch, const char *text)
 {
     const Status status =
         command_run(batch->session, &(CommandLine){.text = span_of(text)}, &batch->output);
-    flush(&batch->output);
+    flush(&batch->output, span_of(text), status);
     return status;
 }
 
@@ -168,12 +183,12 @@ static Status run_batch(const Arguments *arguments)
     if (reads_commands && arguments->count && strcmp(arguments->operands[0], "-") == 0)
         return console_fail(STATUS_BAD_INPUT, "standard input cannot hold both the module and the "
                                               "commands; give the commands with -e or -s");
-    const bool interactive = reads_commands && isatty(STDIN_FILENO);
-    Batch batch = {.session = launch_session(arguments), .store = store_open(arguments->database)};
+    const bool interactive = reads_commands && !arguments->json && isatty(STDIN_FILENO);
+    Batch batch = {.session = launch_session(arguments), .store = store_open(arguments->database), .json = arguments->json};
     batch.output = (Output){.out = &batch.out, .err = &batch.err, .flush = flush};
     Status status = STATUS_BAD_INPUT;
     if (start(&batch, arguments, interactive)) {
-        flush(&batch.output);
+        write_pending(&batch);
         batch.session->progress = console_progress();
         status = interactive      ? prompt_run(batch.session, batch.store, &batch.output)
                  : reads_commands ? run_standard_input(&batch)
@@ -185,7 +200,7 @@ static Status run_batch(const Arguments *arguments)
     if (status != STATUS_OK && batch.not_found.length && !session_is_open(batch.session))
         buffer_printf(&batch.err, "note: %s\n", buffer_text(&batch.not_found));
     const bool saved = batch.log && log_catch_up(batch.log);
-    flush(&batch.output);
+    write_pending(&batch);
     if (arguments->session && (status == STATUS_OK || status == STATUS_NOT_CHECKED))
         status = require_saved(&batch, arguments->session, saved, status);
     if (batch.log)
@@ -204,6 +219,6 @@ const Subcommand batch_subcommand = {
     .help = "run commands without the screen; with none given, from standard input",
     .most = 1,
     .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_CHECK | OPTIONS_DATABASE | OPTIONS_EXEC |
-               OPTIONS_SESSION | OPTIONS_COMMANDS | OPTIONS_OUTPUT,
+               OPTIONS_SESSION | OPTIONS_COMMANDS | OPTIONS_OUTPUT | OPTIONS_JSON,
     .run = run_batch,
 };

@@ -46,7 +46,7 @@ static Status run_compare(const Arguments *arguments)
     if (before && after) {
         Buffer out = {0};
         const RewriteOptions steps = steps_to_try(arguments);
-        status = status_of_answer(compare_report(&out, before, after, &steps, console_progress()));
+        status = status_of_answer((arguments->json ? compare_report_json : compare_report)(&out, before, after, &steps, console_progress()));
         console_finish(&out, STATUS_OK);
     }
     if (before)
@@ -62,6 +62,6 @@ const Subcommand compare_subcommand = {
     .help = "show what changed between two modules, and whether their values did",
     .least = 2,
     .most = 2,
-    .options = OPTIONS_REWRITE | OPTIONS_SPLIT,
+    .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_JSON,
     .run = run_compare,
 };

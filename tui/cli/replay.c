@@ -4,7 +4,10 @@
 
 #include "core/base/file.h"
 #include "core/session/export/export.h"
+#include "core/session/replay/player.h"
 #include "core/session/report.h"
+#include "core/session/report_json.h"
+#include "core/session/words.h"
 #include "store/load.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
@@ -13,9 +16,12 @@ typedef struct Replay {
     const Arguments *arguments;
     Store *store;
     Script script;
-    size_t next; /* the first line that has not run, or the one that failed */
     Session *session;
+    Retarget retarget;
+    Player player;
+    const ScriptLine *failed;
     Buffer out, err;
+    Buffer messages; /* under --json, what would have gone to standard error */
 } Replay;
 
 static bool read_stored(Replay *replay, const char *name)
@@ -35,24 +41,30 @@ static bool read_stored(Replay *replay, const char *name)
     return read;
 }
 
-/* The script's own module gives way to another, and what was recorded on it no longer counts. */
-static bool change_input(Replay *replay, const char *path)
+/* With --rules, one tries an edited file against a recording of the old one. */
+static bool is_overridden(const Replay *replay, const ScriptLine *line)
 {
-    bool load_seen = false;
-    size_t kept = 0;
     Span rest;
-    for (size_t i = 0; i < replay->script.lines.count; i++) {
-        ScriptLine line = replay->script.lines.at[i];
-        const Command *command = command_find(line.command.text, &rest);
-        const bool loads = command && strcmp(command->name, "load") == 0;
-        if (command && strcmp(command->name, "note") != 0 && !loads)
-            line.command.attachment = (Span){0};
-        if (!loads || load_seen)
-            replay->script.lines.at[kept++] = line;
-        load_seen = load_seen || loads;
+    const Command *command = command_find(line->command.text, &rest);
+    Buffer name = {0};
+    bool overridden = false;
+    if (command && strcmp(command->name, "rules") == 0 && word_take(&rest, &name) == WORD_TAKEN) {
+        const Context *given = replay->arguments->rewrite.context;
+        for (size_t i = 0; i < given->files.count; i++)
+            overridden |= strcmp(basename(given->files.at[i].name), basename(buffer_text(&name))) == 0;
     }
-    replay->script.lines.count = kept;
-    return session_open_file(replay->session, path, &replay->err);
+    buffer_free(&name);
+    return overridden;
+}
+
+static void drop_overridden_rules(Replay *replay)
+{
+    Script *script = &replay->script;
+    size_t kept = 0;
+    for (size_t i = 0; i < script->lines.count; i++)
+        if (!is_overridden(replay, &script->lines.at[i]))
+            script->lines.at[kept++] = script->lines.at[i];
+    script->lines.count = kept;
 }
 
 /* A folder of the same name does not hide a session. */
@@ -70,7 +82,14 @@ static bool prepare(Replay *replay, const char *name)
         return false;
     if (!replay->script.lines.count)
         return script_error(&replay->err, name, 1, "this script has no commands");
-    return !replay->arguments->input || change_input(replay, replay->arguments->input);
+    drop_overridden_rules(replay);
+    const char *input = replay->arguments->input;
+    replay->player = (Player){&replay->script, replay->session, .input = input};
+    if (!input)
+        return true;
+    replay->retarget = (Retarget){launch_session(replay->arguments), .actual = replay->session};
+    replay->player.retarget = &replay->retarget;
+    return script_loads_module(&replay->script) || session_open_file(replay->session, input, &replay->err);
 }
 
 /* Standard output may be taken by the module. */
@@ -80,23 +99,48 @@ static void say(const Arguments *arguments, Buffer *text)
     (out_is_taken ? console_err : console_out)(text);
 }
 
+static void report(Replay *replay)
+{
+    if (replay->arguments->json)
+        buffer_add(&replay->messages, buffer_span(&replay->err));
+    else
+        console_err(&replay->err);
+    buffer_truncate(&replay->err, 0);
+}
+
+static Status play_line(Replay *replay, const ScriptLine *given)
+{
+    ScriptLine line;
+    Buffer cause = {0};
+    Status status = STATUS_NO;
+    if (player_next(&replay->player, &line, &cause))
+        status = script_run_line(replay->session, &line, &(Output){.out = &replay->out, .err = &replay->err});
+    else
+        script_error(&replay->err, given->command.script, given->number, buffer_text(&cause));
+    buffer_free(&cause);
+    if (status == STATUS_OK)
+        player_advance(&replay->player);
+    else
+        replay->failed = given;
+    return status;
+}
+
 /* Reports are kept only from a command that fails or leaves a step unchecked. */
 static Status play(Replay *replay, bool until_open)
 {
-    const Output output = {.out = &replay->out, .err = &replay->err};
-    Session *session = replay->session;
-    for (; replay->next < replay->script.lines.count && !session->quit; replay->next++) {
+    const Session *session = replay->session;
+    for (size_t i = 0; i < replay->script.lines.count && !session->quit; i++) {
         if (until_open && session_is_open(session))
             break;
         buffer_truncate(&replay->err, 0);
         const size_t unchecked = session->unchecked_steps;
-        const Status status =
-            script_run_line(session, &replay->script.lines.at[replay->next], &output);
-        say(replay->arguments, &replay->out);
+        const Status status = play_line(replay, &replay->script.lines.at[i]);
+        if (!replay->arguments->json)
+            say(replay->arguments, &replay->out);
         if (status != STATUS_OK)
             return status;
         if (session->unchecked_steps > unchecked)
-            console_err(&replay->err);
+            report(replay);
     }
     buffer_truncate(&replay->err, 0);
     return STATUS_OK;
@@ -115,8 +159,7 @@ static Status watch(Replay *replay)
     return screen_run(&(ScreenSetup){.session = replay->session,
                                      .store = replay->store,
                                      .messages = "",
-                                     .watch = &replay->script,
-                                     .watch_from = replay->next});
+                                     .watch = &replay->player, .watch_from = player_place(&replay->player)});
 }
 
 static void print_verdict(Buffer *out, const Replay *replay, const char *name, Status status)
@@ -130,11 +173,39 @@ static void print_verdict(Buffer *out, const Replay *replay, const char *name, S
         report_cost(out, history->current->cost);
         if (replay->session->unchecked_steps)
             buffer_printf(out, "; %zu not checked", replay->session->unchecked_steps);
-    } else if (replay->next < replay->script.lines.count && !replay->session->quit) {
-        const ScriptLine *line = &replay->script.lines.at[replay->next];
+        if (replay->retarget.renamed)
+            buffer_printf(out, "; %zu found under other names", replay->retarget.renamed);
+    } else if (replay->failed) {
+        const ScriptLine *line = replay->failed;
         buffer_printf(out, ": line %zu: %.100s", line->number, line->command.text.data);
     }
     buffer_add_char(out, '\n');
+}
+
+static json_t *verdict_json(const Replay *replay, const char *name, Status status)
+{
+    const Session *session = replay->session;
+    const ScriptLine *line = replay->failed;
+    json_t *failure = line ? json_pack("{s:I, s:o}", "line", (json_int_t)line->number, "command", json_text(line->command.text))
+                           : json_null();
+    const size_t steps = session_is_open(session) ? session->history.steps.count - 1 : 0;
+    return json_pack("{s:o, s:i, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "script", json_text(span_of(name)),
+                     "status", (int)status, "steps", (json_int_t)steps, "not_checked", (json_int_t)session->unchecked_steps,
+                     "renamed", (json_int_t)replay->retarget.renamed, "state", report_json_state(session->history.current),
+                     "failure", failure, "output", json_text(buffer_span(&replay->out)),
+                     "messages", json_text(buffer_span(&replay->messages)));
+}
+
+static void replay_free(Replay *replay)
+{
+    if (replay->retarget.recorded)
+        retarget_free(&replay->retarget);
+    player_free(&replay->player);
+    buffer_free(&replay->out);
+    buffer_free(&replay->err);
+    buffer_free(&replay->messages);
+    session_free(replay->session);
+    script_free(&replay->script);
 }
 
 static Status replay_one(const Arguments *arguments, Store *store, const char *name)
@@ -143,8 +214,6 @@ static Status replay_one(const Arguments *arguments, Store *store, const char *n
     Status status = STATUS_BAD_INPUT;
     if (prepare(&replay, name))
         status = play(&replay, arguments->watch);
-    else
-        replay.next = replay.script.lines.count;
     if (status == STATUS_OK)
         status = require_module(&replay);
     if (status == STATUS_OK && arguments->watch)
@@ -153,16 +222,18 @@ static Status replay_one(const Arguments *arguments, Store *store, const char *n
         status = launch_write_module(arguments, replay.session);
     if (status == STATUS_BAD_INPUT)
         launch_suggest_subcommand(name, "script", &replay.err);
-    console_err(&replay.err);
-    if (!arguments->watch)
+    report(&replay);
+    if (!arguments->watch && !arguments->json)
         print_verdict(&replay.out, &replay, name, status);
     if (status == STATUS_OK && arguments->check && replay.session->unchecked_steps)
         status = STATUS_NOT_CHECKED;
+    if (arguments->json) {
+        json_t *verdict = verdict_json(&replay, name, status);
+        buffer_truncate(&replay.out, 0);
+        json_print_line(&replay.out, verdict);
+    }
     say(arguments, &replay.out);
-    buffer_free(&replay.out);
-    buffer_free(&replay.err);
-    session_free(replay.session);
-    script_free(&replay.script);
+    replay_free(&replay);
     return status;
 }
 
@@ -180,6 +251,8 @@ static Status run_replay(const Arguments *arguments)
     if (arguments->output && file_is_same(arguments->output, arguments->operands[0]))
         return console_fail(STATUS_BAD_INPUT, "%s is the script; give -o another name",
                             arguments->output);
+    if (arguments->watch && arguments->json)
+        return console_fail(STATUS_BAD_INPUT, "--watch shows the screen, so it has no --json");
     if (arguments->watch && !console_is_terminal())
         return console_fail(STATUS_BAD_INPUT, "--watch needs a terminal");
     Store *store = store_open(arguments->database);
@@ -195,7 +268,7 @@ static Status run_replay(const Arguments *arguments)
     Buffer total = {0};
     buffer_printf(&total, "%zu passed, %zu failed", arguments->count - failed - unchecked, failed);
     buffer_printf(&total, unchecked ? ", %zu not checked\n" : "\n", unchecked);
-    if (arguments->count > 1)
+    if (arguments->count > 1 && !arguments->json)
         say(arguments, &total);
     buffer_free(&total);
     return worst;
@@ -208,6 +281,6 @@ const Subcommand replay_subcommand = {
     .least = 1,
     .most = SIZE_MAX,
     .options = OPTIONS_REWRITE | OPTIONS_SPLIT | OPTIONS_CHECK | OPTIONS_DATABASE | OPTIONS_EXEC |
-               OPTIONS_OUTPUT | OPTIONS_REPLAY,
+               OPTIONS_OUTPUT | OPTIONS_REPLAY | OPTIONS_JSON,
     .run = run_replay,
 };

@@ -9,9 +9,9 @@
 
 static const ScriptLine *next_line(const Screen *screen)
 {
-    const Script *script = screen->setup->watch;
-    const size_t next = screen->guide.next_line;
-    return script && next < script->lines.count ? &script->lines.at[next] : NULL;
+    const Player *player = screen->setup->watch;
+    const size_t next = player ? player_place(player) : 0;
+    return player && next < player->script->lines.count ? &player->script->lines.at[next] : NULL;
 }
 
 static bool next_is(const Screen *screen, const char *names, Span *rest)
@@ -23,8 +23,17 @@ static bool next_is(const Screen *screen, const char *names, Span *rest)
 
 static Status play_line(Screen *screen)
 {
-    const Status status = screen_run_line(screen, &next_line(screen)->command);
-    screen->guide.next_line += status == STATUS_OK;
+    Player *player = screen->setup->watch;
+    ScriptLine line;
+    Buffer cause = {0};
+    Status status = STATUS_NO;
+    if (player_next(player, &line, &cause))
+        status = screen_run_line(screen, &line.command);
+    else
+        screen_say(screen, "%s", buffer_text(&cause));
+    buffer_free(&cause);
+    if (status == STATUS_OK)
+        player_advance(player);
     return status;
 }
 
@@ -34,7 +43,7 @@ static void prepare_next(Screen *screen)
     Span rest = {0}, name = {0};
     while (next_is(screen, "note|mark", &rest) && play_line(screen) == STATUS_OK)
         continue;
-    if (!next_is(screen, "apply", &rest) || !span_split(&rest, ' ', &name))
+    if (!next_is(screen, "apply", &rest) || screen->setup->watch->input || !span_split(&rest, ' ', &name))
         return;
     Buffer error = {0};
     const Candidate next = {pattern_find(screen->session->options.context, name, NULL),
@@ -57,21 +66,20 @@ void guide_play(Screen *screen)
 
 void guide_start(Screen *screen)
 {
-    screen->guide.next_line = screen->setup->watch_from;
     prepare_next(screen);
 }
 
 void guide_draw(const Screen *screen, Canvas *strip, int width)
 {
-    const Script *script = screen->setup->watch;
-    if (!script)
+    const Player *player = screen->setup->watch;
+    if (!player)
         return;
     const ScriptLine *line = next_line(screen);
     canvas_text(strip, INK_MATCH | STYLE_BOLD, line ? "Next: " : "The script has ended.");
     if (line)
         canvas_printf(strip, INK_PLAIN, "%.*s  (%zu of %zu)", SPAN_ARG(line->command.text),
-                      screen->guide.next_line + 1 - screen->setup->watch_from,
-                      script->lines.count - screen->setup->watch_from);
+                      player_place(player) + 1 - screen->setup->watch_from,
+player->script->lines.count - screen->setup->watch_from);
     canvas_text(strip, INK_PLAIN, "\n");
     const char *note = screen->session->history.current->note;
     if (note)

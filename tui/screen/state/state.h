@@ -129,7 +129,6 @@ typedef struct Guide {
     size_t saved_length;   /* of the attempt's commands */
     const Question *asked; /* the last one that was put to the learner */
     bool concluded;
-    size_t next_line; /* of the script that is watched */
 } Guide;
 
 struct Screen {
