@@ -13,7 +13,7 @@ CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
                            const RewriteOptions *steps, const Progress *progress);
 /* The same as one JSON object. */
 CheckAnswer compare_report_json(Buffer *out, Module *before, const Module *after,
- const RewriteOptions *steps, const Progress *progress);
+                                const RewriteOptions *steps, const Progress *progress);
 /* Just the ops that differ, as `-` and `+` lines under each function's name. Names and the order of
  * independent ops play no part. */
 void compare_print_diff(Buffer *out, const Module *before, const Module *after);

@@ -160,7 +160,8 @@ void cost_print_possible(Buffer *out, int64_t count)
 
 json_t *cost_json(Cost cost)
 {
-    return json_pack("{s:I, s:I, s:o, s:b}", "transposes", (json_int_t)cost.transposes, "possible_transposes",
-                     (json_int_t)cost.possible_transposes, "bytes", json_count(cost.transposed_bytes),
-                     "bytes_are_lower_bound", cost.unbounded != 0);
+    return json_pack("{s:I, s:I, s:o, s:b}", "transposes", (json_int_t)cost.transposes,
+                     "possible_transposes", (json_int_t)cost.possible_transposes, "bytes",
+                     json_count(cost.transposed_bytes), "bytes_are_lower_bound",
+                     cost.unbounded != 0);
 }

@@ -9,8 +9,8 @@ enum { MAX_ARGUMENTS = 4 };
 /* Where commands write whole lines. The two may be one buffer. The text holds the file's bytes, so
  * it goes through buffer_add_inert on its way to a terminal. */
 typedef struct Output {
-    Buffer *out;                                /* results */
-    Buffer *err;                                /* errors, and reports such as that of `run` */
+    Buffer *out; /* results */
+    Buffer *err; /* errors, and reports such as that of `run` */
     /* After each command of a script; may be NULL. */
     void (*flush)(const struct Output *output, Span command, Status status);
     Canvas *drawing; /* takes drawings with their styles; if NULL they go to `out` as text */

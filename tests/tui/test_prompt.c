@@ -110,9 +110,10 @@ static void watching_plays_a_line_for_each_key_with_its_notes(void **state)
 static void watching_keeps_its_place_through_undo_and_steps_by_hand(void **state)
 {
     folder_write(*state, "chain.mlir", workbench_chain);
-    folder_write(*state, "a.script",
-                 "load chain.mlir\napply stablehlo.compose %b\nnote once\napply stablehlo.compose %c\n"
-                 "goto 1\ngoto 2\napply stablehlo.identity %c\n");
+    folder_write(
+        *state, "a.script",
+        "load chain.mlir\napply stablehlo.compose %b\nnote once\napply stablehlo.compose %c\n"
+        "goto 1\ngoto 2\napply stablehlo.identity %c\n");
     Tty *tty = TTY_START(*state, 80, 24, .arguments = WORDS("replay", "--watch", "a.script"));
     assert_keys_show(tty, " ", "Next: apply stablehlo.compose %c");
     assert_keys_show(tty, "u", "Next: apply stablehlo.compose %b");

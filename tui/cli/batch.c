@@ -43,9 +43,11 @@ static void flush(const Output *output, Span command, Status status)
 {
     Batch *batch = (Batch *)output;
     if (batch->json) {
-        json_t *object = json_pack("{s:o, s:i, s:o, s:o, s:o}", "command", json_text(command), "status", (int)status,
-                                   "output", json_text(buffer_span(&batch->out)), "messages", json_text(buffer_span(&batch->err)),
-                                   "state", report_json_state(batch->session->history.current));
+        json_t *object =
+            json_pack("{s:o, s:i, s:o, s:o, s:o}", "command", json_text(command), "status",
+                      (int)status, "output", json_text(buffer_span(&batch->out)), "messages",
+                      json_text(buffer_span(&batch->err)), "state",
+                      report_json_state(batch->session->history.current));
         buffer_truncate(&batch->out, 0);
         buffer_truncate(&batch->err, 0);
         json_print_line(&batch->out, object);
@@ -184,7 +186,9 @@ static Status run_batch(const Arguments *arguments)
         return console_fail(STATUS_BAD_INPUT, "standard input cannot hold both the module and the "
                                               "commands; give the commands with -e or -s");
     const bool interactive = reads_commands && !arguments->json && isatty(STDIN_FILENO);
-    Batch batch = {.session = launch_session(arguments), .store = store_open(arguments->database), .json = arguments->json};
+    Batch batch = {.session = launch_session(arguments),
+                   .store = store_open(arguments->database),
+                   .json = arguments->json};
     batch.output = (Output){.out = &batch.out, .err = &batch.err, .flush = flush};
     Status status = STATUS_BAD_INPUT;
     if (start(&batch, arguments, interactive)) {

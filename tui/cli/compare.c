@@ -46,7 +46,8 @@ static Status run_compare(const Arguments *arguments)
     if (before && after) {
         Buffer out = {0};
         const RewriteOptions steps = steps_to_try(arguments);
-        status = status_of_answer((arguments->json ? compare_report_json : compare_report)(&out, before, after, &steps, console_progress()));
+        status = status_of_answer((arguments->json ? compare_report_json : compare_report)(
+            &out, before, after, &steps, console_progress()));
         console_finish(&out, STATUS_OK);
     }
     if (before)

@@ -241,7 +241,8 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
         status = id < OPTION_COUNT ? set_option(arguments, given, id, optarg)
                                    : fail_option(code, argv[optind - 1]);
     }
-    if (status == STATUS_OK && arguments->json && arguments->output && file_is_standard_output(arguments->output))
+    if (status == STATUS_OK && arguments->json && arguments->output &&
+        file_is_standard_output(arguments->output))
         status = console_fail(STATUS_BAD_INPUT, "--json takes standard output; give -o a file");
     arguments->operands = argv + optind;
     arguments->count = (size_t)(argc - optind);

@@ -51,7 +51,8 @@ static bool is_overridden(const Replay *replay, const ScriptLine *line)
     if (command && strcmp(command->name, "rules") == 0 && word_take(&rest, &name) == WORD_TAKEN) {
         const Context *given = replay->arguments->rewrite.context;
         for (size_t i = 0; i < given->files.count; i++)
-            overridden |= strcmp(basename(given->files.at[i].name), basename(buffer_text(&name))) == 0;
+            overridden |=
+                strcmp(basename(given->files.at[i].name), basename(buffer_text(&name))) == 0;
     }
     buffer_free(&name);
     return overridden;
@@ -89,7 +90,8 @@ static bool prepare(Replay *replay, const char *name)
         return true;
     replay->retarget = (Retarget){launch_session(replay->arguments), .actual = replay->session};
     replay->player.retarget = &replay->retarget;
-    return script_loads_module(&replay->script) || session_open_file(replay->session, input, &replay->err);
+    return script_loads_module(&replay->script) ||
+           session_open_file(replay->session, input, &replay->err);
 }
 
 /* Standard output may be taken by the module. */
@@ -114,7 +116,8 @@ static Status play_line(Replay *replay, const ScriptLine *given)
     Buffer cause = {0};
     Status status = STATUS_NO;
     if (player_next(&replay->player, &line, &cause))
-        status = script_run_line(replay->session, &line, &(Output){.out = &replay->out, .err = &replay->err});
+        status = script_run_line(replay->session, &line,
+                                 &(Output){.out = &replay->out, .err = &replay->err});
     else
         script_error(&replay->err, given->command.script, given->number, buffer_text(&cause));
     buffer_free(&cause);
@@ -159,7 +162,8 @@ static Status watch(Replay *replay)
     return screen_run(&(ScreenSetup){.session = replay->session,
                                      .store = replay->store,
                                      .messages = "",
-                                     .watch = &replay->player, .watch_from = player_place(&replay->player)});
+                                     .watch = &replay->player,
+                                     .watch_from = player_place(&replay->player)});
 }
 
 static void print_verdict(Buffer *out, const Replay *replay, const char *name, Status status)
@@ -186,14 +190,17 @@ static json_t *verdict_json(const Replay *replay, const char *name, Status statu
 {
     const Session *session = replay->session;
     const ScriptLine *line = replay->failed;
-    json_t *failure = line ? json_pack("{s:I, s:o}", "line", (json_int_t)line->number, "command", json_text(line->command.text))
+    json_t *failure = line ? json_pack("{s:I, s:o}", "line", (json_int_t)line->number, "command",
+                                       json_text(line->command.text))
                            : json_null();
     const size_t steps = session_is_open(session) ? session->history.steps.count - 1 : 0;
-    return json_pack("{s:o, s:i, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "script", json_text(span_of(name)),
-                     "status", (int)status, "steps", (json_int_t)steps, "not_checked", (json_int_t)session->unchecked_steps,
-                     "renamed", (json_int_t)replay->retarget.renamed, "state", report_json_state(session->history.current),
-                     "failure", failure, "output", json_text(buffer_span(&replay->out)),
-                     "messages", json_text(buffer_span(&replay->messages)));
+    return json_pack("{s:o, s:i, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "script",
+                     json_text(span_of(name)), "status", (int)status, "steps", (json_int_t)steps,
+                     "not_checked", (json_int_t)session->unchecked_steps, "renamed",
+                     (json_int_t)replay->retarget.renamed, "state",
+                     report_json_state(session->history.current), "failure", failure, "output",
+                     json_text(buffer_span(&replay->out)), "messages",
+                     json_text(buffer_span(&replay->messages)));
 }
 
 static void replay_free(Replay *replay)

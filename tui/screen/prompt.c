@@ -57,7 +57,8 @@ Status prompt_run(Session *session, Store *store, const Output *output)
         interrupted = 0;
         buffer_add_text(output->out, end == EDITOR_ACCEPTED ? "" : "\n");
         editor_remember(editor, buffer_text(&line));
-        const Status status = command_run(session, &(CommandLine){.text = buffer_span(&line)}, output);
+        const Status status =
+            command_run(session, &(CommandLine){.text = buffer_span(&line)}, output);
         if (output->flush)
             output->flush(output, buffer_span(&line), status);
     }

@@ -37,7 +37,8 @@ typedef struct Comparison {
     CheckAnswer answer;
 } Comparison;
 
-static Comparison compare_fully(Module *before, const Module *after, const RewriteOptions *steps, const Progress *progress)
+static Comparison compare_fully(Module *before, const Module *after, const RewriteOptions *steps,
+                                const Progress *progress)
 {
     Comparison all = {.pairs = pair_functions(before, after)};
     all.answer = pairs_judge(&all.pairs, CHECK_THOROUGH, progress, true);
@@ -49,7 +50,8 @@ static Comparison compare_fully(Module *before, const Module *after, const Rewri
         all.has_whole_pair |= pair_is_whole(pair);
         if (pair_is_whole(pair))
             pair_print_diff(&difference->diff, pair);
-        if (!difference->diff.length || pair->result.answer == CHECK_DIFFERENT || pair->result.interrupted)
+        if (!difference->diff.length || pair->result.answer == CHECK_DIFFERENT ||
+            pair->result.interrupted)
             continue;
         int64_t budget = left < ROUTE_BUDGET ? left : ROUTE_BUDGET;
         left -= budget;
@@ -133,17 +135,19 @@ static json_t *function_json(const Pair *pair, const Difference *difference)
     json_t *steps = json_array();
     for (size_t i = 0; i < difference->route.count; i++) {
         const PlanStep *step = &difference->route.at[i];
-        json_array_append_new(steps, json_pack("{s:o, s:o}", "pattern", json_text(span_of(step->pattern->name)),
-                                               "address", json_text(span_of(step->address))));
+        json_array_append_new(steps, json_pack("{s:o, s:o}", "pattern",
+                                               json_text(span_of(step->pattern->name)), "address",
+                                               json_text(span_of(step->address))));
     }
     Buffer name = {0};
     scope_print(&name, pair_scope(pair));
-    json_t *function = json_pack("{s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json_text(buffer_span(&name)),
-        "verdict", pair->is_judged ? check_answer_name(pair->result.answer) : NULL,
-        "detail", pair->is_judged ? json_text(span_of(pair->result.detail)) : json_null(),
-        "parting", json_text(buffer_span(&pair->parting)),
-        "before", body_cost_json(pair->bodies[SIDE_BEFORE]), "after", body_cost_json(pair->bodies[SIDE_AFTER]),
-        "steps", steps, "diff", json_text(buffer_span(&difference->diff)));
+    json_t *function = json_pack(
+        "{s:o, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json_text(buffer_span(&name)),
+        "verdict", pair->is_judged ? check_answer_name(pair->result.answer) : NULL, "detail",
+        pair->is_judged ? json_text(span_of(pair->result.detail)) : json_null(), "parting",
+        json_text(buffer_span(&pair->parting)), "before", body_cost_json(pair->bodies[SIDE_BEFORE]),
+        "after", body_cost_json(pair->bodies[SIDE_AFTER]), "steps", steps, "diff",
+        json_text(buffer_span(&difference->diff)));
     buffer_free(&name);
     return function;
 }
@@ -157,9 +161,11 @@ CheckAnswer compare_report_json(Buffer *out, Module *before, const Module *after
         json_array_append_new(functions, function_json(&all.pairs.at[i], &all.differences[i]));
     Buffer globals = {0};
     globals_print_diff(&globals, before, after);
-    json_print_line(out, json_pack("{s:s, s:o, s:o, s:o, s:o}", "verdict", check_answer_name(all.answer),
-                                   "before", cost_json(cost_under(before->root)), "after", cost_json(cost_under(after->root)),
-                                   "functions", functions, "diff", json_text(buffer_span(&globals))));
+    json_print_line(out,
+                    json_pack("{s:s, s:o, s:o, s:o, s:o}", "verdict", check_answer_name(all.answer),
+                              "before", cost_json(cost_under(before->root)), "after",
+                              cost_json(cost_under(after->root)), "functions", functions, "diff",
+                              json_text(buffer_span(&globals))));
     buffer_free(&globals);
     comparison_free(&all);
     return all.answer;

@@ -49,11 +49,27 @@ static Status run_export_script(Call *call)
     return export_and_free(call, &text);
 }
 
-static Status run_export_markdown(Call *call)
+static Status export_handout(Call *call, bool (*write)(Buffer *out, Session *session))
 {
     Buffer text = {0};
-    export_markdown(&text, call->session);
+    if (write(&text, call->session))
+        return export_and_free(call, &text);
+    buffer_free(&text);
+    return call_fail(call, STATUS_NO, "interrupted; nothing is written");
+}
+
+static Status run_export_markdown(Call *call)
+{
+    if (call->count == 1)
+        return export_handout(call, export_markdown);
+    Buffer text = {0};
+    export_short_markdown(&text, call->session);
     return export_and_free(call, &text);
+}
+
+static Status run_export_html(Call *call)
+{
+    return export_handout(call, export_html);
 }
 
 static Status run_source(Call *call)
@@ -128,12 +144,20 @@ static const Command commands[] = {
      .required = 1,
      .run = run_export_script},
     {.name = "export markdown",
+     .usage = "FILE [short]",
+     .help = "write the way to this state as a handout, or in short for a code review",
+     .topic = TOPIC_FILES,
+     .arguments = {ARG_PATH, ARG_WORD},
+     .required = 1,
+     .choices = "short",
+     .run = run_export_markdown},
+    {.name = "export html",
      .usage = "FILE",
-     .help = "write the way to this state as a handout",
+     .help = "write the way to this state as one page, to step through with the arrow keys",
      .topic = TOPIC_FILES,
      .arguments = {ARG_PATH},
      .required = 1,
-     .run = run_export_markdown},
+     .run = run_export_html},
     {.name = "replace",
      .usage = "LABEL",
      .help = "in a script: take the module on the | lines as one step",

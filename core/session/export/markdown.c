@@ -1,10 +1,12 @@
+#include "core/base/hash.h"
 #include "core/session/export/export.h"
+#include "core/session/export/walk.h"
 #include "core/session/report.h"
-#include "core/view/axes_draw.h"
-#include "core/view/diff.h"
 #include "core/view/graph/draw.h"
 
 enum { SHORTEST_FENCE = 3, DIFF_WIDTH = 160, AXES_WIDTH = 100 };
+/* Of the short form. */
+enum { MOST_LISTED_STEPS = 10, MOST_DIFF_ROWS = 30, SHORT_DIFF_WIDTH = 100 };
 
 /* The user's words must not turn into markup. */
 static void print_prose(Buffer *out, Span text)
@@ -68,41 +70,89 @@ static void print_heading(Buffer *out, const Step *step)
     }
 }
 
-static void print_change(Buffer *out, History *history)
+static void print_step(Buffer *out, History *history, const Step *last)
 {
-    Step *step = history->current;
-    Canvas diff = {0};
-    Canvas axes = {0};
-    if (step->owns_module) {
-        report_draw_difference(&diff, history, step->parent, step, DIFF_WIDTH);
-    } else {
-        diff_draw_change(&diff, &step->change, DIFF_WIDTH);
-        axes_draw_change(&axes, &step->change, AXES_WIDTH);
-    }
+    const Step *step = history->current;
+    Canvas diff = {0}, axes = {0}, graph = {0};
+    if (step->parent)
+        export_draw_change(&diff, &axes, history, DIFF_WIDTH, AXES_WIDTH);
+    if (step_stands_out(step, last))
+        graph_draw_module(&graph, step->module, NULL);
+    print_heading(out, step);
     print_fenced(out, "diff", &diff);
     print_fenced(out, "text", &axes);
-}
-
-static void print_graph(Buffer *out, const Module *module)
-{
-    Canvas graph = {0};
-    graph_draw_module(&graph, module, NULL);
     print_fenced(out, "text", &graph);
 }
 
-void export_markdown(Buffer *out, Session *session)
+bool export_markdown(Buffer *out, Session *session)
+{
+    return export_walk(out, session, print_step);
+}
+
+static const char *maker_of(const Step *step)
+{
+    return step->pattern && *step->pattern ? step->pattern : step->label;
+}
+
+/* In the order of their first use. */
+static void print_pattern_counts(Buffer *out, const Step *const *path, size_t depth)
+{
+    Map counts = {0};
+    for (size_t i = 1; i <= depth; i++)
+        map_entry(&counts, hash_span(span_of(maker_of(path[i])), 0))->number++;
+    for (size_t i = 1; i <= depth; i++) {
+        MapEntry *count = map_entry(&counts, hash_span(span_of(maker_of(path[i])), 0));
+        if (!count->number)
+            continue;
+        buffer_add_text(out, "- ");
+        print_title(out, span_of(maker_of(path[i])));
+        buffer_add_text(out, ": ");
+        buffer_add_count(out, (int64_t)count->number, "step");
+        buffer_add_char(out, '\n');
+        count->number = 0;
+    }
+    map_free(&counts);
+}
+
+static void print_net_change(Buffer *out, History *history)
+{
+    Canvas diff = {0}, shown = {0};
+    report_draw_difference(&diff, history, history->steps.at[0], history->current,
+                           SHORT_DIFF_WIDTH);
+    const int rows = int_min(canvas_height(&diff), MOST_DIFF_ROWS);
+    canvas_copy(&shown, (Rect){0, 0, canvas_width(&diff), rows}, &diff, 0, 0);
+    print_fenced(out, "diff", &shown);
+    if (rows < canvas_height(&diff))
+        buffer_printf(out, "\nThe diff has %d more lines.\n", canvas_height(&diff) - rows);
+    canvas_free(&diff);
+}
+
+void export_short_markdown(Buffer *out, Session *session)
 {
     History *history = &session->history;
-    const size_t last = history->current->depth;
+    const size_t depth = history->current->depth;
     const Step **path = history_path(history->current);
-    for (size_t i = 0; i <= last; i++) {
-        Step *step = history->steps.at[path[i]->number];
-        history_goto(history, step);
-        print_heading(out, step);
-        if (i > 0)
-            print_change(out, history);
-        if (i == 0 || i == last || step->mark || step->note)
-            print_graph(out, step->module);
+    print_title(out, span_trim(span_of(path[0]->label)));
+    buffer_add_text(out, ": from ");
+    report_cost(out, path[0]->cost);
+    buffer_add_text(out, " to ");
+    report_cost(out, path[depth]->cost);
+    buffer_add_text(out, ", in ");
+    buffer_add_count(out, (int64_t)depth, "step");
+    buffer_add_text(out, depth ? ".\n\n" : ".\n");
+    if (depth > MOST_LISTED_STEPS)
+        print_pattern_counts(out, path, depth);
+    for (size_t i = 1; i <= depth && depth <= MOST_LISTED_STEPS; i++) {
+        buffer_printf(out, "%zu. ", i);
+        print_title(out, span_of(path[i]->label));
+        buffer_add_char(out, '\n');
     }
+    for (size_t i = 0; i <= depth; i++)
+        if (path[i]->note) {
+            buffer_printf(out, "\nAt step %zu: ", i);
+            print_prose(out, span_of(path[i]->note));
+            buffer_add_char(out, '\n');
+        }
+    print_net_change(out, history);
     free(path);
 }

@@ -1,6 +1,6 @@
-/* Each op gets hashes of its traits. Sets of traits are tried from the most telling to the least, and
- * the first that singles out an op decides. Attributes other than a permutation play no part, as each
- * tool prints them in its own way. */
+/* Each op gets hashes of its traits. Sets of traits are tried from the most telling to the least,
+ * and the first that singles out an op decides. Attributes other than a permutation play no part,
+ * as each tool prints them in its own way. */
 #include "core/session/replay/counterpart.h"
 
 #include "core/base/hash.h"
@@ -8,8 +8,8 @@
 #include "core/text/location.h"
 
 typedef enum Trait {
-    LOCAL,      /* its name and permutation, and those of its operands' producers */
-    LOCATION,   /* 0 if it has none */
+    LOCAL,    /* its name and permutation, and those of its operands' producers */
+    LOCATION, /* 0 if it has none */
     FUNCTION,
     SHAPE,
     UPSTREAM,   /* all that it is computed from */
@@ -45,8 +45,8 @@ typedef struct Entry {
 } Entry;
 
 typedef struct Side {
-    VEC(Entry) entries; /* in source order */
-    Map places;         /* an op's index there, or an argument's in its block; from 1 */
+    VEC(Entry) entries;          /* in source order */
+    Map places;                  /* an op's index there, or an argument's in its block; from 1 */
     Map groups[COUNT_OF(tiers)]; /* from a key to an OpList; filled when first asked for */
     Arena arena;
 } Side;
@@ -84,7 +84,8 @@ static uint64_t hash_producers(const Side *side, const Entry *entry, Trait trait
     for (size_t i = 0; i < entry->op->operand_count; i++) {
         const Value *value = op_operand(entry->op, i);
         const Entry *producer = entry_of(side, value->op);
-        const MapEntry *input = trait == UPSTREAM ? map_find(&side->places, POINTER_KEY(value)) : NULL;
+        const MapEntry *input =
+            trait == UPSTREAM ? map_find(&side->places, POINTER_KEY(value)) : NULL;
         if (producer)
             hash = hash_mix(hash, trait == LOCAL ? producer->label : producer->traits[trait]);
         else
@@ -129,7 +130,8 @@ static void survey(Side *side, const Module *module)
 {
     Buffer scratch = {0};
     for (size_t i = 0; i < module->scopes.count; i++)
-        number_inputs(side, module->scopes.at[i]->undefined.at, module->scopes.at[i]->undefined.count);
+        number_inputs(side, module->scopes.at[i]->undefined.at,
+                      module->scopes.at[i]->undefined.count);
     FOR_EACH_OP_UNDER (op, module->root) {
         if (op == block_first(op->block))
             number_inputs(side, op->block->arguments, op->block->argument_count);
@@ -218,7 +220,8 @@ void counterparts_find(Counterparts *counterparts, const Op *op, OpList *found)
         const OpList *candidates = group_of(&counterparts->actual, tier, key);
         /* Twins that are as many on both sides are taken to keep their order. */
         Op *match = twins && candidates && twins->count == candidates->count
-                        ? candidates->at[index_in(twins, op)] : NULL;
+                        ? candidates->at[index_in(twins, op)]
+                        : NULL;
         if (match && by_location && twins->count > 1) {
             paired = match;
         } else if (match && (!rivals || index_in(rivals, match) < rivals->count)) {

@@ -19,8 +19,10 @@ bool script_loads_module(const Script *script)
 /* Where the last line left the session; NULL if that history has gone, or before the first line. */
 static const Step *expected_step(const Player *player)
 {
-    const bool is_known = player->next > player->first && player->openings == player->session->openings;
-    return is_known ? player->session->history.steps.at[player->reached.at[player->next - 1]] : NULL;
+    const bool is_known =
+        player->next > player->first && player->openings == player->session->openings;
+    return is_known ? player->session->history.steps.at[player->reached.at[player->next - 1]]
+                    : NULL;
 }
 
 /* Lines that left the state as it was, such as notes, are not played twice. */
@@ -56,7 +58,8 @@ static bool is_anticipated(const Player *player)
     Span rest;
     return !player->retarget && current->parent && player->next == player->reached.count &&
            player->next < player->script->lines.count && current->parent == expected_step(player) &&
-           is_command(&player->script->lines.at[player->next], "apply", &rest) && span_is(rest, current->label);
+           is_command(&player->script->lines.at[player->next], "apply", &rest) &&
+           span_is(rest, current->label);
 }
 
 size_t player_place(const Player *player)
@@ -101,7 +104,9 @@ static const Step *resume(Player *player)
     } else {
         return expected_step(player);
     }
-    return player->next < player->reached.count ? history->steps.at[player->reached.at[player->next++]] : NULL;
+    return player->next < player->reached.count
+               ? history->steps.at[player->reached.at[player->next++]]
+               : NULL;
 }
 
 /* Steps made by hand take numbers that the script means for its own. */

@@ -8,7 +8,8 @@ enum { MOST_NAMED_RIVALS = 6 };
 static void find_live(Retarget *retarget, const Op *op, OpList *found)
 {
     Op *made = map_get(&retarget->made, POINTER_KEY(op));
-    Counterparts *counterparts = map_get(&retarget->counterparts, POINTER_KEY(op_scope(op)->module));
+    Counterparts *counterparts =
+        map_get(&retarget->counterparts, POINTER_KEY(op_scope(op)->module));
     if (made)
         VEC_PUSH(*found, made);
     else if (counterparts)
@@ -42,7 +43,8 @@ static void explain(Buffer *error, Span address, const Op *op, const OpList *riv
         buffer_printf(error, " or %zu more", rivals->count - MOST_NAMED_RIVALS);
 }
 
-/* After a renumbering the old name is some other op's, so it counts only where structure is silent. */
+/* After a renumbering the old name is some other op's, so it counts only where structure is silent.
+ */
 static bool name_fits(const Op *named, const Op *op, const OpList *rivals)
 {
     for (size_t i = 0; i < rivals->count; i++)
@@ -56,8 +58,10 @@ static bool map_address(void *context, Span address, Buffer *out)
     Retarget *retarget = context;
     Buffer ignored = {0};
     const bool is_known = !retarget->is_lost && session_is_open(retarget->recorded);
-    const Op *op = is_known ? address_find(session_module(retarget->recorded), address, NULL, &ignored) : NULL;
-    const Op *named = op ? address_find(session_module(retarget->actual), address, NULL, &ignored) : NULL;
+    const Op *op =
+        is_known ? address_find(session_module(retarget->recorded), address, NULL, &ignored) : NULL;
+    const Op *named =
+        op ? address_find(session_module(retarget->actual), address, NULL, &ignored) : NULL;
     buffer_free(&ignored);
     OpList found = {0};
     if (op)
@@ -95,7 +99,8 @@ static Op *next_inserted(const Change *change, size_t *at)
 static void pair_new_ops(Retarget *retarget, const Step *recorded, const Step *actual)
 {
     size_t i = 0, k = 0;
-    for (Op *a, *b; (a = next_inserted(&recorded->change, &i)) && (b = next_inserted(&actual->change, &k));)
+    for (Op *a, *b;
+         (a = next_inserted(&recorded->change, &i)) && (b = next_inserted(&actual->change, &k));)
         if (span_equal(op_name(a), op_name(b)))
             map_entry(&retarget->made, POINTER_KEY(a))->pointer = b;
 }
@@ -122,8 +127,10 @@ static void pair_steps(Retarget *retarget, size_t first_recorded)
             pair_new_ops(retarget, a, b);
     }
     const Step *a = recorded->current, *b = actual->current;
-    if (a && b && a->owns_module && b->owns_module && !map_find(&retarget->counterparts, POINTER_KEY(a->module)))
-        map_entry(&retarget->counterparts, POINTER_KEY(a->module))->pointer = counterparts_create(a->module, b->module);
+    if (a && b && a->owns_module && b->owns_module &&
+        !map_find(&retarget->counterparts, POINTER_KEY(a->module)))
+        map_entry(&retarget->counterparts, POINTER_KEY(a->module))->pointer =
+            counterparts_create(a->module, b->module);
 }
 
 void retarget_follow(Retarget *retarget, const CommandLine *line)
@@ -131,8 +138,9 @@ void retarget_follow(Retarget *retarget, const CommandLine *line)
     Session *recorded = retarget->recorded;
     const Command *command = command_find(line->text, &(Span){0});
     const bool reads = command && span_is_any(span_of(command->name), "load|rules");
-    const bool matters = reads || retarget->actual->version != retarget->actual_version ||
-                         (command && (command->topic == TOPIC_CHOOSE || command->topic == TOPIC_MOVE));
+    const bool matters =
+        reads || retarget->actual->version != retarget->actual_version ||
+        (command && (command->topic == TOPIC_CHOOSE || command->topic == TOPIC_MOVE));
     if (retarget->is_lost || !matters)
         return;
     const uint64_t openings = recorded->openings;
@@ -140,7 +148,8 @@ void retarget_follow(Retarget *retarget, const CommandLine *line)
     Buffer ignored = {0};
     recorded->sealed = !reads;
     recorded->check_steps = false;
-    retarget->is_lost = command_probe(recorded, line, &(Output){.out = &ignored, .err = &ignored}) != STATUS_OK;
+    retarget->is_lost =
+        command_probe(recorded, line, &(Output){.out = &ignored, .err = &ignored}) != STATUS_OK;
     buffer_free(&ignored);
     if (recorded->openings != openings) {
         forget_modules(retarget);

@@ -1,5 +1,5 @@
-/* Carries a script's addresses over to another input. The script also runs on its own module, out of
- * sight, so that each address can be resolved there and its op looked for in the other. */
+/* Carries a script's addresses over to another input. The script also runs on its own module, out
+ * of sight, so that each address can be resolved there and its op looked for in the other. */
 #pragma once
 
 #include "core/session/replay/counterpart.h"
@@ -11,7 +11,7 @@ typedef struct Retarget {
     size_t renamed; /* how many addresses it has changed */
 
     /* Private. */
-    bool is_lost; /* the script has failed on its own module, so names are all that is left */
+    bool is_lost;     /* the script has failed on its own module, so names are all that is left */
     Map counterparts; /* by recorded module */
     Map made;         /* from an op that a recorded step made to the one that the actual step did */
     size_t actual_steps;

@@ -5,12 +5,15 @@
 
 #define RUN(...) PROGRAM_RUN(*state, .arguments = WORDS(__VA_ARGS__))
 #define CUBE "tensor<3x3x3xf32>"
-#define AT(result, operand, axes, location) \
-    "  %" result " = stablehlo.transpose %" operand ", dims = [" axes "] : (" CUBE ") -> " CUBE location "\n"
+#define AT(result, operand, axes, location)                                                        \
+    "  %" result " = stablehlo.transpose %" operand ", dims = [" axes "] : (" CUBE                 \
+    ") -> " CUBE location "\n"
 #define T(result, operand, axes) AT(result, operand, axes, "")
-#define THERE_AND_BACK(first, second, operand) T(first, operand, "1, 2, 0") T(second, first, "2, 0, 1")
+#define THERE_AND_BACK(first, second, operand)                                                     \
+    T(first, operand, "1, 2, 0") T(second, first, "2, 0, 1")
 #define OP(result, name, operand) "  %" result " = stablehlo." name " %" operand " : " CUBE "\n"
-#define FUNCTION(body, results) "func.func @f(%x: " CUBE ", %y: " CUBE ") {\n" body "  my.use " results "\n  return\n}\n"
+#define FUNCTION(body, results)                                                                    \
+    "func.func @f(%x: " CUBE ", %y: " CUBE ") {\n" body "  my.use " results "\n  return\n}\n"
 
 static void record(void **state, const char *module, const char *commands)
 {
@@ -27,52 +30,75 @@ static ProgramResult replayed_on(void **state, const char *module)
 
 static void an_expectation_guards_a_renumbered_module(void **state)
 {
-    record(state, FUNCTION(THERE_AND_BACK("0", "1", "x") OP("2", "abs", "1") THERE_AND_BACK("3", "4", "2"), "%4"),
+    record(state,
+           FUNCTION(THERE_AND_BACK("0", "1", "x") OP("2", "abs", "1") THERE_AND_BACK("3", "4", "2"),
+                    "%4"),
            "expect match stablehlo.compose %4\nrun\nexpect transposes 0\n");
     /* Every old name is now another op's. */
-    ProgramResult result = replayed_on(state, FUNCTION(THERE_AND_BACK("3", "4", "x") OP("0", "abs", "4") THERE_AND_BACK("1", "2", "0"), "%2"));
+    ProgramResult result =
+        replayed_on(state, FUNCTION(THERE_AND_BACK("3", "4", "x") OP("0", "abs", "4")
+                                        THERE_AND_BACK("1", "2", "0"),
+                                    "%2"));
     assert_int_equal(result.status, 0);
     assert_contains(result.out, "%0 = stablehlo.abs %x");
     assert_contains(result.err, "found under other names");
-    result = replayed_on(state, FUNCTION(THERE_AND_BACK("3", "4", "x") OP("0", "abs", "4") THERE_AND_BACK("1", "2", "0") T("9", "y", "1, 2, 0"), "%2, %9"));
+    result = replayed_on(state, FUNCTION(THERE_AND_BACK("3", "4", "x") OP("0", "abs", "4")
+                                             THERE_AND_BACK("1", "2", "0") T("9", "y", "1, 2, 0"),
+                                         "%2, %9"));
     assert_int_equal(result.status, 1);
     assert_contains(result.err, "expected 0 transposes, found 1");
 }
 
 static void structure_outranks_a_name_that_now_means_a_twin(void **state)
 {
-    record(state, FUNCTION(THERE_AND_BACK("0", "1", "x") THERE_AND_BACK("2", "3", "y"), "%1, %3"), "apply stablehlo.compose %1\n");
-    const char *out = replayed_on(state, FUNCTION(THERE_AND_BACK("0", "1", "y") THERE_AND_BACK("2", "3", "x"), "%3, %1")).out;
+    record(state, FUNCTION(THERE_AND_BACK("0", "1", "x") THERE_AND_BACK("2", "3", "y"), "%1, %3"),
+           "apply stablehlo.compose %1\n");
+    const char *out =
+        replayed_on(state,
+                    FUNCTION(THERE_AND_BACK("0", "1", "y") THERE_AND_BACK("2", "3", "x"), "%3, %1"))
+            .out;
     assert_contains(out, "%3 = stablehlo.transpose %x, dims = [0, 1, 2]");
     assert_contains(out, "%1 = stablehlo.transpose %0");
 }
 
-#define LAYER(first, second, name) T(first, "x", "1, 2, 0") AT(second, first, "2, 0, 1", " loc(\"" name "\")")
+#define LAYER(first, second, name)                                                                 \
+    T(first, "x", "1, 2, 0") AT(second, first, "2, 0, 1", " loc(\"" name "\")")
 
 static void a_location_tells_twins_apart_and_else_they_are_ambiguous(void **state)
 {
     record(state, FUNCTION(LAYER("a", "b", "conv2"), "%b"), "apply stablehlo.compose %b\n");
-    assert_contains(replayed_on(state, FUNCTION(LAYER("0", "1", "conv1") LAYER("2", "3", "conv2"), "%1, %3")).out,
-                    "%3 = stablehlo.transpose %x, dims = [0, 1, 2]");
-    ProgramResult result = replayed_on(state, FUNCTION(THERE_AND_BACK("0", "1", "x") THERE_AND_BACK("2", "3", "x"), "%1, %3"));
+    assert_contains(
+        replayed_on(state, FUNCTION(LAYER("0", "1", "conv1") LAYER("2", "3", "conv2"), "%1, %3"))
+            .out,
+        "%3 = stablehlo.transpose %x, dims = [0, 1, 2]");
+    ProgramResult result = replayed_on(
+        state, FUNCTION(THERE_AND_BACK("0", "1", "x") THERE_AND_BACK("2", "3", "x"), "%1, %3"));
     assert_int_equal(result.status, 1);
-    assert_contains(result.err, "%b, the recorded stablehlo.transpose from conv2, is ambiguous in this input: it may be %1 or %3");
+    assert_contains(result.err, "%b, the recorded stablehlo.transpose from conv2, is ambiguous in "
+                                "this input: it may be %1 or %3");
     result = replayed_on(state, FUNCTION(T("0", "x", "1, 0, 2") T("1", "0", "1, 0, 2"), "%1"));
     assert_contains(result.err, "has no counterpart in this input");
 }
 
 static void ops_that_steps_make_are_followed_across_branches(void **state)
 {
-    record(state, FUNCTION(T("a", "x", "1, 2, 0") OP("b", "abs", "a") OP("c", "negate", "b") T("d", "c", "2, 0, 1"), "%d"),
+    record(state,
+           FUNCTION(T("a", "x", "1, 2, 0") OP("b", "abs", "a") OP("c", "negate", "b")
+                        T("d", "c", "2, 0, 1"),
+                    "%d"),
            "use sink\nstep\nundo\nuse hoist\nrun\ngoto 1\nuse sink\nrun\nexpect transposes 0\n");
-    const ProgramResult result = replayed_on(state, FUNCTION(OP("0", "exponential", "x") T("1", "0", "1, 2, 0") OP("2", "abs", "1") OP("3", "negate", "2") T("4", "3", "2, 0, 1"), "%4"));
+    const ProgramResult result = replayed_on(
+        state, FUNCTION(OP("0", "exponential", "x") T("1", "0", "1, 2, 0") OP("2", "abs", "1")
+                            OP("3", "negate", "2") T("4", "3", "2, 0, 1"),
+                        "%4"));
     assert_int_equal(result.status, 0);
     assert_lacks(result.out, "transpose");
 }
 
 static void the_example_script_replays_as_it_is(void **state)
 {
-    assert_contains(RUN("replay", PERMSCOPE_SOURCE_DIR "/share/examples/tour.script").out, "ends with 0 transposes");
+    assert_contains(RUN("replay", PERMSCOPE_SOURCE_DIR "/share/examples/tour.script").out,
+                    "ends with 0 transposes");
 }
 
 /* Takes the first line off `*lines`. */
@@ -90,18 +116,22 @@ static void batch_gives_an_object_for_each_command(void **state)
 {
     folder_write(*state, "m", FUNCTION(THERE_AND_BACK("0", "1", "x"), "%1"));
     folder_write(*state, "s", "run\necho caf\xE9\n");
-    const ProgramResult result = RUN("batch", "m", "--json", "-s", "s", "-e", "expect transposes 1", "-e", "print");
+    const ProgramResult result =
+        RUN("batch", "m", "--json", "-s", "s", "-e", "expect transposes 1", "-e", "print");
     assert_int_equal(result.status, 1);
     assert_string_equal(result.err, "");
     static const struct {
         const char *command, *output;
         int status;
-    } expected[] = {{"run", "", 0}, {"echo caf\\xE9", "caf\\xE9\n", 0}, {"expect transposes 1", "", 1}};
+    } expected[] = {
+        {"run", "", 0}, {"echo caf\\xE9", "caf\\xE9\n", 0}, {"expect transposes 1", "", 1}};
     const char *lines = result.out, *command, *output;
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         json_t *object = take_object(&lines);
         int status, step;
-        assert_int_equal(json_unpack(object, "{s:s, s:s, s:i, s:{s:i}}", "command", &command, "output", &output, "status", &status, "state", "step", &step), 0);
+        assert_int_equal(json_unpack(object, "{s:s, s:s, s:i, s:{s:i}}", "command", &command,
+                                     "output", &output, "status", &status, "state", "step", &step),
+                         0);
         assert_string_equal(command, expected[i].command);
         assert_string_equal(output, expected[i].output);
         assert_int_equal(status, expected[i].status);
@@ -123,8 +153,11 @@ static void replay_gives_an_object_for_each_script(void **state)
     assert_string_equal(lines, "");
     int steps, line, bytes, status;
     assert_int_equal(json_unpack(objects[0], "{s:i, s:n}", "steps", &steps, "failure") |
-                     json_unpack(objects[1], "{s:{s:i}, s:{s:i}, s:s, s:s}", "failure", "line", &line, "state", "bytes", &bytes, "messages", &messages, "output", &output) |
-                     json_unpack(objects[2], "{s:i, s:n}", "status", &status, "state"), 0);
+                         json_unpack(objects[1], "{s:{s:i}, s:{s:i}, s:s, s:s}", "failure", "line",
+                                     &line, "state", "bytes", &bytes, "messages", &messages,
+                                     "output", &output) |
+                         json_unpack(objects[2], "{s:i, s:n}", "status", &status, "state"),
+                     0);
     assert_int_equal(steps, 2);
     assert_int_equal(line, 3);
     assert_int_equal(bytes, 216);
@@ -135,7 +168,8 @@ static void replay_gives_an_object_for_each_script(void **state)
         json_decref(objects[i]);
 }
 
-#define RETURNING(body, result) "func.func @f(%x: " CUBE ") -> " CUBE " {\n" body "  return " result " : " CUBE "\n}\n"
+#define RETURNING(body, result)                                                                    \
+    "func.func @f(%x: " CUBE ") -> " CUBE " {\n" body "  return " result " : " CUBE "\n}\n"
 
 static void compare_gives_the_verdict_and_the_steps(void **state)
 {
@@ -145,8 +179,10 @@ static void compare_gives_the_verdict_and_the_steps(void **state)
     const char *lines = RUN("compare", "--json", "a", "b").out, *verdict, *pattern;
     json_t *object = take_object(&lines);
     int before, after;
-    assert_int_equal(json_unpack(object, "{s:s, s:{s:i}, s:{s:i}, s:[{s:[{s:s}]}]}", "verdict", &verdict, "before", "transposes", &before,
-                                 "after", "transposes", &after, "functions", "steps", "pattern", &pattern), 0);
+    assert_int_equal(json_unpack(object, "{s:s, s:{s:i}, s:{s:i}, s:[{s:[{s:s}]}]}", "verdict",
+                                 &verdict, "before", "transposes", &before, "after", "transposes",
+                                 &after, "functions", "steps", "pattern", &pattern),
+                     0);
     assert_string_equal(verdict, "equal");
     assert_string_equal(pattern, "stablehlo.compose");
     assert_int_equal(before, 2);

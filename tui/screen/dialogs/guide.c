@@ -43,7 +43,8 @@ static void prepare_next(Screen *screen)
     Span rest = {0}, name = {0};
     while (next_is(screen, "note|mark", &rest) && play_line(screen) == STATUS_OK)
         continue;
-    if (!next_is(screen, "apply", &rest) || screen->setup->watch->input || !span_split(&rest, ' ', &name))
+    if (!next_is(screen, "apply", &rest) || screen->setup->watch->input ||
+        !span_split(&rest, ' ', &name))
         return;
     Buffer error = {0};
     const Candidate next = {pattern_find(screen->session->options.context, name, NULL),
@@ -79,7 +80,7 @@ void guide_draw(const Screen *screen, Canvas *strip, int width)
     if (line)
         canvas_printf(strip, INK_PLAIN, "%.*s  (%zu of %zu)", SPAN_ARG(line->command.text),
                       player_place(player) + 1 - screen->setup->watch_from,
-player->script->lines.count - screen->setup->watch_from);
+                      player->script->lines.count - screen->setup->watch_from);
     canvas_text(strip, INK_PLAIN, "\n");
     const char *note = screen->session->history.current->note;
     if (note)
