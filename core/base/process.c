@@ -4,14 +4,20 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
 
-enum { POLL_MILLISECONDS = 20, CHUNK_BYTES = 1 << 16, MOST_MESSAGE_BYTES = 1 << 20 };
+enum {
+    POLL_MILLISECONDS = 20,
+    CHUNK_BYTES = 1 << 16,
+    PIPE_BYTES = 1 << 20,
+    MOST_MESSAGE_BYTES = 1 << 20,
+    SHELL_SIGNAL_BASE = 128,
+};
 
 /* A file and not a pipe, so that a command that does not read it all cannot raise SIGPIPE here. */
 static int open_input(Span input)
@@ -28,100 +34,168 @@ static int open_input(Span input)
     return file;
 }
 
-/* In a session of its own it cannot touch the terminal, and it can be killed with its children. */
-static int spawn_shell(const char *command, const int streams[3], pid_t *child)
+/* Returns only on failure. */
+static void become(const char *const *words, const int streams[3])
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawn_file_actions_init(&actions);
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int i = 0; i < 3; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    const char *const words[] = {"sh", "-c", command, NULL};
-    const int error =
-        posix_spawn(child, "/bin/sh", &actions, &attributes, (char *const *)words, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+        dup2(streams[i], i);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execvp(words[0], (char *const *)words);
+}
+
+/* posix_spawn cannot tie a child's life to its parent's. Returns an errno value. */
+static int spawn(const char *const *words, const int streams[3], pid_t *child)
+{
+    int report[2];
+    if (pipe2(report, O_CLOEXEC))
+        return errno;
+    const pid_t id = fork();
+    if (id == 0) {
+        become(words, streams);
+        _exit(write(report[1], &errno, sizeof errno) > 0);
+    }
+    int error = id < 0 ? errno : 0;
+    close(report[1]);
+    while (read(report[0], &error, sizeof error) < 0 && errno == EINTR)
+        continue;
+    close(report[0]);
+    if (error && id > 0)
+        waitpid(id, NULL, 0);
+    *child = error ? 0 : id;
     return error;
 }
 
-static void read_some(struct pollfd *stream, Buffer *text)
+static void close_stream(int *stream)
 {
-    char chunk[CHUNK_BYTES];
-    const ssize_t count = read(stream->fd, chunk, sizeof chunk);
-    if (count > 0)
-        buffer_add(text, (Span){chunk, (size_t)count});
-    else if (count == 0 || errno != EINTR)
-        stream->fd = -1;
+    if (*stream >= 0)
+        close(*stream);
+    *stream = -1;
 }
 
-/* Returns the child's wait status. What it leaves running may keep the streams open, so its own
- * end counts once they have gone quiet. */
-static int collect(pid_t child, struct pollfd streams[2], const Progress *progress,
-                   ProcessResult *result)
+static void note_end(Process *process)
 {
-    int status = 0;
-    for (;;) {
-        const bool closed = streams[0].fd < 0 && streams[1].fd < 0;
-        const int ready = poll(streams, 2, closed ? 1 : POLL_MILLISECONDS);
-        if (ready == 0 && waitpid(child, &status, WNOHANG) != 0)
-            break;
-        for (int i = 0; ready > 0 && i < 2; i++)
-            if (streams[i].revents)
-                read_some(&streams[i], i ? &result->err : &result->out);
-        if (result->err.length > MOST_MESSAGE_BYTES)
-            buffer_truncate(&result->err, MOST_MESSAGE_BYTES);
-        const bool too_long = result->out.length > MAX_INPUT_BYTES;
-        if (too_long || !progress_continues(progress, "waiting for the command", 0, 0)) {
-            buffer_add_text(&result->failure,
-                            too_long ? "printed more than 2 GiB" : "was interrupted");
-            kill(-child, SIGKILL);
-            waitpid(child, &status, 0);
-            return status;
-        }
-    }
-    /* What it wrote between the last poll and its end. */
-    for (int i = 0; i < 2; i++)
-        if (poll(&streams[i], 1, 0) > 0)
-            read_some(&streams[i], i ? &result->err : &result->out);
-    return status;
+    close_stream(&process->streams[0]);
+    close_stream(&process->streams[1]);
+    process->id = 0;
 }
 
-ProcessResult process_filter(const char *command, Span input, const Progress *progress)
+Process process_start(const char *const *words, Span input)
 {
-    ProcessResult result = {0};
+    Process process = {0};
     int out[2] = {-1, -1}, err[2] = {-1, -1};
-    const int in = open_input(input);
-    pid_t child = 0;
+    int in = open_input(input);
     const int error = in < 0 || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC)
                           ? errno
-                          : spawn_shell(command, (const int[]){in, out[1], err[1]}, &child);
-    close(in);
-    close(out[1]);
-    close(err[1]);
-    struct pollfd streams[2] = {{out[0], POLLIN, 0}, {err[0], POLLIN, 0}};
-    const int status = child > 0 ? collect(child, streams, progress, &result) : 0;
-    close(out[0]);
-    close(err[0]);
-    if (child <= 0)
-        buffer_printf(&result.failure, "could not be started: %s", strerror(error));
-    else if (!result.failure.length && WIFSIGNALED(status))
-        buffer_printf(&result.failure, "was ended by signal %d", WTERMSIG(status));
-    else if (!result.failure.length && WEXITSTATUS(status))
-        buffer_printf(&result.failure, "ended with status %d", WEXITSTATUS(status));
-    return result;
+                          : spawn(words, (const int[]){in, out[1], err[1]}, &process.id);
+    close_stream(&in);
+    close_stream(&out[1]);
+    close_stream(&err[1]);
+    process.streams[0] = out[0];
+    process.streams[1] = err[0];
+    if (!process.id) {
+        buffer_printf(&process.failure, "could not be started: %s", strerror(error));
+        note_end(&process);
+        return process;
+    }
+    fcntl(out[0], F_SETPIPE_SZ, PIPE_BYTES);
+    fcntl(out[0], F_SETFL, O_NONBLOCK);
+    fcntl(err[0], F_SETFL, O_NONBLOCK);
+    return process;
 }
 
-void process_result_free(ProcessResult *result)
+/* At most what a pipe holds, since a writer may never pause. */
+static void read_stream(int *stream, Buffer *text)
 {
-    buffer_free(&result->out);
-    buffer_free(&result->err);
-    buffer_free(&result->failure);
+    char chunk[CHUNK_BYTES];
+    for (size_t taken = 0; *stream >= 0 && taken <= PIPE_BYTES; taken += sizeof chunk) {
+        const ssize_t count = read(*stream, chunk, sizeof chunk);
+        if (count < 0 && (errno == EAGAIN || errno == EINTR))
+            return;
+        if (count > 0)
+            buffer_add(text, (Span){chunk, (size_t)count});
+        else
+            close_stream(stream);
+    }
+}
+
+static void describe_status(Process *process, int status)
+{
+    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    process->crashed =
+        WIFSIGNALED(status) || (code > SHELL_SIGNAL_BASE && code < SHELL_SIGNAL_BASE + NSIG);
+    if (WIFSIGNALED(status))
+        buffer_printf(&process->failure, "was ended by signal %d", WTERMSIG(status));
+    else if (code)
+        buffer_printf(&process->failure, "ended with status %d", code);
+}
+
+/* What it leaves running may keep the streams open, so its own end is what counts. */
+static void attend(Process *process)
+{
+    int status = 0;
+    const bool ended = waitpid(process->id, &status, WNOHANG) != 0;
+    read_stream(&process->streams[0], &process->out);
+    read_stream(&process->streams[1], &process->err);
+    if (process->err.length > MOST_MESSAGE_BYTES)
+        buffer_truncate(&process->err, MOST_MESSAGE_BYTES);
+    if (ended) {
+        describe_status(process, status);
+        note_end(process);
+    } else if (process->out.length > MAX_INPUT_BYTES) {
+        process_stop(process, "printed more than 2 GiB");
+    }
+}
+
+void processes_attend(Process *const *processes, size_t count, int milliseconds)
+{
+    VEC(struct pollfd) streams = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Process *process = processes[i];
+        for (size_t k = 0; process->id && k < 2; k++)
+            VEC_PUSH(streams, (struct pollfd){process->streams[k], POLLIN, 0});
+        if (process->id && process->streams[0] < 0 && process->streams[1] < 0)
+            milliseconds = milliseconds > 0;
+    }
+    if (streams.count)
+        poll(streams.at, streams.count, milliseconds);
+    VEC_FREE(streams);
+    for (size_t i = 0; i < count; i++)
+        if (processes[i]->id)
+            attend(processes[i]);
+}
+
+void process_stop(Process *process, const char *failure)
+{
+    if (!process->id)
+        return;
+    kill(-process->id, SIGKILL);
+    while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    buffer_add_text(&process->failure, failure);
+    note_end(process);
+}
+
+void process_free(Process *process)
+{
+    process_stop(process, "");
+    buffer_free(&process->out);
+    buffer_free(&process->err);
+    buffer_free(&process->failure);
+}
+
+Process process_filter(const char *command, Span input, const Progress *progress)
+{
+    Process process = process_start((const char *const[]){"/bin/sh", "-c", command, NULL}, input);
+    while (process.id) {
+        processes_attend((Process *const[]){&process}, 1, POLL_MILLISECONDS);
+        if (!progress_continues(progress, "waiting for the command", 0, 0))
+            process_stop(&process, "was interrupted");
+    }
+    return process;
 }

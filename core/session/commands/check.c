@@ -72,7 +72,7 @@ static Status expect_equal(Call *call)
 }
 
 /* NULL, with the error written, unless the tool succeeds and prints a module. */
-static Module *read_tool_output(Call *call, ProcessResult *tool)
+static Module *read_tool_output(Call *call, Process *tool)
 {
     const Module *before = session_module(call->session);
     const char *command = call->words[0].data;
@@ -102,10 +102,10 @@ static Status run_pipe(Call *call)
     Session *session = call->session;
     Buffer input = {0};
     print_module(&input, session_module(session));
-    ProcessResult tool =
+    Process tool =
         process_filter(call->words[0].data, buffer_span(&input), session->progress);
     Module *module = read_tool_output(call, &tool);
-    process_result_free(&tool);
+    process_free(&tool);
     buffer_free(&input);
     if (!module)
         return STATUS_NO;

@@ -102,10 +102,10 @@ static void an_interrupted_tool_is_ended(void **state)
 {
     Buffer command = {0};
     buffer_printf(&command, "touch %s; sleep 1000", folder_path(*state, "started"));
-    ProcessResult result =
+    Process result =
         process_filter(buffer_text(&command), SPAN(""), &(Progress){has_not_started, *state});
     assert_string_equal(buffer_text(&result.failure), "was interrupted");
-    process_result_free(&result);
+    process_free(&result);
     buffer_free(&command);
 }
 
@@ -114,9 +114,9 @@ TEST(a_long_text_passes_through_a_tool_whole)
     Buffer text = {0};
     for (int i = 0; i < 100000; i++)
         buffer_printf(&text, "line %d\n", i);
-    ProcessResult result = process_filter("cat", buffer_span(&text), NULL);
+    Process result = process_filter("cat", buffer_span(&text), NULL);
     assert_true(span_equal(buffer_span(&result.out), buffer_span(&text)));
-    process_result_free(&result);
+    process_free(&result);
     buffer_free(&text);
 }
 
