@@ -31,6 +31,13 @@ const Breakpoint *breakpoints_add_op(Breakpoints *breakpoints, const Op *op)
     return add(breakpoints, &(Breakpoint){.on_address = true}, &address);
 }
 
+const Breakpoint *breakpoints_add_name(Breakpoints *breakpoints, Span name)
+{
+    Buffer target = {0};
+    buffer_add(&target, name);
+    return add(breakpoints, &(Breakpoint){0}, &target);
+}
+
 const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, const Context *context,
                                            Span list, Buffer *error)
 {
@@ -38,9 +45,7 @@ const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, const Conte
     if (!patterns_choose(context, list, &chosen, error))
         return NULL;
     VEC_FREE(chosen);
-    Buffer target = {0};
-    buffer_add(&target, list);
-    return add(breakpoints, &(Breakpoint){0}, &target);
+    return breakpoints_add_name(breakpoints, list);
 }
 
 static bool watches_ops(const Breakpoints *breakpoints)

@@ -20,6 +20,8 @@ const Breakpoint *breakpoints_add_op(Breakpoints *breakpoints, const Op *op);
 /* NULL, with `error`, if patterns_choose refuses the list. */
 const Breakpoint *breakpoints_add_patterns(Breakpoints *breakpoints, const Context *context,
                                            Span list, Buffer *error);
+/* For a pattern or pass of an outside tool. */
+const Breakpoint *breakpoints_add_name(Breakpoints *breakpoints, Span name);
 /* These give NULL when there is none. */
 const Breakpoint *breakpoints_on_op(const Breakpoints *breakpoints, const Op *op);
 const Breakpoint *breakpoints_on_pattern(const Breakpoints *breakpoints, const Pattern *pattern);

@@ -8,6 +8,8 @@ typedef struct LitTest {
     /* Words for `permscope opt`, which must be safe in a shell; used when `script` is empty. */
     Span options;
     Span script; /* commands for `permscope batch` that end by printing `output` */
+    Span command; /* of an outside tool, quoted for a shell; it takes the place of both */
+    Span remark; /* lines for a comment */
     bool split;
 } LitTest;
 

@@ -32,9 +32,19 @@ static bool next_line(Span *rest, bool split, Span *line)
     return false;
 }
 
+static void print_tool(Buffer *out, Span command)
+{
+    buffer_add_text(out, "// RUN: ");
+    for (size_t i = 0; i < command.length; i++)
+        buffer_add(out, command.data[i] == '%' ? SPAN("%%") : (Span){command.data + i, 1});
+    buffer_add_text(out, " < %s");
+}
+
 static void print_run_line(Buffer *out, const LitTest *test, const char *prefix)
 {
-    if (test->script.length)
+    if (test->command.length)
+        print_tool(out, test->command);
+    else if (test->script.length)
         buffer_add_text(out, "// RUN: sed -n 's|^// STEP: ||p' %s | permscope batch %s");
     else
         buffer_printf(out, "// RUN: permscope opt %%s %.*s", SPAN_ARG(test->options));
@@ -47,6 +57,8 @@ static void print_run_line(Buffer *out, const LitTest *test, const char *prefix)
     Span line;
     for (Span rest = test->script; span_split(&rest, '\n', &line);)
         buffer_printf(out, "// STEP: %.*s\n", SPAN_ARG(line));
+    for (Span rest = test->remark; span_split(&rest, '\n', &line);)
+        buffer_printf(out, "// %.*s\n", SPAN_ARG(line));
 }
 
 static void print_checks(Buffer *out, const LitTest *test, const char *prefix)

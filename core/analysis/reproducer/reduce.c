@@ -3,13 +3,12 @@
 #include "core/analysis/reduce.h"
 
 #include "core/analysis/extract.h"
+#include "core/analysis/shrink.h"
 #include "core/ops/open.h"
 #include "core/text/printer.h"
 
 /* A try searches with this share of the budget. */
 enum { BUDGET_SHARE = 50, MOST_DISTANCE = 8 };
-
-typedef VEC(const void *) Items;
 
 typedef struct Reducer {
     ConflictQuery query;
@@ -54,8 +53,9 @@ static bool try_piece(Reducer *reducer, const OpSet *ops)
     return remains;
 }
 
-static bool try_ops(Reducer *reducer, const Items *ops)
+static bool try_ops(void *context, const Parts *ops)
 {
+    Reducer *reducer = context;
     OpSet set = {0};
     for (size_t i = 0; i < ops->count; i++)
         op_set_add(&set, (Op *)ops->at[i]);
@@ -64,8 +64,9 @@ static bool try_ops(Reducer *reducer, const Items *ops)
     return remains;
 }
 
-static bool try_patterns(Reducer *reducer, const Items *patterns)
+static bool try_patterns(void *context, const Parts *patterns)
 {
+    Reducer *reducer = context;
     ConflictQuery query = reducer->query;
     Patterns chosen = {0};
     for (size_t i = 0; i < patterns->count; i++)
@@ -78,43 +79,22 @@ static bool try_patterns(Reducer *reducer, const Items *patterns)
     return true;
 }
 
-/* Returns whether any item went. */
-static bool shrink(Reducer *reducer, Items *items, bool (*remains)(Reducer *, const Items *))
-{
-    const size_t before = items->count;
-    for (size_t run = (items->count + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2)
-        for (size_t first = 0; first < items->count;) {
-            Items rest = {0};
-            for (size_t i = 0; i < items->count; i++)
-                if (i < first || i >= first + run)
-                    VEC_PUSH(rest, items->at[i]);
-            if (remains(reducer, &rest)) {
-                VEC_FREE(*items);
-                *items = rest;
-            } else {
-                VEC_FREE(rest);
-                first += run;
-            }
-        }
-    return items->count < before;
-}
-
 static bool shrink_patterns(Reducer *reducer, Module *module)
 {
-    Items patterns = {0};
+    Parts patterns = {0};
     const Patterns *all = &reducer->query.options.context->patterns;
     for (size_t i = 0; i < all->count; i++)
         if (options_enables(&reducer->query.options, all->at[i]))
             VEC_PUSH(patterns, all->at[i]);
     reducer->module = module;
-    const bool shrunk = shrink(reducer, &patterns, try_patterns);
+    const bool shrunk = shrink(&patterns, try_patterns, reducer);
     VEC_FREE(patterns);
     return shrunk;
 }
 
-static Items find_near_matches(Reducer *reducer, const Module *module, int64_t distance)
+static Parts find_near_matches(Reducer *reducer, const Module *module, int64_t distance)
 {
-    Items found = {0};
+    Parts found = {0};
     FOR_EACH_OP_UNDER (op, module->root) {
         if (found.count || reducer->result->interrupted)
             break;
@@ -129,9 +109,9 @@ static Items find_near_matches(Reducer *reducer, const Module *module, int64_t d
     return found;
 }
 
-static Items find_whole_block(Reducer *reducer, const Module *module)
+static Parts find_whole_block(Reducer *reducer, const Module *module)
 {
-    Items ops = {0};
+    Parts ops = {0};
     FOR_EACH_OP_UNDER (first, module->root) {
         if (op_previous(first) || extract_unit(first) != first)
             continue;
@@ -146,17 +126,17 @@ static Items find_whole_block(Reducer *reducer, const Module *module)
 }
 
 /* Empty if no one block has the conflict by itself. */
-static Items find_piece(Reducer *reducer, const Module *module)
+static Parts find_piece(Reducer *reducer, const Module *module)
 {
     for (int64_t distance = 1; distance <= MOST_DISTANCE; distance *= 2) {
-        const Items ops = find_near_matches(reducer, module, distance);
+        const Parts ops = find_near_matches(reducer, module, distance);
         if (ops.count)
             return ops;
     }
     return find_whole_block(reducer, module);
 }
 
-static void shrink_piece(Reducer *reducer, Items *ops)
+static void shrink_piece(Reducer *reducer, Parts *ops)
 {
     for (bool shrunk = true; shrunk;) {
         Module *piece = open_quietly(buffer_span(&reducer->result->text));
@@ -167,7 +147,7 @@ static void shrink_piece(Reducer *reducer, Items *ops)
             reducer->keeps_uses = !try_ops(reducer, ops);
             shrunk |= !reducer->keeps_uses;
         }
-        shrunk |= shrink(reducer, ops, try_ops);
+        shrunk |= shrink(ops, try_ops, reducer);
     }
 }
 
@@ -178,7 +158,7 @@ Reduction reduce(Module *module, const ConflictQuery *query)
         return result;
     Reducer reducer = {.query = *query, .result = &result, .keeps_uses = true};
     reducer.query.budget = query->budget / BUDGET_SHARE + 1;
-    Items ops = find_piece(&reducer, module);
+    Parts ops = find_piece(&reducer, module);
     if (ops.count) {
         shrink_piece(&reducer, &ops);
     } else {

@@ -1,0 +1,214 @@
+#include "core/compiler/bisect.h"
+
+#include "core/analysis/compare.h"
+#include "core/compiler/reading.h"
+#include "core/compiler/transition.h"
+
+/* Each part of the run that cannot be checked costs another search. */
+enum { MOST_SEARCHES = 4 };
+
+bool stepper_survey(Stepper *stepper, const Progress *progress)
+{
+    while (!stepper_has_surveyed(stepper))
+        if (!stepper_await(stepper, progress))
+            return false;
+    return true;
+}
+
+const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progress)
+{
+    const Probe *probe = NULL;
+    while (!(probe = probes_read(&stepper->probes, stop)) && stepper_await(stepper, progress))
+        continue;
+    return probe;
+}
+
+Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress)
+{
+    Seek seek;
+    while ((seek = stepper_seek(stepper, from)).end == SEEK_BUSY && stepper_await(stepper, progress))
+        continue;
+    return seek;
+}
+
+typedef enum Side { SIDE_BEFORE, SIDE_PAST, SIDE_BROKEN, SIDE_INTERRUPTED } Side;
+
+typedef struct Search {
+    Stepper *stepper;
+    Judge judge;
+    void *context;
+    const Progress *progress;
+    size_t low, high;
+} Search;
+
+/* Moves one bound to `stop`, or the lower one to the first stop after it that works. */
+static Side narrow(Search *search, size_t stop)
+{
+    Stepper *stepper = search->stepper;
+    Seek landing;
+    while ((landing = stepper_land(stepper, stop)).end == SEEK_BUSY)
+        if (!stepper_await(stepper, search->progress))
+            return SIDE_INTERRUPTED;
+    Side side = SIDE_BROKEN;
+    if (landing.end == SEEK_FOUND) {
+        const Probe *probe = stepper_fetch(stepper, landing.stop, search->progress);
+        if (!probe)
+            return SIDE_INTERRUPTED;
+        side = search->judge(search->context, buffer_span(&probe->run.out))
+                   ? SIDE_PAST
+                   : SIDE_BEFORE;
+    }
+    if (!progress_continues(search->progress, "bisecting", 0, 0))
+        return SIDE_INTERRUPTED;
+    if (side == SIDE_BEFORE)
+        search->low = landing.stop;
+    else
+        search->high = stop;
+    return side;
+}
+
+Bisection bisect(Stepper *stepper, size_t from, size_t to, Judge judge, void *context,
+                 const Progress *progress)
+{
+    Search search = {stepper, judge, context, progress, from, to};
+    Side upper = from < to ? narrow(&search, to) : SIDE_BEFORE;
+    while (upper != SIDE_INTERRUPTED && search.low + 1 < search.high) {
+        const Side side = narrow(&search, (search.low + search.high) / 2);
+        upper = side == SIDE_BEFORE ? upper : side;
+    }
+    if (upper == SIDE_INTERRUPTED)
+        stepper_pause(stepper);
+    return (Bisection){.end = upper == SIDE_PAST          ? BISECT_FOUND
+                              : upper == SIDE_INTERRUPTED ? BISECT_INTERRUPTED
+                                                          : BISECT_NONE,
+                       .before = search.low};
+}
+
+/* States are compared with the latest one that was equal, as near ones have most in common. */
+typedef struct ValueSearch {
+    const Module *input;
+    Module *equal; /* NULL stands for the input */
+    const Progress *progress;
+    CheckResult nearest; /* the verdict on the upper bound */
+} ValueSearch;
+
+static void advance(ValueSearch *search, Module *state)
+{
+    if (search->equal)
+        module_free(search->equal);
+    search->equal = state;
+}
+
+static CheckResult compare_with_equal(const ValueSearch *search, const Module *state)
+{
+    if (!state)
+        return (CheckResult){CHECK_NOT_CHECKED, false, "the tool's output cannot be read"};
+    return compare_values(search->equal ? search->equal : search->input, state, CHECK_THOROUGH,
+                          search->progress);
+}
+
+static bool changes_values(void *context, Span printout)
+{
+    ValueSearch *search = context;
+    Module *state = printout_open(printout, search->input);
+    const CheckResult result = compare_with_equal(search, state);
+    if (result.answer == CHECK_EQUAL) {
+        advance(search, state);
+        return false;
+    }
+    search->nearest = result;
+    if (state)
+        module_free(state);
+    return true;
+}
+
+/* Finds the first rewrite that is not shown to keep values. If it cannot be checked, the search
+ * starts again from the state after it. */
+Bisection bisect_values(Stepper *stepper, const Module *input, const Progress *progress)
+{
+    Bisection found = {.end = BISECT_INTERRUPTED};
+    if (!stepper_survey(stepper, progress))
+        return found;
+    ValueSearch search = {.input = input, .progress = progress};
+    CheckResult doubt = {.answer = CHECK_EQUAL};
+    size_t from = 0;
+    for (int searches = 1;; searches++) {
+        found = bisect(stepper, from, timeline_last(&stepper->survey.timeline), changes_values,
+                       &search, progress);
+        if (found.end != BISECT_FOUND)
+            break;
+        const Seek next = stepper_find(stepper, found.before, progress);
+        const Probe *probe = next.end == SEEK_FOUND ? stepper_fetch(stepper, next.stop, progress) : 0;
+        if (!probe) {
+            found.end = next.end > SEEK_FOUND ? BISECT_NONE : BISECT_INTERRUPTED;
+            break;
+        }
+        Module *state = printout_open(buffer_span(&probe->run.out), input);
+        const CheckResult result = compare_with_equal(&search, state);
+        advance(&search, state);
+        if (result.answer == CHECK_DIFFERENT)
+            break;
+        doubt = doubt.answer == CHECK_EQUAL ? result : doubt;
+        from = next.stop;
+        if (searches == MOST_SEARCHES || !state) {
+            doubt = doubt.answer == CHECK_EQUAL ? search.nearest : doubt;
+            doubt.answer = CHECK_NOT_CHECKED;
+            found.end = BISECT_NONE;
+            break;
+        }
+    }
+    advance(&search, NULL);
+    found.doubt = doubt;
+    return found;
+}
+
+/* Ops that read alike and have one location are told apart by their number. */
+typedef struct OriginSearch {
+    Entry wanted;
+    size_t count;
+} OriginSearch;
+
+static size_t count_alike(const Reading *reading, const Entry *wanted)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < reading->ops.count; i++) {
+        const Entry *entry = entry_of(reading, reading->ops.at[i]);
+        count += entry->shape == wanted->shape && entry->location == wanted->location &&
+                 entry->function == wanted->function;
+    }
+    return count;
+}
+
+static bool holds_op(void *context, Span printout)
+{
+    const OriginSearch *search = context;
+    Reading reading;
+    Buffer ignored = {0};
+    const bool holds = reading_open(&reading, printout, &ignored) &&
+                       count_alike(&reading, &search->wanted) >= search->count;
+    reading_free(&reading);
+    buffer_free(&ignored);
+    return holds;
+}
+
+Bisection bisect_origin(Stepper *stepper, size_t from, size_t to, const Op *op,
+                        const Progress *progress)
+{
+    const Probe *probe = stepper_fetch(stepper, to, progress);
+    if (!probe)
+        return (Bisection){.end = BISECT_INTERRUPTED};
+    OriginSearch search = {0};
+    Reading reading;
+    Buffer ignored = {0};
+    if (reading_open(&reading, buffer_span(&probe->run.out), &ignored))
+        reading_find_twins(&reading, op_scope(op)->module);
+    for (size_t i = 0; i < reading.ops.count; i++)
+        if (entry_of(&reading, reading.ops.at[i])->twin == op) {
+            search.wanted = *entry_of(&reading, reading.ops.at[i]);
+            search.count = count_alike(&reading, &search.wanted);
+        }
+    reading_free(&reading);
+    buffer_free(&ignored);
+    return search.count ? bisect(stepper, from, to, holds_op, &search, progress)
+                        : (Bisection){.end = BISECT_NONE};
+}
