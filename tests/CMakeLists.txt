@@ -5,7 +5,12 @@ add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC permscope_tui PkgConfig::TESTING util)
 target_compile_definitions(test_support PUBLIC
   PERMSCOPE_BINARY="${PROJECT_BINARY_DIR}/permscope"
+  MOCK_OPT="${CMAKE_CURRENT_BINARY_DIR}/mock_opt"
   PERMSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(mock_opt tools/mock_opt.c)
+target_link_libraries(mock_opt PRIVATE permscope_core)
+add_dependencies(test_support mock_opt)
 
 # tests/core/base/test_span.c is the program and the test core_base_test_span.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)

@@ -7,9 +7,9 @@ typedef struct LitTest {
     Span input, output;
     /* Words for `permscope opt`, which must be safe in a shell; used when `script` is empty. */
     Span options;
-    Span script; /* commands for `permscope batch` that end by printing `output` */
+    Span script;  /* commands for `permscope batch` that end by printing `output` */
     Span command; /* of an outside tool, quoted for a shell; it takes the place of both */
-    Span remark; /* lines for a comment */
+    Span remark;  /* lines for a comment */
     bool split;
 } LitTest;
 

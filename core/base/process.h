@@ -16,7 +16,8 @@ typedef struct Process {
     int streams[2];
 } Process;
 
-/* Gives `input` to the program `words[0]`, which is looked for on the PATH. `words` ends in NULL. */
+/* Gives `input` to the program `words[0]`, which is looked for on the PATH. `words` ends in NULL.
+ */
 Process process_start(const char *const *words, Span input);
 /* Waits at most `milliseconds` for any of them to write or end, and takes in what is there. */
 void processes_attend(Process *const *processes, size_t count, int milliseconds);

@@ -26,7 +26,8 @@ const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progre
 Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress)
 {
     Seek seek;
-    while ((seek = stepper_seek(stepper, from)).end == SEEK_BUSY && stepper_await(stepper, progress))
+    while ((seek = stepper_seek(stepper, from)).end == SEEK_BUSY &&
+           stepper_await(stepper, progress))
         continue;
     return seek;
 }
@@ -54,9 +55,8 @@ static Side narrow(Search *search, size_t stop)
         const Probe *probe = stepper_fetch(stepper, landing.stop, search->progress);
         if (!probe)
             return SIDE_INTERRUPTED;
-        side = search->judge(search->context, buffer_span(&probe->run.out))
-                   ? SIDE_PAST
-                   : SIDE_BEFORE;
+        side =
+            search->judge(search->context, buffer_span(&probe->run.out)) ? SIDE_PAST : SIDE_BEFORE;
     }
     if (!progress_continues(search->progress, "bisecting", 0, 0))
         return SIDE_INTERRUPTED;
@@ -138,7 +138,8 @@ Bisection bisect_values(Stepper *stepper, const Module *input, const Progress *p
         if (found.end != BISECT_FOUND)
             break;
         const Seek next = stepper_find(stepper, found.before, progress);
-        const Probe *probe = next.end == SEEK_FOUND ? stepper_fetch(stepper, next.stop, progress) : 0;
+        const Probe *probe =
+            next.end == SEEK_FOUND ? stepper_fetch(stepper, next.stop, progress) : 0;
         if (!probe) {
             found.end = next.end > SEEK_FOUND ? BISECT_NONE : BISECT_INTERRUPTED;
             break;

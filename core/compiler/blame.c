@@ -57,7 +57,8 @@ void blame_free(Blame *blame)
 void blame_print(Buffer *out, const Blame *blame)
 {
     if (blame->ending == ENDING_FINISHED)
-        buffer_printf(out, "%s changes values in pass %s", name_in_prose(blame->pattern), blame->pass);
+        buffer_printf(out, "%s changes values in pass %s", name_in_prose(blame->pattern),
+                      blame->pass);
     else
         buffer_printf(out, "pass %s %s", blame->pass,
                       blame->ending == ENDING_CRASH     ? "crashes"

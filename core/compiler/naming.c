@@ -10,9 +10,9 @@ typedef struct Namer {
     const Reading *before, *after;
     Naming *naming;
     Map visible, last_suffix; /* by function and name; a name that is hidden again counts 0 */
-    Map old_scopes;  /* those of the user's text, by function */
-    Map by_location; /* a value of the user's text */
-    VEC(uint64_t) shown; /* the keys in `visible`, innermost last */
+    Map old_scopes;           /* those of the user's text, by function */
+    Map by_location;          /* a value of the user's text */
+    VEC(uint64_t) shown;      /* the keys in `visible`, innermost last */
 } Namer;
 
 Spelling spelling_of(const Value *value)

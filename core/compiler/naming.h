@@ -1,5 +1,5 @@
-/* The user's names for the values of a printout. An op keeps its names, a replacement inherits them,
- * and any other op is named after the one whose location it has. */
+/* The user's names for the values of a printout. An op keeps its names, a replacement inherits
+ * them, and any other op is named after the one whose location it has. */
 #pragma once
 
 #include "core/compiler/reading.h"

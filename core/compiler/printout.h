@@ -12,7 +12,8 @@ typedef enum PieceKind {
     PIECE_TEXT,
     PIECE_VALUE,    /* %x or %x#1 */
     PIECE_ALIAS,    /* #x or !x, which need not be defined */
-    PIECE_LOCATION, /* " loc(...)" after an op or argument, or a line that defines an alias of one */
+    PIECE_LOCATION, /* " loc(...)" after an op or argument, or a line that defines an alias of one
+                     */
 } PieceKind;
 
 /* Takes the next piece off `rest`, which is not empty. */

@@ -9,7 +9,7 @@ enum { MOST_JOBS = 4 };
 
 typedef struct Probe {
     size_t stop;
-    Process run; /* `out` ends up as the printout, and is emptied when memory is short */
+    Process run;    /* `out` ends up as the printout, and is emptied when memory is short */
     double seconds; /* spent waiting for it */
     bool has_ended;
     uint64_t digest; /* of the printout without locations */

@@ -12,7 +12,7 @@ typedef struct Entry {
     uint32_t depth;
     /* The op of the other printout that it became or was, or that it replaced; or NULL. */
     const Op *partner;
-    const Op *twin; /* the same op in the user's spelling, or NULL */
+    const Op *twin;     /* the same op in the user's spelling, or NULL */
     bool twin_is_whole; /* its text was surely read as this one op */
 } Entry;
 
@@ -43,5 +43,6 @@ static inline const Op *op_predecessor(const Reading *before, const Reading *aft
 const Op *only_module(const Block *block);
 /* The `module` that the tool has put around the ops of `spelled`; NULL if that has its own. */
 const Op *reading_wrapper(const Reading *reading, const Module *spelled);
-/* Sets the twins: `spelled` is the same IR in any spelling. False if the two differ in their ops. */
+/* Sets the twins: `spelled` is the same IR in any spelling. False if the two differ in their ops.
+ */
 bool reading_find_twins(Reading *reading, const Module *spelled);

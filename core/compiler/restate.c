@@ -14,8 +14,8 @@ typedef struct Writer {
     Buffer *out;
     const Module *spelled;
     Succession succession;
-    Map survivors; /* the ops of `spelled` that have a successor */
-    bool unwraps;  /* the tool's `module` and its indentation are left out */
+    Map survivors;  /* the ops of `spelled` that have a successor */
+    bool unwraps;   /* the tool's `module` and its indentation are left out */
     Span resources; /* the tool's section, if it is to replace the user's */
 } Writer;
 
@@ -68,8 +68,8 @@ static Map values_by_text(const Op *op)
 {
     Map values = {0};
     for (size_t i = 0; i < op->operand_count; i++)
-        map_entry(&values, hash_span((Span){op->text + op->operands[i].at, op->operands[i].length},
-                                     0))
+        map_entry(&values,
+                  hash_span((Span){op->text + op->operands[i].at, op->operands[i].length}, 0))
             ->pointer = op_operand(op, i);
     return values;
 }
@@ -85,7 +85,8 @@ static void add_arguments(Map *values, const Op *op, size_t region)
 static void write_value(const Writer *writer, const Map *values, Span text)
 {
     const Value *value = map_get(values, hash_span(text, 0));
-    const Spelling spelling = value ? naming_of(&writer->succession.naming, value) : (Spelling){.name = text};
+    const Spelling spelling =
+        value ? naming_of(&writer->succession.naming, value) : (Spelling){.name = text};
     buffer_add(writer->out, spelling.name);
     if (spelling.grouped)
         buffer_printf(writer->out, "#%u", spelling.member);
@@ -112,8 +113,8 @@ static size_t write_results(const Writer *writer, const Op *op)
         return op->start;
     for (size_t i = 0; i < op->result_count; i++) {
         const Spelling own = naming_of(&writer->succession.naming, &op->results[i]);
-        const bool ends_group =
-            i + 1 == op->result_count || !naming_of(&writer->succession.naming, &op->results[i + 1]).member;
+        const bool ends_group = i + 1 == op->result_count ||
+                                !naming_of(&writer->succession.naming, &op->results[i + 1]).member;
         if (!own.member)
             buffer_printf(writer->out, "%s%.*s", i ? ", " : "", SPAN_ARG(own.name));
         if (own.grouped && ends_group)
@@ -263,12 +264,13 @@ void restate(Buffer *out, const Module *spelled, const Reading *before, const Re
     Writer writer = {out, spelled, .succession = {before, after, naming_choose(before, after)}};
     for (size_t i = 0; i < after->ops.count; i++)
         if (predecessor(&writer.succession, after->ops.at[i]))
-            map_entry(&writer.survivors, POINTER_KEY(predecessor(&writer.succession, after->ops.at[i])));
+            map_entry(&writer.survivors,
+                      POINTER_KEY(predecessor(&writer.succession, after->ops.at[i])));
     if (!span_equal(resources_of(before->module), resources_of(after->module)))
         writer.resources = resources_of(after->module);
     const Op *wrapper = reading_wrapper(after, spelled);
-    writer.unwraps = wrapper && op_is_kept(after, before, wrapper) &&
-                     !only_module(op_entry(wrapper, 0));
+    writer.unwraps =
+        wrapper && op_is_kept(after, before, wrapper) && !only_module(op_entry(wrapper, 0));
     /* Once the ops move into a module, none is left for the aliases to stand next to. */
     if (wrapper && !writer.unwraps)
         write_opening_notes(&writer, op_entry(spelled->root, 0), true);

@@ -2,7 +2,8 @@
  * last two. It keeps no state but the probes, so it can be asked again after each wait.
  *
  * Equal printouts at both ends of a stride are taken to mean that nothing changed in between. Where
- * changes that undo each other are likely, at the end of a pass or in a cycle, strides are short. */
+ * changes that undo each other are likely, at the end of a pass or in a cycle, strides are short.
+ */
 #include "core/compiler/stepper.h"
 
 enum {

@@ -90,11 +90,12 @@ static void explain_silence(const Stepper *stepper, Buffer *error)
     if (span_find(errors, "argument '--profile-actions-to") ||
         span_find(errors, "argument '--mlir-d") ||
         (span_find(errors, "profile-actions-to") && !run->crashed)) {
-        buffer_printf(error,
-                      "%s cannot be stepped: it lacks --profile-actions-to, which tools have from "
-                      "MLIR 19 at the latest. Run it with --mlir-print-ir-before-all "
-                      "--mlir-print-ir-after-all 2> LOG, and `permscope trace LOG` finds the pass\n",
-                      program);
+        buffer_printf(
+            error,
+            "%s cannot be stepped: it lacks --profile-actions-to, which tools have from "
+            "MLIR 19 at the latest. Run it with --mlir-print-ir-before-all "
+            "--mlir-print-ir-after-all 2> LOG, and `permscope trace LOG` finds the pass\n",
+            program);
     } else if (run->failure.length) {
         const bool started = !span_starts_with(buffer_span(&run->failure), "could not");
         buffer_printf(error, "%s %s%s\n", program, buffer_text(&run->failure),

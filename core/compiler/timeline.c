@@ -142,8 +142,8 @@ static void read_event(Timeline *timeline, Span line)
 void timeline_read(Timeline *timeline, Buffer *text, bool at_end)
 {
     Span rest = buffer_span(text);
-    for (Span line; (at_end || memchr(rest.data, '\n', rest.length)) &&
-                    span_split(&rest, '\n', &line);)
+    for (Span line;
+         (at_end || memchr(rest.data, '\n', rest.length)) && span_split(&rest, '\n', &line);)
         read_event(timeline, line);
     /* A line this long is a constant of the module, which follows the last event. */
     rest.length = rest.length > LONGEST_EVENT ? LONGEST_EVENT : rest.length;

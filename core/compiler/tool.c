@@ -17,8 +17,8 @@ static const char *take_word(const char *at, const char *end, Buffer *word)
 {
     char quote = 0;
     for (; at < end && (quote || !is_white(*at)); at++) {
-        const bool escapes = *at == '\\' && at + 1 < end &&
-                             (!quote || (quote == '"' && strchr("\"\\$`", at[1])));
+        const bool escapes =
+            *at == '\\' && at + 1 < end && (!quote || (quote == '"' && strchr("\"\\$`", at[1])));
         if (escapes)
             buffer_add_char(word, *++at);
         else if (quote ? *at == quote : *at == '"' || *at == '\'')

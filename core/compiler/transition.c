@@ -23,7 +23,7 @@ static bool has_changed(const Reading *own, const Reading *other, const Op *op)
     const Op *parent = op_parent(op);
     return !op_is_kept(own, other, op) &&
            (!parent->block || op_is_kept(own, other, parent) ||
- (!parent->result_count && entry_of(own, parent)->partner));
+            (!parent->result_count && entry_of(own, parent)->partner));
 }
 
 static bool is_still_read(const Reading *before, const Reading *after, const Op *op)

@@ -6,11 +6,11 @@
 typedef VEC(const char *) Addresses;
 
 typedef struct Transition {
-    Module *module;   /* the state that it leads to; set it to NULL to take it */
-    const char *root; /* the op that it most likely started from, or "" */
-    Addresses gone;   /* in the state before: the ops that it erases or replaces */
-    Addresses rewired; /* there too: those that now read other names */
-    Addresses made;   /* in `module` */
+    Module *module;     /* the state that it leads to; set it to NULL to take it */
+    const char *root;   /* the op that it most likely started from, or "" */
+    Addresses gone;     /* in the state before: the ops that it erases or replaces */
+    Addresses rewired;  /* there too: those that now read other names */
+    Addresses made;     /* in `module` */
     Addresses replaced; /* those of `gone` whose results are still wanted; `root` is one */
     Arena arena;
 } Transition;

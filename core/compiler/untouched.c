@@ -24,7 +24,8 @@ static const Value *counterpart(const Value *value, const Op *other)
     const Block *own = value_block(value);
     const Block *block =
         owner->region_count == other->region_count ? op_entry(other, own->region->index) : NULL;
-    for (const Block *earlier = own->region->first; block && earlier != own; earlier = earlier->next)
+    for (const Block *earlier = own->region->first; block && earlier != own;
+         earlier = earlier->next)
         block = block->next;
     for (size_t i = 0; block && i < own->argument_count && i < block->argument_count; i++)
         if (own->arguments[i] == value)
@@ -103,7 +104,7 @@ bool is_untouched(const Succession *succession, const Op *op)
         if (!keeps_operand(succession, op_operand(op, i), op_operand(partner, i)))
             return false;
     const Op *new = op_walk_next(op, op), *old = op_walk_next(partner, partner);
-    for (; new && old; new = op_walk_next(new, op), old = op_walk_next(old, partner)) {
+    for (; new &&old; new = op_walk_next(new, op), old = op_walk_next(old, partner)) {
         if (new->is_outputs && old->is_outputs)
             continue;
         if (succession->naming.has_clash || entry_of(succession->after, new)->partner != old ||

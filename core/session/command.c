@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/ir/address.h"
+#include "core/session/commands/attached.h"
 #include "core/session/settings.h"
 #include "core/session/words.h"
 
@@ -11,11 +12,13 @@ static const CommandGroup *const groups[] = {
     &view_commands,       //
     &match_commands,      //
     &move_commands,       //
+    &attach_commands,     //
     &choose_commands,     //
     &expect_commands,     //
     &file_commands,       //
     &debug_commands,      //
     &check_commands,      //
+    &bisect_commands,     //
     &search_commands,     //
     &reproducer_commands, //
     &lesson_commands,     //
@@ -167,7 +170,8 @@ static Status perform(Call *call, const Command *command, Span text)
     if (command->traits & COMMAND_STARTS_PROGRAM && call->line->script &&
         !call->session->allow_exec)
         return call_fail(call, STATUS_NO, "a script starts a program only under --allow-exec");
-    return command->run(call);
+    const Handler attached = call->session->debuggee ? attached_handler(command->name) : NULL;
+    return (attached ? attached : command->run)(call);
 }
 
 static Status dispatch(Call *call, Span text)

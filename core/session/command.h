@@ -61,6 +61,8 @@ extern const CommandGroup look_commands;
 extern const CommandGroup match_commands;
 extern const CommandGroup view_commands;
 extern const CommandGroup move_commands;
+extern const CommandGroup attach_commands;
+extern const CommandGroup bisect_commands;
 extern const CommandGroup choose_commands;
 extern const CommandGroup expect_commands;
 extern const CommandGroup debug_commands;

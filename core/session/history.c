@@ -197,9 +197,8 @@ static bool inserts(const Change *change, const Op *op)
     return false;
 }
 
-const Step *history_maker(const History *history, const Op *op)
+const Step *step_maker(const Step *step, const Op *op)
 {
-    const Step *step = history->current;
     while (!step->owns_module && !inserts(&step->change, op))
         step = step->parent;
     return step;

@@ -3,6 +3,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/influence.h"
 #include "core/analysis/transposes.h"
+#include "core/compiler/timeline.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 #include "core/rewrite/choice.h"
@@ -66,6 +67,8 @@ void report_no_match(Buffer *out, const Session *session)
 static void report_label_and_cost(Buffer *out, const Step *step)
 {
     report_label(out, step);
+    if (step->kind == STEP_TOOL && *step->pattern && *step->pass)
+        buffer_printf(out, " in %s", step->pass);
     buffer_add_text(out, " (");
     report_cost(out, step->cost);
     buffer_add_char(out, ')');
@@ -78,6 +81,27 @@ void report_state(Buffer *out, const Step *step)
 {
     buffer_printf(out, "step %zu: ", step->number);
     report_label_and_cost(out, step);
+}
+
+void report_run(Buffer *out, const char *end, const Step *first, const Step *last)
+{
+    buffer_printf(out, "run %s after ", end);
+    buffer_add_count(out, (int64_t)(last->depth - first->depth), "step");
+    buffer_add_text(out, ": ");
+    report_cost(out, first->cost);
+    buffer_add_text(out, " -> ");
+    report_cost(out, last->cost);
+    buffer_add_char(out, '\n');
+}
+
+void report_culprit(Buffer *out, const Step *step)
+{
+    if (step->kind == STEP_TOOL)
+        buffer_printf(out, "%s%s%s%s%s", name_in_prose(step->pattern), *step->address ? " at " : "",
+                      step->address, *step->pass ? ", in pass " : "", step->pass);
+    else
+        report_label(out, step);
+    buffer_printf(out, " (step %zu)\n", step->number);
 }
 
 void report_step(Buffer *out, const Session *session, const Step *step)

@@ -17,7 +17,12 @@ const char *set_that_would_match(Op *op, const RewriteOptions *options);
 void report_no_match(Buffer *out, const Session *session);
 /* "step 2: tosa.compose %3 (1 transpose, 96 B)" */
 void report_state(Buffer *out, const Step *step);
-/* The same for the step just made, and the matches that it enabled and destroyed. */
+/* "run stopped after 2 steps: 3 transposes, 96 B -> 1 transpose, 32 B" */
+void report_run(Buffer *out, const char *end, const Step *first, const Step *last);
+/* "Compose at %3, in pass Canonicalizer (step 2)" */
+void report_culprit(Buffer *out, const Step *step);
+/* The same as report_state for the step just made, and the matches that it enabled and destroyed.
+ */
 void report_step(Buffer *out, const Session *session, const Step *step);
 /* The whole tree, with marks and notes. */
 void report_history(Buffer *out, const History *history);

@@ -1,6 +1,7 @@
 #include "core/session/session.h"
 
 #include "core/base/file.h"
+#include "core/compiler/debuggee.h"
 #include "core/ops/open.h"
 #include "core/session/session_private.h"
 
@@ -21,6 +22,7 @@ void session_drop_driver(Session *session)
 
 void session_free(Session *session)
 {
+    debuggee_free(session->debuggee);
     session_drop_driver(session);
     history_free(&session->history);
     breakpoints_free(&session->breakpoints);
@@ -44,6 +46,8 @@ void session_note_move(Session *session, const Module *left)
 
 void session_open(Session *session, Module *module)
 {
+    debuggee_free(session->debuggee);
+    session->debuggee = NULL;
     session_drop_driver(session);
     history_free(&session->history);
     history_start(&session->history, module);

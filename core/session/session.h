@@ -51,6 +51,7 @@ struct Session {
     Observer observer;
     Supervisor supervisor; /* a lesson's */
     Breakpoints breakpoints;
+    struct Debuggee *debuggee; /* the attached tool (attached.h), or NULL */
     int64_t search_budget;
     Exploration explored; /* the last one, for `adopt` */
     Step *explored_at;    /* where it started; NULL if there is none */

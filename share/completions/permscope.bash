@@ -35,7 +35,7 @@ _permscope() {
     if [[ $word == -* ]]; then
         _permscope_offer_lines "$word" < <("$program" help "$subcommand" | sed -nE '/^Options/,$s/^.{6}(--[a-z-]+).*/\1/p')
     elif ((COMP_CWORD == 1)); then
-        _permscope_offer -W 'opt batch replay resume sessions patterns compare trace learn grade' -- "$word"
+        _permscope_offer -W 'debug opt batch replay resume sessions patterns compare trace learn grade' -- "$word"
         _permscope_offer -f -- "$word"
         compopt -o filenames 2>/dev/null
     elif [[ $subcommand == sessions && $COMP_CWORD == 2 ]]; then

@@ -43,5 +43,5 @@ _arguments -s \
     '--csv[write the table as CSV]' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the release]' \
-    '1: :{_alternative "subcommands:subcommand:(opt batch replay resume sessions patterns compare trace learn grade)" "files:module:_files"}' \
+    '1: :{_alternative "subcommands:subcommand:(debug opt batch replay resume sessions patterns compare trace learn grade)" "files:module:_files"}' \
     '*: :_permscope_operand'

@@ -10,6 +10,7 @@
 /* One a line. The first has no name, and is taken when no other is named. */
 static const Subcommand *const subcommands[] = {
     &open_subcommand,     //
+    &debug_subcommand,    //
     &opt_subcommand,      //
     &batch_subcommand,    //
     &replay_subcommand,   //

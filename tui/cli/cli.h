@@ -52,6 +52,7 @@ typedef struct Subcommand {
 } Subcommand;
 
 extern const Subcommand open_subcommand;
+extern const Subcommand debug_subcommand;
 extern const Subcommand opt_subcommand;
 extern const Subcommand batch_subcommand;
 extern const Subcommand replay_subcommand;

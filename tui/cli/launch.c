@@ -140,18 +140,22 @@ static Status print_state(const Session *session, Buffer *messages)
     return console_finish(&out, STATUS_OK);
 }
 
+void launch_take_keyboard(const char *path)
+{
+    FILE *keys = strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? fopen("/dev/tty", "r") : NULL;
+    if (keys) {
+        dup2(fileno(keys), STDIN_FILENO);
+        fclose(keys);
+    }
+}
+
 Status launch_file(const Arguments *arguments, const char *path)
 {
     Session *session = launch_session(arguments);
     Buffer messages = {0};
     Status status = STATUS_BAD_INPUT;
     if (session_open_file(session, path, &messages)) {
-        /* The module came down a pipe; the keys still come from the terminal. */
-        FILE *keys = strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? fopen("/dev/tty", "r") : 0;
-        if (keys) {
-            dup2(fileno(keys), STDIN_FILENO);
-            fclose(keys);
-        }
+        launch_take_keyboard(path);
         status = console_is_terminal() ? launch_screen(arguments, session, buffer_text(&messages))
                                        : print_state(session, &messages);
     } else {

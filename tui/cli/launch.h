@@ -15,6 +15,8 @@ Status launch_write(const Arguments *arguments, Span text);
 bool launch_check_name(const Arguments *arguments);
 /* After `path` failed to read: if its name says that it is for another subcommand, says which. */
 void launch_suggest_subcommand(const char *path, const char *tried, Buffer *messages);
+/* If the module at `path` came down a pipe, takes the keys from the terminal all the same. */
+void launch_take_keyboard(const char *path);
 /* Logs the open session as a new one and shows it on the screen, with `messages` at first. */
 Status launch_screen(const Arguments *arguments, Session *session, const char *messages);
 /* Tells one who leaves a session whether it was kept. */

@@ -102,8 +102,7 @@ static Status run_pipe(Call *call)
     Session *session = call->session;
     Buffer input = {0};
     print_module(&input, session_module(session));
-    Process tool =
-        process_filter(call->words[0].data, buffer_span(&input), session->progress);
+    Process tool = process_filter(call->words[0].data, buffer_span(&input), session->progress);
     Module *module = read_tool_output(call, &tool);
     process_free(&tool);
     buffer_free(&input);

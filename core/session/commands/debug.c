@@ -2,6 +2,8 @@
 #include "core/analysis/driver_view.h"
 #include "core/ir/address.h"
 #include "core/session/command.h"
+#include "core/session/commands/attached.h"
+#include "core/session/origin.h"
 #include "core/session/report.h"
 
 enum { DEFAULT_WORKLIST_OPS = 10 };
@@ -31,6 +33,14 @@ static Op *op_named(const Call *call)
     return op;
 }
 
+static Status break_on_attempts(Call *call)
+{
+    const Breakpoint *added = call_break_on_attempts(call);
+    if (added)
+        print_breakpoint(call->err, added);
+    return added ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
 static Status run_break(Call *call)
 {
     if (!call->count)
@@ -41,6 +51,8 @@ static Status run_break(Call *call)
     const Op *op = is_address ? call_op(call, 0) : op_named(call);
     if (is_address && !op)
         return STATUS_NO;
+    if (!op && call->session->debuggee)
+        return break_on_attempts(call);
     Buffer error = {0};
     const Breakpoint *added =
         op ? breakpoints_add_op(breakpoints, op)
@@ -88,8 +100,11 @@ static Status run_origin(Call *call)
         return STATUS_NO;
     address_print(call->out, op);
     buffer_add_text(call->out, " comes from ");
-    report_state(call->out, history_maker(&call->session->history, op));
-    return STATUS_OK;
+    const Debuggee *debuggee = call->session->debuggee;
+    const Step *maker = history_origin(&call->session->history, &op);
+    report_state(call->out, maker);
+    const Place *place = debuggee ? debuggee_place(debuggee, maker->number) : NULL;
+    return place && place->is_leap ? call_origin_in_leap(call, op, maker) : STATUS_OK;
 }
 
 static const Command commands[] = {

@@ -41,6 +41,9 @@ static Status run_extract(Call *call)
 static Status run_reduce(Call *call)
 {
     Session *session = call->session;
+    if (!call->count)
+        return call_fail(call, STATUS_BAD_INPUT,
+                         "usage: reduce cycle|outcomes; alone, it needs an attached tool");
     const bool is_cycle = span_is(call->words[0], "cycle");
     Reduction reduction =
         reduce(session_module(session),
@@ -137,7 +140,7 @@ static Status run_export_lit(Call *call)
         buffer_add_text(&script, "print\n");
     }
     lit_print(&test, &(LitTest){module->source, buffer_span(&output), buffer_span(&options),
-                                buffer_span(&script), module->split});
+                                buffer_span(&script), .split = module->split});
     const Status status = call_write_file(call, 0, buffer_span(&test));
     buffer_free(&output);
     buffer_free(&options);
@@ -156,11 +159,10 @@ static const Command commands[] = {
      .traits = COMMAND_REPLACES_MODULE,
      .run = run_extract},
     {.name = "reduce",
-     .usage = "cycle|outcomes",
-     .help = "shrink the module and the pattern list while that trouble remains",
+     .usage = "[cycle|outcomes]",
+     .help = "shrink the module while that trouble, or the attached tool's fault, remains",
      .topic = TOPIC_ANALYSE,
      .arguments = {ARG_WORD},
-     .required = 1,
      .choices = "cycle|outcomes",
      .traits = COMMAND_REPLACES_MODULE,
      .run = run_reduce},

@@ -3,7 +3,8 @@
 #include "tests/support/testing.h"
 
 #define BEGIN(tag, text)                                                                           \
-    "{\"name\": \"" tag "\", \"cat\": \"PERF\", \"ph\": \"B\", \"args\": {\"desc\": \"" text "\"}},\n"
+    "{\"name\": \"" tag "\", \"cat\": \"PERF\", \"ph\": \"B\", \"args\": {\"desc\": \"" text       \
+    "\"}},\n"
 #define END "{\"name\": \"any\", \"cat\": \"PERF\", \"ph\": \"E\", \"ts\": 1},\n"
 #define PASS(name, inside)                                                                         \
     BEGIN("pass-execution", "`pass-execution` running `" name "` on Operation `f`") inside END
@@ -45,9 +46,8 @@ TEST(what_runs_inside_an_attempt_is_part_of_it)
 
 TEST(a_pass_cannot_be_stopped_before_its_conversion_ends)
 {
-    assert_stops(PASS("A", GREEDY(ATTEMPT("Early", ""))
-                               BEGIN("apply-conversion", "") ATTEMPT("Lower", "")
-                                   END GREEDY(ATTEMPT("Late", ""))),
+    assert_stops(PASS("A", GREEDY(ATTEMPT("Early", "")) BEGIN("apply-conversion", "")
+                               ATTEMPT("Lower", "") END GREEDY(ATTEMPT("Late", ""))),
                  "A (conversion) 1 2; A Late 1 3; ");
 }
 

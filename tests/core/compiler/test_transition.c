@@ -4,7 +4,8 @@
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
 
-#define PRINTED(body) "module {\n  func.func @f(%arg0: i32 loc(#loc9)) {\n" body "  } loc(#loc8)\n} loc(#loc7)\n"
+#define PRINTED(body)                                                                              \
+    "module {\n  func.func @f(%arg0: i32 loc(#loc9)) {\n" body "  } loc(#loc8)\n} loc(#loc7)\n"
 
 typedef struct Case {
     const char *spelled, *before, *after, *wanted, *root;
@@ -24,14 +25,15 @@ static void check(Case given)
 
 TEST(a_replacement_inherits_the_name_and_its_helpers_are_named_after_it)
 {
-    check((Case){"func.func @f(%x: i32) {\r\n  // why\r\n  %y = t.old %x : i32\r\n"
-                 "  \"t.use\"(%y) : (i32) -> () loc(\"mine\")\r\n}\r\n",
-                 PRINTED("    %0 = t.old %arg0 : i32 loc(#loc1)\n    t.use %0 : i32 loc(#loc2)\n"),
-                 PRINTED("    %0 = t.half %arg0 : i32 loc(#loc1)\n    %1 = t.new %0 : i32 loc(#loc1)\n"
-                         "    t.use %1 : i32 loc(#loc2)\n"),
-                 "func.func @f(%x: i32) {\r\n  // why\r\n  %y_1 = t.half %x : i32\r\n"
-                 "  %y = t.new %y_1 : i32\r\n  \"t.use\"(%y) : (i32) -> () loc(\"mine\")\r\n}\r\n",
-                 "%y"});
+    check((Case){
+        "func.func @f(%x: i32) {\r\n  // why\r\n  %y = t.old %x : i32\r\n"
+        "  \"t.use\"(%y) : (i32) -> () loc(\"mine\")\r\n}\r\n",
+        PRINTED("    %0 = t.old %arg0 : i32 loc(#loc1)\n    t.use %0 : i32 loc(#loc2)\n"),
+        PRINTED("    %0 = t.half %arg0 : i32 loc(#loc1)\n    %1 = t.new %0 : i32 loc(#loc1)\n"
+                "    t.use %1 : i32 loc(#loc2)\n"),
+        "func.func @f(%x: i32) {\r\n  // why\r\n  %y_1 = t.half %x : i32\r\n"
+        "  %y = t.new %y_1 : i32\r\n  \"t.use\"(%y) : (i32) -> () loc(\"mine\")\r\n}\r\n",
+        "%y"});
 }
 
 TEST(ops_that_read_alike_and_have_no_location_are_told_apart_by_their_operands)
@@ -61,32 +63,39 @@ TEST(the_tools_aliases_are_written_out_unless_the_user_has_the_same)
 
 TEST(results_keep_the_users_grouping)
 {
-    check((Case){"func.func @f(%x: i32) {\n  %p, %q = t.two %x : i32\n  t.use %q : i32\n}\n",
-                 PRINTED("    %0:2 = t.two %arg0 : i32 loc(#loc1)\n    t.use %0#1 : i32 loc(#loc2)\n"),
-                 PRINTED("    %0:2 = t.pair %arg0 : i32 loc(#loc1)\n    t.use %0#0 : i32 loc(#loc2)\n"),
-                 "func.func @f(%x: i32) {\n  %p, %q = t.pair %x : i32\n  t.use %p : i32\n}\n", "%p"});
+    check((Case){
+        "func.func @f(%x: i32) {\n  %p, %q = t.two %x : i32\n  t.use %q : i32\n}\n",
+        PRINTED("    %0:2 = t.two %arg0 : i32 loc(#loc1)\n    t.use %0#1 : i32 loc(#loc2)\n"),
+        PRINTED("    %0:2 = t.pair %arg0 : i32 loc(#loc1)\n    t.use %0#0 : i32 loc(#loc2)\n"),
+        "func.func @f(%x: i32) {\n  %p, %q = t.pair %x : i32\n  t.use %p : i32\n}\n", "%p"});
 }
 
 TEST(an_op_that_leaves_its_region_does_not_clash_with_a_namesake)
 {
 #define REGION(body, location) "    t.run {\n" body "    } loc(" location ")\n"
-    check((Case){"func.func @f(%x: i32) {\n  t.run {\n    %v = t.one : i32\n    t.use %v : i32\n  }\n"
-                 "  t.run {\n    %v = t.two : i32\n    t.use %v : i32\n  }\n}\n",
-                 PRINTED(REGION("      %0 = t.one : i32 loc(#loc1)\n      t.use %0 : i32 loc(#loc2)\n", "#loc3")
-                             REGION("      %0 = t.two : i32 loc(#loc4)\n      t.use %0 : i32 loc(#loc5)\n", "#loc6")),
-                 PRINTED("    %0 = t.one : i32 loc(#loc1)\n" REGION("      t.use %0 : i32 loc(#loc2)\n", "#loc3")
-                             REGION("      %1 = t.two : i32 loc(#loc4)\n      t.use %1 : i32 loc(#loc5)\n", "#loc6")),
-                 "func.func @f(%x: i32) {\n    %v = t.one : i32\n  t.run {\n    t.use %v : i32\n  }\n"
-                 "  t.run {\n    %v_1 = t.two : i32\n    t.use %v_1 : i32\n  }\n}\n",
-                 ""});
+    check((Case){
+        "func.func @f(%x: i32) {\n  t.run {\n    %v = t.one : i32\n    t.use %v : i32\n  }\n"
+        "  t.run {\n    %v = t.two : i32\n    t.use %v : i32\n  }\n}\n",
+        PRINTED(
+            REGION("      %0 = t.one : i32 loc(#loc1)\n      t.use %0 : i32 loc(#loc2)\n", "#loc3")
+                REGION("      %0 = t.two : i32 loc(#loc4)\n      t.use %0 : i32 loc(#loc5)\n",
+                       "#loc6")),
+        PRINTED(
+            "    %0 = t.one : i32 loc(#loc1)\n" REGION("      t.use %0 : i32 loc(#loc2)\n", "#loc3")
+                REGION("      %1 = t.two : i32 loc(#loc4)\n      t.use %1 : i32 loc(#loc5)\n",
+                       "#loc6")),
+        "func.func @f(%x: i32) {\n    %v = t.one : i32\n  t.run {\n    t.use %v : i32\n  }\n"
+        "  t.run {\n    %v_1 = t.two : i32\n    t.use %v_1 : i32\n  }\n}\n",
+        ""});
 }
 
 TEST(a_printout_is_found_amid_noise_and_only_its_locations_are_stripped)
 {
     Buffer plain = {0};
-    printout_strip(&plain, printout_find(SPAN("module {\n}\nnote: {\n#loc1 = loc(\"a\")\n#m = 1\n"
-                                              "module {\n  t.a {s = \" loc(x)\", l = loc(\"b\")} "
-                                              "loc(#loc1)\n} loc(#loc)\n#loc = loc(unknown)\n\nbye\n")));
+    printout_strip(&plain,
+                   printout_find(SPAN("module {\n}\nnote: {\n#loc1 = loc(\"a\")\n#m = 1\n"
+                                      "module {\n  t.a {s = \" loc(x)\", l = loc(\"b\")} "
+                                      "loc(#loc1)\n} loc(#loc)\n#loc = loc(unknown)\n\nbye\n")));
     assert_string_equal(buffer_text(&plain),
                         "#m = 1\nmodule {\n  t.a {s = \" loc(x)\", l = loc(\"b\")}\n}\n");
     buffer_free(&plain);
