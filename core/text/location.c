@@ -17,14 +17,36 @@ typedef struct Parts {
     int count, visits;
 } Parts;
 
+/* The opening quote of the string that ends at `quote`, or `start`. */
+static const char *string_start(const char *start, const char *quote)
+{
+    while ((quote = memrchr(start, '"', (size_t)(quote - start))) != NULL) {
+        const char *escapes = quote;
+        while (escapes > start && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return start;
+}
+
+/* It is read from the end, since the types before it may be very many. */
 Span op_location(const Op *op)
 {
-    const size_t from = op->colon ? op->colon : op->name_at + op->name_length + op->generic;
-    Span rest = span_between(op->text + from, op->text + op->end);
-    for (Span token; next_token(&rest, &token);)
-        if (span_is(token, "loc") && token.data[-1] == ' ')
-            return span_between(token.data - 1, op->text + op->end);
-    return SPAN("");
+    const Span text = op_text_from_name(op);
+    if (op->is_outputs || !span_ends_with(text, ")"))
+        return SPAN("");
+    const char *at = span_end(text) - 1;
+    for (size_t depth = 1; depth && at > text.data;) {
+        at--;
+        if (*at == '"')
+            at = string_start(text.data, at);
+        else
+            depth += (size_t)((*at == ')') - (*at == '('));
+    }
+    const Span before = span_trim(span_between(text.data, at));
+    return span_ends_with(before, " loc") ? span_between(span_end(before) - strlen(" loc"), span_end(text))
+                                          : SPAN("");
 }
 
 static void add_part(Parts *parts, Part part)
