@@ -4,16 +4,36 @@
 #include "core/analysis/trial.h"
 #include "core/rewrite/state_hash.h"
 
+enum { MOST_GROWTH = 4, LEAST_ADDED_OPS = 64 };
+
+typedef struct Growth {
+    const Trial *trial;
+    int64_t ops_left;
+} Growth;
+
+/* A run that keeps adding ops is on its way to neither a cycle nor a fixed point. */
+static bool may_grow(void *context, const Candidate *next)
+{
+    (void)next;
+    Growth *growth = context;
+    if (growth->trial->steps.count)
+        growth->ops_left -= VEC_LAST(growth->trial->steps).cost.ops;
+    return growth->ops_left >= 0;
+}
+
 /* Two runs cost far less than a search, and finish on modules that no search does. */
 static bool driver_shows(Module *module, const ConflictQuery *query)
 {
     RewriteOptions options = query->options;
+    const int64_t most_added = LEAST_ADDED_OPS + MOST_GROWTH * cost_under(module->root).ops;
     RunEnd ends[2];
     uint64_t hashes[2];
     for (Order order = ORDER_TOP_DOWN; order <= ORDER_BOTTOM_UP; order++) {
         Trial trial = {.module = module};
         options.order = order;
-        ends[order] = trial_run(&trial, &options, &(RunHooks){.progress = query->progress});
+        Growth growth = {&trial, most_added};
+        const RunHooks hooks = {.before_step = may_grow, .context = &growth, .progress = query->progress};
+        ends[order] = trial_run(&trial, &options, &hooks);
         hashes[order] = state_hash(module->root);
         trial_free(&trial);
     }

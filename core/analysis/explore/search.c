@@ -17,7 +17,7 @@ typedef struct Search {
     uint32_t number;
     Group *group;
     VEC(Frame) path;
-    int64_t work_limit, work_per_step;
+    int64_t work_limit;
     size_t depth_limit;
     bool stopped;
 } Search;
@@ -29,7 +29,7 @@ static bool may_try_step(Search *search)
         search->group->truncated = search->stopped = true;
         return false;
     }
-    explorer->work += search->work_per_step;
+    explorer->work += 1 + (int64_t)search->group->window.ops.count / OPS_PER_UNIT;
     explorer->found->steps_tried++;
     return true;
 }
@@ -146,7 +146,6 @@ static void search_window(Search search)
     Group *group = search.group;
     state_graph_free(&group->graph);
     group->truncated = false;
-    search.work_per_step = 1 + (int64_t)group->window.size / OPS_PER_UNIT;
     search.depth_limit = LEAST_DEPTH + DEPTH_PER_OP * group->window.size;
     const uint64_t hash = group_state_hash(search.explorer, search.number, CONSTANTS_APART);
     enter(&search, state_graph_state(&group->graph, hash));
