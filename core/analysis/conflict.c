@@ -32,7 +32,8 @@ static bool driver_shows(Module *module, const ConflictQuery *query)
         Trial trial = {.module = module};
         options.order = order;
         Growth growth = {&trial, most_added};
-        const RunHooks hooks = {.before_step = may_grow, .context = &growth, .progress = query->progress};
+        const RunHooks hooks = {
+            .before_step = may_grow, .context = &growth, .progress = query->progress};
         ends[order] = trial_run(&trial, &options, &hooks);
         hashes[order] = state_hash(module->root);
         trial_free(&trial);

@@ -11,7 +11,7 @@
 #define MOST_TRIPS 1e18
 
 struct CallSite {
-    const Op *op;
+    Op *op;
     Trips trips;
     Scope *callee;
     CallSite *next;           /* of the same callee */
@@ -40,6 +40,13 @@ Trips trips_of_function(const Scope *scope)
         if (!call->op->erased)
             sum = (Trips){sum.least + call->trips.least, sum.assumed + call->trips.assumed};
     return (Trips){fmax(sum.least, 1), fmax(sum.assumed, 1)};
+}
+
+void visit_calls_of(const Scope *scope, void (*visit)(void *context, Op *call), void *context)
+{
+    for (const CallSite *call = scope->calls; call; call = call->next)
+        if (!call->op->erased)
+            visit(context, call->op);
 }
 
 Trips trips_of_block(const Block *block)
@@ -155,7 +162,7 @@ void trips_record(Module *module, Op *const *ops, size_t count)
 {
     Function *functions = memory_zeroed(module->scopes.count, sizeof *functions);
     for (size_t i = 0; i < count; i++) {
-        const Op *op = ops[i];
+        Op *op = ops[i];
         record_regions(module, op);
         Scope *callee = op_is_named_call(op) ? call_target(op) : NULL;
         if (!callee)

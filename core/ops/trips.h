@@ -8,6 +8,8 @@
 void trips_record(Module *module, Op *const *ops, size_t count);
 /* Whether it is named as a call is, in any dialect. */
 bool op_is_named_call(const Op *op);
+/* Visits the calls of the function that are in the source and remain. */
+void visit_calls_of(const Scope *scope, void (*visit)(void *context, Op *call), void *context);
 
 Trips trips_times(Trips a, Trips b);
 /* For one run of the block's function. */

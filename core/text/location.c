@@ -45,8 +45,9 @@ Span op_location(const Op *op)
             depth += (size_t)((*at == ')') - (*at == '('));
     }
     const Span before = span_trim(span_between(text.data, at));
-    return span_ends_with(before, " loc") ? span_between(span_end(before) - strlen(" loc"), span_end(text))
-                                          : SPAN("");
+    return span_ends_with(before, " loc")
+               ? span_between(span_end(before) - strlen(" loc"), span_end(text))
+               : SPAN("");
 }
 
 static void add_part(Parts *parts, Part part)

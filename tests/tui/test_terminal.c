@@ -145,6 +145,22 @@ static void ctrl_c_stops_a_long_command_and_the_session_goes_on(void **state)
     tty_quit(tty);
 }
 
+static void batch_shows_progress_on_a_terminal_and_stops_at_ctrl_c(void **state)
+{
+    Buffer text = {0};
+    tangle_print(&text, &(Random){1}, DIALECT_STABLEHLO, 200);
+    const char *path = folder_write(*state, "tangle.mlir", buffer_text(&text));
+    buffer_free(&text);
+    Tty *tty = TTY_START(*state, 120, 200,
+                         .arguments = WORDS("batch", path, "--patterns", "all", "-e",
+                                            "set search-budget 2000000000", "-e", "explore"));
+    assert_shows(tty, " of 2000000000");
+    tty_type(tty, "\003");
+    assert_shows(tty, "truncated by an interrupt");
+    assert_lacks(tty_text(tty), "exploring...");
+    assert_int_equal(tty_finish(tty), 1);
+}
+
 static void a_log_that_cannot_be_written_is_shown_and_quit_warns(void **state)
 {
     folder_write(*state, "sessions.db", "this is not a database, and it is long enough to tell");
@@ -166,6 +182,7 @@ int main(void)
         folder_test(suspending_gives_the_terminal_back_until_it_goes_on),
         folder_test(a_terminal_that_cannot_show_a_screen_is_refused),
         folder_test(ctrl_c_stops_a_long_command_and_the_session_goes_on),
+        folder_test(batch_shows_progress_on_a_terminal_and_stops_at_ctrl_c),
         folder_test(a_log_that_cannot_be_written_is_shown_and_quit_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,7 +92,7 @@ static Status run_items(Batch *batch, const Arguments *arguments)
         if (item->is_script && status == STATUS_BAD_INPUT)
             launch_suggest_subcommand(item->text, "script", &batch->err);
     }
-    return status;
+    return status ? status : check_interrupt(batch);
 }
 
 static bool has_format_line(Span text)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "tui/progress_line.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -14,6 +15,7 @@ static void write_stream(FILE *stream, Span text)
         return;
     Buffer inert = {0};
     if (isatty(fileno(stream))) {
+        progress_line_clear();
         for (const char *end; (end = span_find(text, "\r\n")) != NULL;) {
             buffer_add_inert(&inert, span_between(text.data, end));
             text = span_between(end + 1, span_end(text));
@@ -76,16 +78,26 @@ Status console_write_file(const char *path, Span contents)
     return STATUS_OK;
 }
 
+/* Work that does not ask whether to go on is ended by the signal after all. */
 static void note_interrupt(int number)
 {
     (void)number;
     interrupted = 1;
+    alarm(1);
+}
+
+static void end_as_interrupted(int number)
+{
+    (void)number;
+    raise(SIGINT);
 }
 
 static bool goes_on(void *context, const char *activity, int64_t done, int64_t total)
 {
-    (void)context, (void)activity, (void)done, (void)total;
-    return !interrupted;
+    if (!interrupted)
+        return progress_line_report(context, activity, done, total);
+    alarm(0);
+    return false;
 }
 
 const Progress *console_progress(void)
@@ -93,6 +105,7 @@ const Progress *console_progress(void)
     static const Progress progress = {.report = goes_on};
     const struct sigaction once = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
     interrupted = 0;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = end_as_interrupted}, NULL);
     sigaction(SIGINT, &once, NULL);
     return &progress;
 }

@@ -14,7 +14,8 @@ Status console_fail_with(Status status, Buffer *cause);
 Status console_finish(Buffer *text, Status status);
 /* Writes to the file, whole or not at all, or to standard output for NULL or "-". */
 Status console_write_file(const char *path, Span contents);
-/* From this call on, Ctrl-C makes the result stop the work; a second one ends the program. */
+/* Shows a line of progress. From this call on, Ctrl-C makes the result stop the work. A second one
+ * ends the program, and so does the first if the work has not noticed it within a second. */
 const Progress *console_progress(void);
 /* Whether there is a terminal for the screen. */
 bool console_is_terminal(void);

@@ -9,6 +9,9 @@
 #include "core/text/printer.h"
 #include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/progress_line.h"
+
+static const Progress progress = {.report = progress_line_report};
 
 typedef struct Checker {
     Buffer *messages;
@@ -27,7 +30,7 @@ static bool note_address(void *context, const Candidate *next)
 static bool check_step(void *context, const Candidate *made, const Change *change)
 {
     Checker *checker = context;
-    const CheckResult result = check_change(change, CHECK_THOROUGH, NULL);
+    const CheckResult result = check_change(change, CHECK_THOROUGH, &progress);
     checker->answers[result.answer]++;
     if (result.answer != CHECK_EQUAL) {
         buffer_printf(checker->messages, "%s %s: ", made->pattern->name,
@@ -41,10 +44,12 @@ static bool check_step(void *context, const Candidate *made, const Change *chang
 static Status rewrite(Module *module, const Arguments *arguments, Buffer *messages)
 {
     Checker checker = {.messages = messages};
-    const RunHooks checks = {note_address, check_step, &checker, NULL};
+    const RunHooks plain = {.progress = &progress};
+    const RunHooks checks = {note_address, check_step, &checker, &progress};
     Driver *driver = driver_create(module, &arguments->rewrite);
     driver_keep_no_history(driver);
-    const RunEnd end = driver_run(driver, arguments->check ? &checks : NULL, messages);
+    const RunEnd end = driver_run(driver, arguments->check ? &checks : &plain, messages);
+    progress_line_clear();
     driver_free(driver);
     buffer_free(&checker.address);
     if (arguments->check)

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "core/session/complete.h"
+#include "tui/progress_line.h"
 #include "tui/screen/terminal/editor.h"
 
 enum { MOST_CHOICES = 100 };
@@ -35,11 +36,9 @@ static void note_interrupt(int number)
     interrupted = number;
 }
 
-static bool goes_on(__attribute__((unused)) void *context,
-                    __attribute__((unused)) const char *activity,
-                    __attribute__((unused)) int64_t done, __attribute__((unused)) int64_t total)
+static bool goes_on(void *context, const char *activity, int64_t done, int64_t total)
 {
-    return !interrupted;
+    return !interrupted && progress_line_report(context, activity, done, total);
 }
 
 Status prompt_run(Session *session, Store *store, const Output *output)
@@ -59,6 +58,7 @@ Status prompt_run(Session *session, Store *store, const Output *output)
         editor_remember(editor, buffer_text(&line));
         const Status status =
             command_run(session, &(CommandLine){.text = buffer_span(&line)}, output);
+        progress_line_clear();
         if (output->flush)
             output->flush(output, buffer_span(&line), status);
     }

@@ -7,10 +7,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "tui/progress_line.h"
+
 enum { ESCAPE_DELAY_MS = 25, MOST_AHEAD = 16 };
 
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static const int fatal_signals[] = {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+static const int fatal_signals[] = {SIGALRM, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 
 typedef struct TerminalState {
     SCREEN *screen;
@@ -30,6 +32,16 @@ static void note_signal(int number)
         cancelled = 1;
     else
         closed = 1;
+    /* Work that does not ask whether to go on is ended after all; the log is safe from that. */
+    if (closed)
+        alarm(1);
+}
+
+static bool notices_closing(void)
+{
+    if (closed)
+        alarm(0);
+    return closed;
 }
 
 static void give_back_and_die(int number)
@@ -106,6 +118,7 @@ bool terminal_open(Terminal *terminal, Buffer *error)
 {
     TerminalState *state = memory_zeroed(1, sizeof *state);
     *terminal = (Terminal){.state = state};
+    progress_line_clear();
     catch_signals(state);
     state->screen = can_move_cursor() ? newterm(NULL, stdout, stdin) : NULL;
     if (!state->screen) {
@@ -249,7 +262,7 @@ static int read_key(const TerminalState *state, wint_t *code)
 
 static Event take_event(TerminalState *state)
 {
-    if (closed)
+    if (notices_closing())
         return (Event){.key = INPUT_CLOSED};
     if (terminal_take_interrupt())
         return (Event){.key = INPUT_CANCEL};
@@ -309,7 +322,7 @@ bool terminal_has_input(Terminal *terminal)
 
 bool terminal_is_interrupted(void)
 {
-    return cancelled || closed;
+    return notices_closing() || cancelled;
 }
 
 bool terminal_take_interrupt(void)
