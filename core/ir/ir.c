@@ -18,6 +18,7 @@ void module_free(Module *module)
     VEC_FREE(module->names.pages);
     VEC_FREE(module->names.namesakes);
     map_free(&module->types);
+    map_free(&module->examples);
     map_free(&module->permutations);
     map_free(&module->functions);
     map_free(&module->signatures);
@@ -140,10 +141,10 @@ Op *value_only_user(const Value *value)
     return value->uses ? value->uses->user : NULL;
 }
 
-Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
+Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions)
 {
-    Op *op = arena_alloc(&module->ops, sizeof(Op) + operands * sizeof(Use) +
-                                           results * sizeof(Value) + regions * sizeof(RegionSlot));
+    Op *op = arena_alloc(arena, sizeof(Op) + operands * sizeof(Use) + results * sizeof(Value) +
+                                    regions * sizeof(RegionSlot));
     op->operands = (Use *)(op + 1);
     op->results = (Value *)(op->operands + operands);
     op->regions = (RegionSlot *)(op->results + results);
@@ -151,11 +152,17 @@ Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
     op->result_count = (uint32_t)results;
     op->region_count = (uint32_t)regions;
     op->text = "";
-    op->id = module->op_ids++;
     for (size_t i = 0; i < operands; i++)
         op->operands[i].user = op;
     for (size_t i = 0; i < results; i++)
         op->results[i].op = op;
+    return op;
+}
+
+Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
+{
+    Op *op = op_allocate(&module->ops, operands, results, regions);
+    op->id = module->op_ids++;
     return op;
 }
 

@@ -152,6 +152,8 @@ struct Module {
     bool has_top_level_values;
     bool has_irregular_uses; /* some use precedes its definition, or is unsure */
     NameTable names;
+    Map examples; /* by description, for a user's ops: the first one, whose spelling new ones take
+                   */
     Map types, permutations, functions, signatures, literals;
     Arena ops;    /* ops and journal entries; a discarded step gives its share back */
     Arena tables; /* names, types and all else that outlives a discarded step */
@@ -259,6 +261,8 @@ Op *value_only_user(const Value *value);
 
 /* For the reader and the builder: an op that is in no block yet, with zeroed arrays. */
 Op *op_create(Module *module, size_t operands, size_t results, size_t regions);
+/* The same without an id, for an op that will never be in a module. */
+Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions);
 /* For the reader and the journal. */
 void use_link(Use *use, Use **link);
 void use_unlink(Use *use);

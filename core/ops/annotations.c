@@ -8,7 +8,7 @@
 
 /* Attributes of the ops' own definitions that no field reads. */
 #define INHERENT_KEYS                                                                              \
-    "operandSegmentSizes|operand_segment_sizes|reassociation|static_output_shape|"                 \
+    "operandSegmentSizes|operand_segment_sizes|static_output_shape|"                               \
     "linalg.memoized_indexing_maps"
 /* They describe the results alone. */
 #define RESULT_KEYS SHARDING_KEYS "|result_layout|xla_shape|_output_shapes"
@@ -95,9 +95,9 @@ static bool value_may_name_axes(const Scope *scope, Span text, uint64_t ranks, i
 
 static bool is_field(const Op *op, Span value)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++) {
+    for (size_t i = 0; op->def && i < op->def->source_count; i++) {
         Span site;
-        if (op_field_site(op, field, &site) && span_holds(value, site))
+        if (op_field_site(op, op->def->sources[i].field, &site) && span_holds(value, site))
             return true;
     }
     return false;
@@ -123,7 +123,7 @@ static bool is_stuck(const Op *op, Restating restating, Span key, Span value)
     if (span_is_any(key, SHARDING_KEYS))
         return restating == RESTATE_IN_PARTS ||
                (op->result_count && !sharding_can_move(op, alias_resolve(op_scope(op), value)));
-    return !is_field(op, value) &&
+    return !is_field(op, value) && !(op->def && op_def_accounts_for(op->def, key)) &&
            (speaks_of_axes(key) || value_may_name_axes(op_scope(op), value, ranks_of(op), 0));
 }
 

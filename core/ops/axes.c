@@ -98,8 +98,7 @@ static bool moves_a_fixed_axis(const Op *op, const Perm *perm)
     for (size_t i = 0; i < count; i++) {
         const FieldSource *source = op_def_source(op->def, fields[i].field);
         Ints values;
-        if (!source || source->keys || source->reader || source->operand >= 0 ||
-            !op_ints(op, source->field, &values))
+        if (!source || !field_is_fixed(source) || !op_ints(op, source->field, &values))
             continue;
         Ints moved = values;
         if (axes_move_field(&moved, fields[i].role, perm) && !ints_equal(&values, &moved))

@@ -1,12 +1,10 @@
 #include "core/ops/commutation.h"
+#include "core/ops/registry.h"
 
-static bool name_commutes(Span name)
+static bool name_commutes(const Op *beside, Span name)
 {
-    Span dialect;
-    span_split(&name, '.', &dialect);
-    return span_is_any(name, "add|multiply|maximum|minimum|and|or|xor|addf|addi|mulf|muli|andi|ori|"
-                             "xori|maxf|minf|maximumf|minimumf|maxnumf|minnumf|maxsi|minsi|maxui|"
-                             "minui");
+    const OpDef *def = op_registry_find(op_scope(beside)->module->registry, name);
+    return def && def->traits & COMMUTES;
 }
 
 /* The op's text between its operands, which holds its attributes and types. */
@@ -43,7 +41,7 @@ static bool mirrors(const Block *body, const Value *a, const Value *b, int *budg
     bool straight = true;
     for (size_t i = 0; straight && i < x->operand_count; i++)
         straight = mirrors(body, op_operand(x, i), op_operand(y, i), budget);
-    return straight || (x->operand_count == 2 && name_commutes(op_name(x)) &&
+    return straight || (x->operand_count == 2 && op_has(x, COMMUTES) &&
                         mirrors(body, op_operand(x, 0), op_operand(y, 1), budget) &&
                         mirrors(body, op_operand(x, 1), op_operand(y, 0), budget));
 }
@@ -52,7 +50,7 @@ bool reduction_commutes(const Op *op)
 {
     Span applied;
     if (!op->region_count)
-        return !reduce_applied_op(op, &applied) || name_commutes(applied);
+        return !reduce_applied_op(op, &applied) || name_commutes(op, applied);
     const Block *body = op_entry(op, 0);
     const Op *yield = block_last(body);
     if (op_kind(yield) != OP_RETURN || body->argument_count != 2 * yield->operand_count)
@@ -62,4 +60,25 @@ bool reduction_commutes(const Op *op)
         if (!mirrors(body, op_operand(yield, i), op_operand(yield, i), &budget))
             return false;
     return true;
+}
+
+bool reduction_is_reordered(const Op *op, const Perm *perm)
+{
+    Ints axes;
+    Ints window;
+    if (op_kind(op) == OP_REDUCE && op_ints(op, FIELD_DIMENSIONS, &axes)) {
+        window.count = perm->rank;
+        for (int i = 0; i < perm->rank; i++)
+            window.at[i] = ints_find(&axes, i) < 0 ? 1 : op_operand_type(op, 0)->extents[i];
+    } else if (op_kind(op) != OP_REDUCE_WINDOW || !op_ints(op, FIELD_WINDOW, &window)) {
+        return false;
+    }
+    for (int i = 0, previous = -1; i < perm->rank; i++) {
+        if (window.at[perm->axis[i]] == 1)
+            continue;
+        if (perm->axis[i] < previous)
+            return true;
+        previous = perm->axis[i];
+    }
+    return false;
 }

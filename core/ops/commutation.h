@@ -7,3 +7,5 @@
  * swapped. False where that cannot be seen from its ops. An op with no body of the user's commutes.
  */
 bool reduction_commutes(const Op *op);
+/* Whether a reduction would meet its elements in another order, were they transposed by `perm`. */
+bool reduction_is_reordered(const Op *op, const Perm *perm);

@@ -190,7 +190,8 @@ void op_describe(Op *op)
 {
     if (op->is_outputs)
         return;
-    const OpDef *def = op->def = op_registry_find(op_scope(op)->module->registry, op_name(op));
+    const OpDef *def = op_registry_find(op_scope(op)->module->registry, op_name(op));
+    def = op->def = def && def->kind != OP_OPAQUE ? def : NULL;
     const Signature *signature = op_signature(op);
     if (!def || (signature && signature->has_high_rank) || !meets_assumptions(op, def)) {
         describe_opaque(op, signature);
@@ -218,4 +219,8 @@ void op_verify(Op *op)
         op->fault = op_find_fault(op);
     if (op->fault)
         op->permutation = NULL;
+    if (op_is_declared(op) && !op->is_new) {
+        MapEntry *example = map_entry(&op_scope(op)->module->examples, POINTER_KEY(op->def));
+        example->pointer = example->pointer ? example->pointer : op;
+    }
 }

@@ -64,6 +64,10 @@ bool op_has_slice_ranges(const Op *op);
 Literal constant_literal(const Op *constant);
 /* However the op spells it. False when that is an operand that is not constant. */
 bool transpose_permutation(const Op *transpose, Perm *perm);
+/* The two axes that change places, if no others move; the identity swaps axis 0 with itself. */
+bool permutation_as_swap(const Perm *perm, int64_t axes[2]);
+/* Whether an op of this description, which is a transpose's, can be written for `perm`. */
+bool transpose_expresses(const OpDef *def, const Perm *perm);
 /* The op name after `applies` in a stablehlo.reduce that has no region. */
 bool reduce_applied_op(const Op *reduce, Span *name);
 /* The function that a call names, or NULL. */

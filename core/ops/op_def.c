@@ -25,6 +25,12 @@ bool op_is_arbitrary(const Op *op)
            !op_has(op, HAS_INITIAL_VALUES);
 }
 
+bool op_is_declared_opaque(const Op *op)
+{
+    const OpDef *def = op_registry_find(op_scope(op)->module->registry, op_name(op));
+    return def && def->kind == OP_OPAQUE;
+}
+
 bool op_is_named_transpose(const Op *op)
 {
     const OpDef *def = op->def;

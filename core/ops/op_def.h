@@ -45,6 +45,12 @@ typedef struct FieldSource {
     Span fixed;                /* its text where the op does not give one */
 } FieldSource;
 
+/* The op has no place for it, so no rewrite can change it. */
+static inline bool field_is_fixed(const FieldSource *source)
+{
+    return !source->keys && !source->reader && source->operand < 0;
+}
+
 /* A description holds only of the ops that meet its assumptions; the others are opaque. */
 typedef struct Premise {
     enum { ASSUMES_VALUE, ASSUMES_ABSENT, ASSUMES_PRESENT } kind; /* a value, if it has any */
@@ -159,6 +165,8 @@ const FieldSource *op_def_source(const OpDef *def, Field field);
 bool op_def_accounts_for(const OpDef *def, Span key);
 /* Its description leaves open which function it computes, so the interpreter makes one up. */
 bool op_is_arbitrary(const Op *op);
+/* Its description says `is opaque`, so nothing is to be guessed from its name. */
+bool op_is_declared_opaque(const Op *op);
 /* By name, so a faulty transpose and one of rank above the limit count. */
 bool op_is_named_transpose(const Op *op);
 /* Typed, valid, and with no effect but its results, in its regions too. */

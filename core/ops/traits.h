@@ -23,6 +23,7 @@ typedef enum OpTrait {
     EMPTY_MEANS_ALL = 1 << 16,   /* of a reduction's list of axes */
 
     /* Only families have these. */
+    KEEPS_ORDER = 1 << 21,     /* it gives its first operand's elements, in order, another shape */
     IS_LITERAL = 1 << 22,      /* its value is written in its text */
     PLACES_DATA = 1 << 23,     /* it arranges, repeats or makes up elements, and computes none */
     IS_CONTROL_FLOW = 1 << 24, /* values flow through its regions */

@@ -135,7 +135,8 @@ bool op_may_be_transpose(const Op *op)
     const Span name = op_name(op);
     const char *dot = op->def || !op->operand_count ? NULL : span_find(name, ".");
     if (!dot || !(span_find(name, "ranspose") || span_find(name, "ermute")) ||
-        span_starts_with(name, "transform.") || op_is_named_transpose(op))
+        span_starts_with(name, "transform.") || op_is_named_transpose(op) ||
+        op_is_declared_opaque(op))
         return false;
     bool named = false;
     char word[16];

@@ -1,7 +1,7 @@
 /* What rewriting keeps beside a module from one step to the next. The module frees it. */
 #pragma once
 
-#include "core/rewrite/build/rewriter.h"
+#include "core/ops/build/rewriter.h"
 #include "core/rewrite/constant_index.h"
 
 /* For state_hash.c, by Op.id. */

@@ -1,5 +1,5 @@
 #include "core/analysis/best/descent.h"
-#include "core/rewrite/build/make.h"
+#include "core/ops/build/make.h"
 
 bool is_known_transpose(const Op *op, Perm *perm)
 {

@@ -160,7 +160,7 @@ const Family reshape_family = {
     "a reshape",
     "reshape",
     .least_operands = 1,
-    .traits = PLACES_DATA | IMPLIES_INDICES,
+    .traits = KEEPS_ORDER | PLACES_DATA | IMPLIES_INDICES,
     .axis_fields = {{FIELD_NEW_SHAPE, FIELD_PER_AXIS, "shape"}},
     .other_fields = {FIELD_REASSOCIATION},
     .verify = verify,

@@ -49,6 +49,39 @@ bool transpose_permutation(const Op *transpose, Perm *perm)
            read_permutation(transpose, perm);
 }
 
+bool permutation_as_swap(const Perm *perm, int64_t axes[2])
+{
+    int moved = 0;
+    axes[0] = axes[1] = 0;
+    for (int i = 0; i < perm->rank; i++)
+        if (perm->axis[i] != i && moved++ < 2)
+            axes[moved - 1] = i;
+    return moved <= 2 && perm->rank > 0;
+}
+
+static bool can_name_axis(const FieldSource *source, int64_t axis, int rank)
+{
+    int64_t fixed;
+    return !field_is_fixed(source) ||
+           (span_to_int(source->fixed, &fixed) && (fixed == axis || fixed == axis - rank));
+}
+
+bool transpose_expresses(const OpDef *def, const Perm *perm)
+{
+    const FieldSource *source = op_def_source(def, FIELD_SWAP);
+    int64_t axes[2];
+    if (source)
+        return permutation_as_swap(perm, axes) && can_name_axis(source, axes[0], perm->rank) &&
+               can_name_axis(source + 1, axes[1], perm->rank);
+    source = op_def_source(def, FIELD_PERMUTATION);
+    if (!field_is_fixed(source))
+        return true;
+    bool reverses = span_is(source->fixed, "reversed");
+    for (int i = 0; i < perm->rank; i++)
+        reverses &= perm->axis[i] == perm->rank - 1 - i;
+    return reverses || span_is(source->fixed, perm_text(perm).text);
+}
+
 /* NULL where an operand holds it, as that may be replaced. */
 static const Perm *intern_permutation(const Op *op)
 {

@@ -73,12 +73,14 @@ static bool read_family(Loader *loader, Span *name)
         !scanner_name(&loader->scanner, "a family", name))
         return false;
     OpDef *def = &loader->def;
-    for (def->kind = OP_OPAQUE + 1; def->kind < OP_KIND_COUNT; def->kind++) {
-        def->family = family_of_kind(def->kind);
+    static const Family opaque = {"opaque", "an opaque op", .is_variadic = true};
+    for (def->kind = OP_OPAQUE; def->kind < OP_KIND_COUNT; def->kind++) {
+        def->family = def->kind == OP_OPAQUE ? &opaque : family_of_kind(def->kind);
         if (def->family->name[0] == name->data[0] && span_is(*name, def->family->name))
             return true;
     }
     Suggestions suggestions = {.typed = *name};
+    suggestions_offer(&suggestions, span_of(opaque.name));
     for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
         suggestions_offer(&suggestions, span_of(family_of_kind(kind)->name));
     return scanner_fail_unknown(&loader->scanner, "family", &suggestions);

@@ -21,7 +21,7 @@ static Verdict match_hoist(Match *match)
     REQUIRE(require_transpose_of(match, match->pattern->through));
     const Op *op = match->other;
     /* Upstream's canonicalizer has this one, and counts uses. */
-    if (op_kind(op) == OP_BROADCAST)
+    if (op_describes(op, FIELD_ADDED_AXES))
         REQUIRE(require_only_user(match));
     Relayout plan;
     REQUIRE(match_layout(match, &plan));
@@ -50,7 +50,7 @@ const Rule hoist_rule = {
 static Verdict match_force_hoist(Match *match)
 {
     const Value *operand = op_operand(match->root, 0);
-    if (op_kind(operand->op) == OP_OPAQUE || !axes_described(operand->op, NULL))
+    if (!op_is_known(operand->op) || !axes_described(operand->op, NULL))
         return UNRELATED(match, "%s has no other layout", value_text(operand).text);
     REQUIRE(require_transpose_of(match, op_kind(operand->op)));
     Relayout plan;

@@ -102,8 +102,7 @@ static void permute_transfer(Draft *draft, const Perm *perm)
 {
     AffineMap map;
     transfer_map_read(draft->model, &map);
-    draft_set_or_add(draft, FIELD_PERMUTATION_MAP, "permutation_map",
-                     spell_map_permuted(draft->rewriter, &map, perm));
+    draft_set_text(draft, FIELD_PERMUTATION_MAP, spell_map_permuted(draft->rewriter, &map, perm));
     Ints in_bounds;
     if (op_ints(draft->model, FIELD_IN_BOUNDS, &in_bounds) && in_bounds.count == perm->rank) {
         ints_permute(&in_bounds, perm);

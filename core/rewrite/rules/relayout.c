@@ -1,6 +1,7 @@
 #include "core/rewrite/rules/relayout.h"
 
 #include "core/ops/commutation.h"
+#include "core/ops/family.h"
 #include "core/text/type_reader.h"
 
 Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
@@ -11,34 +12,12 @@ Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
 
 bool operand_is_overwritten(const Op *op, size_t index)
 {
-    if (op->def->dialect != DIALECT_LINALG || index < linalg_input_count(op))
+    if (!op_has(op, HAS_DESTINATION) || index < linalg_input_count(op))
         return false;
-    if (op_kind(op) != OP_GENERIC)
+    if (!op_describes(op, FIELD_ITERATOR_TYPES))
         return true;
     const Block *body = op_entry(op, 0);
     return index < body->argument_count && !body->arguments[index]->uses;
-}
-
-/* Whether a reduction would meet its elements in another order. */
-static bool reorders_reduction(const Op *op, const Perm *perm)
-{
-    Ints axes;
-    Ints window;
-    if (op_kind(op) == OP_REDUCE && op_ints(op, FIELD_DIMENSIONS, &axes)) {
-        window.count = perm->rank;
-        for (int i = 0; i < perm->rank; i++)
-            window.at[i] = ints_find(&axes, i) < 0 ? 1 : op_operand_type(op, 0)->extents[i];
-    } else if (op_kind(op) != OP_REDUCE_WINDOW || !op_ints(op, FIELD_WINDOW, &window)) {
-        return false;
-    }
-    for (int i = 0, previous = -1; i < perm->rank; i++) {
-        if (window.at[perm->axis[i]] == 1)
-            continue;
-        if (perm->axis[i] < previous)
-            return true;
-        previous = perm->axis[i];
-    }
-    return false;
 }
 
 Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *perm,
@@ -47,7 +26,7 @@ Verdict require_relayout(Match *match, const Op *op, PortRole role, const Perm *
     const char *why;
     if (!axes_described(op, &why) || !axes_plan(op, role, perm, plan, &why))
         return DECLINE(match, "%s has no other layout: %s", op_text(op).text, why);
-    if (reorders_reduction(op, &plan->full) && !reduction_commutes(op))
+    if (reduction_is_reordered(op, &plan->full) && !reduction_commutes(op))
         return DECLINE(match,
                        "the body of %s may not commute, and it would meet its elements in another "
                        "order",
@@ -105,12 +84,16 @@ static void move_fields(Draft *draft, const Perm *perm)
         return;
     }
     size_t count;
-    const AxisField *fields = axes_fields(draft->model, &count);
+    const Op *op = draft->model;
+    const AxisField *fields = axes_fields(op, &count);
     for (const AxisField *field = fields; field < fields + count; field++) {
         Ints old;
-        if (!op_ints(draft->model, field->field, &old))
+        if (!op_ints(op, field->field, &old))
             continue;
         Ints moved = old;
+        /* An extent of 0 may copy the operand's at the same place, which is about to change. */
+        for (int i = 0; field->field == FIELD_NEW_SHAPE && i < moved.count; i++)
+            moved.at[i] = moved.at[i] ? moved.at[i] : op->results[0].type->extents[i];
         if (axes_move_field(&moved, field->role, perm) && !ints_equal(&old, &moved))
             draft_set_ints(draft, field->field, &moved);
     }
@@ -144,7 +127,7 @@ static Value *move_operand(const Site *site, const Draft *draft, size_t index, c
     const Op *op = draft->model;
     Value *value = op_operand(op, index);
     /* As upstream's canonicalizer has it, even for a splat. */
-    if (op_kind(op) == OP_BROADCAST && index == 0 && op_operand(site->style, 0)->op == op)
+    if (op_describes(op, FIELD_ADDED_AXES) && index == 0 && op_operand(site->style, 0)->op == op)
         return make_transpose(site, value, perm);
     Perm own;
     if (operand_is_overwritten(op, index) && !transposing_is_free(value) &&
@@ -156,6 +139,21 @@ static Value *move_operand(const Site *site, const Draft *draft, size_t index, c
     return make_transposed(site, value, perm);
 }
 
+/* For an operand of lower rank, such as a bias, that is broadcast against the last axes. */
+static Value *realign(const Site *site, Value *value, const Perm *perm)
+{
+    Ints shape;
+    if (axes_realign(value->type, perm, &shape) != REALIGN_SHAPE)
+        return value;
+    const Type *type = type_with_shape(op_scope(site->before), value->type, &shape, 0);
+    if (op_has(value->op, KEEPS_ORDER) && type_is_static(op_operand_type(value->op, 0)))
+        value = op_operand(value->op, 0);
+    if (type_equal(type, value->type))
+        return value;
+    Draft draft = draft_reshape(&(Site){site->rewriter, site->before, site->before}, value, type);
+    return &draft_insert(&draft)->results[0];
+}
+
 void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted)
 {
     Op *op = site->before;
@@ -164,12 +162,14 @@ void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted)
         const Perm *perm = relayout_perm(plan, axes_operand_role(op, i));
         if (perm && !perm_is_identity(perm))
             draft.operands[i] = move_operand(site, &draft, i, perm);
+        else if (!perm && op->def->family->lines_up && op->def->family->lines_up(op, i))
+            draft.operands[i] = realign(site, op_operand(op, i), &plan->full);
     }
     const int first_index = axes_first_index_operand(op);
     for (int i = 0; first_index >= 0 && i < plan->full.rank; i++)
         draft.operands[first_index + i] = op_operand(op, (size_t)first_index + plan->full.axis[i]);
     move_fields(&draft, &plan->full);
-    if (op_kind(op) == OP_GENERIC)
+    if (op_describes(op, FIELD_ITERATOR_TYPES))
         move_loops(&draft, &plan->full);
     const Perm **perms = ARENA_NEW(&site->rewriter->scratch, const Perm *, op->result_count);
     for (size_t i = 0; i < op->result_count; i++)

@@ -1,4 +1,5 @@
 /* A transpose that moves only unit axes moves no element, so it is a reshape. */
+#include "core/ops/registry.h"
 #include "core/rewrite/rules/rules.h"
 #include "core/rewrite/workspace.h"
 #include "core/text/type_reader.h"
@@ -21,15 +22,20 @@ static Verdict match_to_reshape_eager(Match *match)
         return DECLINE(match, "%s is unranked",
                        value_text(operand->ranked ? root->results : op_operand(root, 0)).text);
     REQUIRE(require_order_kept(match, operand, &match->perm));
-    if (type_equal(operand, result) &&
-        (perm_is_identity(&match->perm) || match->pattern->dialect == DIALECT_VECTOR))
+    if (type_equal(operand, result) && (perm_is_identity(&match->perm) || op_has(root, ON_VECTORS)))
         return UNRELATED(match, "%s changes nothing, which is a case for the identity fold",
                          op_text(root).text);
-    if (match->pattern->dialect == DIALECT_TOSA && dynamic_axis_count(operand) > 1)
-        return DECLINE(match, "%s has %d dynamic axes, and tosa.reshape infers only one",
-                       value_text(op_operand(root, 0)).text, dynamic_axis_count(operand));
-    if (match->pattern->dialect == DIALECT_STABLEHLO &&
-        dynamic_axis_count(operand) + dynamic_axis_count(result))
+    const OpDef *reshape = op_sibling(root, OP_RESHAPE);
+    if (!reshape || reshape->traits & HAS_DESTINATION)
+        return UNRELATED(match, "the dialect of %s has no reshape", op_text(root).text);
+    const bool lists_extents = op_def_source(reshape, FIELD_NEW_SHAPE);
+    if (lists_extents && dynamic_axis_count(operand) > 1)
+        return DECLINE(match, "%s has %d dynamic axes, and %s infers only one",
+                       value_text(op_operand(root, 0)).text, dynamic_axis_count(operand),
+                       reshape->name);
+    if (lists_extents && !(reshape->traits & HAS_PLAIN_AXES) && type_element_count(operand) == 0)
+        return DECLINE(match, "to %s an extent of 0 means the operand's", reshape->name);
+    if (!lists_extents && dynamic_axis_count(operand) + dynamic_axis_count(result))
         return DECLINE(match, "a shape is dynamic (%.*s), and a reshape needs static ones",
                        SPAN_ARG((dynamic_axis_count(result) ? result : operand)->spelling));
     if (!type_equal(operand->element, result->element) || operand->encoding.length ||
@@ -98,12 +104,19 @@ static void add_tosa_shape(Rewriter *rewriter, const Match *match, Recipe *recip
 static void rewrite_to_reshape(Rewriter *rewriter, const Match *match)
 {
     Op *root = match->root;
+    const OpDef *reshape = op_sibling(root, OP_RESHAPE);
+    if (!(reshape->traits & (ON_TENSORS | ON_VECTORS)) || reshape->is_declared) {
+        Draft draft = draft_reshape(&(Site){rewriter, root, root}, op_operand(root, 0),
+                                    root->results[0].type);
+        draft_replace(&draft);
+        return;
+    }
     Recipe recipe = {root,
-                     match->pattern->dialect == DIALECT_VECTOR ? "shape_cast" : "reshape",
+                     strchr(reshape->name, '.') + 1,
                      {op_operand(root, 0)},
                      .attributes = spell_attributes(rewriter, root, "perms|permutation|transp"),
                      .result = root->results[0].type};
-    if (match->pattern->dialect == DIALECT_TOSA)
+    if (op_def_source(reshape, FIELD_NEW_SHAPE))
         add_tosa_shape(rewriter, match, &recipe);
     Draft draft = draft_from_recipe(rewriter, root, &recipe);
     draft_replace(&draft);

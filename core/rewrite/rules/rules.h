@@ -1,7 +1,7 @@
 /* Every rule, by the file that defines it. catalogue.c gives them their names. */
 #pragma once
 
-#include "core/rewrite/build/make.h"
+#include "core/ops/build/make.h"
 #include "core/rewrite/match.h"
 
 /* compose.c */

@@ -32,9 +32,10 @@ static double lasting_bytes(const Match *match, const Value *value)
     const Op *op = value->op;
     const bool absorbed =
         transposing_is_free(value) ||
-        (op_kind(op) == OP_CONSTANT && constant_is_foldable(op, match->options)) ||
-        (match->pattern->dialect == DIALECT_STABLEHLO &&
-         (match_is(match, op, OP_BROADCAST) || match_is(match, op, OP_IOTA)));
+        (op_is_data_constant(op)
+             ? constant_is_foldable(op, match->options)
+             : op_has(op, PLACES_DATA) && op_has(op, ABSORBS_RESULT) && op_has(op, ON_TENSORS) &&
+                   op->def->dialect == match->pattern->dialect);
     return absorbed ? 0 : type_bytes(value->type);
 }
 
@@ -74,7 +75,7 @@ static bool pays(const Match *match, const Balance *balance)
 {
     if (!balance->needs_transpose)
         return true;
-    if (match->pattern->dialect == DIALECT_VECTOR && balance->added > 0)
+    if (op_has(match->other, ON_VECTORS) && balance->added > 0)
         return false;
     const bool wins_ties = match->pattern->through != OP_ELEMENTWISE && match->index == 0;
     return balance->removed > balance->added || (wins_ties && balance->removed == balance->added);
@@ -114,7 +115,7 @@ const Rule sink_rule = {
 static Verdict match_force_sink(Match *match)
 {
     const Op *op = match->root;
-    if (op_kind(op) == OP_TRANSPOSE || op_kind(op) == OP_CALL || !axes_described(op, NULL))
+    if (!axes_described(op, NULL))
         return UNRELATED(match, "%s has no other layout", op_text(op).text);
     Relayout plan;
     return match_leader(match, &plan);

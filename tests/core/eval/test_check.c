@@ -1,7 +1,7 @@
 /* Steps made by hand, right and wrong, and what the check says of them. */
 #include "core/eval/check/check.h"
 #include "core/ir/names.h"
-#include "core/rewrite/build/draft.h"
+#include "core/ops/build/draft.h"
 #include "tests/support/rewriting.h"
 #include "tests/support/specimen.h"
 

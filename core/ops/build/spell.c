@@ -1,6 +1,8 @@
-#include "core/rewrite/build/spell.h"
+#include "core/ops/build/spell.h"
 
 #include "core/attr/constant.h"
+#include "core/ops/registry.h"
+#include "core/text/alias.h"
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
 
@@ -9,6 +11,21 @@ Span op_prefix(const Op *op)
     const Span name = op_name(op);
     const char *dot = span_find(name, ".");
     return dot ? span_between(name.data, dot) : SPAN("arith");
+}
+
+Span spell_op_name(Rewriter *rewriter, const OpDef *def, const Op *style)
+{
+    const Span name = span_of(def->name);
+    const char *dot = strchr(def->name, '.');
+    if (!style || !style->def ||
+        strncmp(style->def->name, def->name, (size_t)(dot - def->name) + 1) != 0)
+        return name;
+    return rewriter_printf(rewriter, "%.*s%s", SPAN_ARG(op_prefix(style)), dot);
+}
+
+Span first_key(const char *keys)
+{
+    return (Span){keys, strcspn(keys, "|")};
 }
 
 Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except)
@@ -35,7 +52,8 @@ Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except)
 
 typedef enum ListForm { LIST_OF_NUMBERS, LIST_OF_BOOLEANS, LIST_OF_PAIRS } ListForm;
 
-static void print_items(Buffer *out, const Ints *ints, ListForm form)
+/* `suffix` is what follows each number: " : i32". */
+static void print_items(Buffer *out, const Ints *ints, ListForm form, Span suffix)
 {
     for (int i = 0; i < ints->count; i++) {
         if (i)
@@ -46,6 +64,7 @@ static void print_items(Buffer *out, const Ints *ints, ListForm form)
             buffer_add_text(out, ints->at[i] ? "true" : "false");
         else
             buffer_add_int(out, ints->at[i]);
+        buffer_add(out, suffix);
         if (form == LIST_OF_PAIRS && i % 2 == 1)
             buffer_add_char(out, ']');
     }
@@ -54,7 +73,7 @@ static void print_items(Buffer *out, const Ints *ints, ListForm form)
 static void print_list(Buffer *out, const Ints *ints, ListForm form)
 {
     buffer_add_char(out, '[');
-    print_items(out, ints, form);
+    print_items(out, ints, form, SPAN(""));
     buffer_add_char(out, ']');
 }
 
@@ -63,6 +82,10 @@ static const Type *print_dense(Buffer *out, const Scope *scope, const Type *like
 {
     const bool in_pairs = like->rank == 2;
     buffer_add_text(out, "dense<");
+    if (like->rank == 0 && ints->count == 1) {
+        buffer_printf(out, "%lld>", (long long)ints->at[0]);
+        return like;
+    }
     if (ints->count)
         print_list(out, ints, in_pairs ? LIST_OF_PAIRS : LIST_OF_NUMBERS);
     buffer_add_char(out, '>');
@@ -74,21 +97,33 @@ Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *i
     Buffer *text = rewriter_text(rewriter);
     const char *const end = span_end(like);
     if (like.data[0] == '[') {
-        const bool in_pairs = peek(skip_trivia(like.data + 1, end), end) == '[';
-        print_list(text, ints,
-                   in_pairs                              ? LIST_OF_PAIRS
-                   : memchr(like.data, 'e', like.length) ? LIST_OF_BOOLEANS
-                                                         : LIST_OF_NUMBERS);
+        Span items = group_contents(like), first = SPAN("0");
+        next_item(&items, &first);
+        const bool in_pairs = first.data[0] == '[';
+        buffer_add_char(text, '[');
+        print_items(
+            text, ints,
+            in_pairs                     ? LIST_OF_PAIRS
+            : starts_word(first.data[0]) ? LIST_OF_BOOLEANS
+                                         : LIST_OF_NUMBERS,
+            in_pairs ? SPAN("")
+                     : span_between(skip_word(first.data + 1, span_end(first)), span_end(first)));
+        buffer_add_char(text, ']');
+    } else if (span_is_any(like, "true|false")) {
+        print_items(text, ints, LIST_OF_BOOLEANS, SPAN(""));
     } else if (span_starts_with(like, "array")) {
         const char *element = skip_trivia(span_find(like, "<") + 1, end);
         const Span head = span_between(like.data, skip_word(element, end));
         buffer_add(text, head);
         buffer_add_text(text, ints->count ? ": " : "");
-        print_items(text, ints, span_ends_with(head, "i1") ? LIST_OF_BOOLEANS : LIST_OF_NUMBERS);
+        print_items(text, ints, span_ends_with(head, "i1") ? LIST_OF_BOOLEANS : LIST_OF_NUMBERS,
+                    SPAN(""));
         buffer_add_char(text, '>');
     } else if (starts_word(like.data[0])) {
         const Type *type = print_dense(text, scope, literal_read(scope, like).type, ints);
         buffer_printf(text, " : %.*s", SPAN_ARG(type->spelling));
+    } else if (ints->count != 1) {
+        print_list(text, ints, LIST_OF_NUMBERS);
     } else {
         buffer_add_int(text, ints->at[0]);
         buffer_add(text, span_between(skip_word(like.data + 1, end), end));
@@ -96,15 +131,25 @@ Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *i
     return rewriter_keep(rewriter);
 }
 
+Span list_example(const Op *op)
+{
+    return span_is(op_prefix(op), "mhlo") ? SPAN("dense<0> : tensor<1xi64>") : SPAN("array<i64>");
+}
+
+/* Its custom form has no syntax of its own for fields, and keeps them in its dictionary. */
+static bool keeps_fields_in_dictionary(const Op *op)
+{
+    const OpDef *transpose = op_sibling(op, OP_TRANSPOSE);
+    return op->generic || (transpose && !transpose->sources[0].reader);
+}
+
 Span spell_axes_as(Rewriter *rewriter, const Op *style, const Ints *axes)
 {
-    const Field field = op_kind(style) == OP_TRANSPOSE ? FIELD_PERMUTATION : FIELD_DIMENSIONS;
+    const Field field = op_is_transpose(style) ? FIELD_PERMUTATION : FIELD_DIMENSIONS;
     Span like;
-    const bool is_attribute = style->generic || style->def->dialect == DIALECT_TOSA;
-    if (!is_attribute || !op_field(style, field, &like))
-        like = span_is(op_prefix(style), "mhlo") ? SPAN("dense<0> : tensor<1xi64>")
-                                                 : SPAN("array<i64>");
-    return spell_ints(rewriter, op_scope(style), like, axes);
+    if (!keeps_fields_in_dictionary(style) || !op_field_site(style, field, &like))
+        like = list_example(style);
+    return spell_ints(rewriter, op_scope(style), alias_resolve(op_scope(style), like), axes);
 }
 
 Span spell_list(Rewriter *rewriter, const Ints *ints)
@@ -184,7 +229,7 @@ Span spell_map(Rewriter *rewriter, int loops, const Ints *results)
     return rewriter_keep(rewriter);
 }
 
-static bool has_properties(const Op *op)
+bool op_has_properties(const Op *op)
 {
     Span token;
     for (Span rest = op_text_after_name(op); op->generic && next_token(&rest, &token);)
@@ -211,12 +256,12 @@ static void print_types(Buffer *out, const Recipe *recipe, bool as_cast)
 Draft draft_from_recipe(Rewriter *rewriter, Op *before, const Recipe *recipe)
 {
     const Span prefix = op_prefix(recipe->style);
-    const Dialect dialect = recipe->style->def->dialect;
     /* MHLO has custom forms for few ops. */
     const bool generic = recipe->style->generic || span_is(prefix, "mhlo");
     const size_t count = (recipe->operands[0] != NULL) + (recipe->operands[1] != NULL);
     const char *operands = count == 2 ? "%, %" : count == 1 ? "%" : "";
-    Span properties = generic || dialect == DIALECT_TOSA ? recipe->properties : SPAN("");
+    Span properties =
+        generic || keeps_fields_in_dictionary(recipe->style) ? recipe->properties : SPAN("");
 
     Buffer *text = rewriter_text(rewriter);
     if (generic)
@@ -224,24 +269,12 @@ Draft draft_from_recipe(Rewriter *rewriter, Op *before, const Recipe *recipe)
     else
         buffer_printf(text, "%.*s.%s%s%s%.*s", SPAN_ARG(prefix), recipe->name, count ? " " : "",
                       operands, SPAN_ARG(recipe->clause));
-    if (properties.length && has_properties(recipe->style)) {
+    if (properties.length && op_has_properties(recipe->style)) {
         buffer_printf(text, " <{%.*s}>", SPAN_ARG(properties));
         properties = SPAN("");
     }
     print_dictionary(text, properties, recipe->attributes);
-    print_types(text, recipe, !generic && dialect == DIALECT_VECTOR);
+    print_types(text, recipe, !generic && recipe->style->def->types == TYPES_CAST);
     buffer_add(text, op_location(before));
     return draft_from_text(rewriter, before, rewriter_keep(rewriter), recipe->operands, count);
-}
-
-Value *make_int_constant(Rewriter *rewriter, Op *before, const Op *model, const Ints *ints)
-{
-    const Type *type =
-        print_dense(rewriter_text(rewriter), op_scope(model), constant_literal(model).type, ints);
-    const Span literal = rewriter_keep(rewriter);
-    Draft draft = draft_of(rewriter, model, before);
-    draft_set_literal(&draft, literal, type);
-    if (op_kind(model) == OP_CONSTANT)
-        draft.results[0] = type;
-    return &draft_insert(&draft)->results[0];
 }

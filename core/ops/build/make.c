@@ -1,20 +1,22 @@
-#include "core/rewrite/build/make.h"
+#include "core/ops/build/make.h"
 
 #include "core/attr/constant.h"
 #include "core/attr/sharding.h"
 #include "core/ops/annotations.h"
 #include "core/ops/axes.h"
+#include "core/ops/registry.h"
+#include "core/ops/signature.h"
 #include "core/text/type_reader.h"
 
 /* The tensor.empty that gave a value its shape, through the linalg ops that wrote into it. */
 static const Op *shape_origin(const Value *value)
 {
     enum { MOST_WRITERS = 16 };
-    for (int i = 0; i < MOST_WRITERS && op_kind(value->op) != OP_OPAQUE; i++) {
+    for (int i = 0; i < MOST_WRITERS && op_is_known(value->op); i++) {
         const Op *op = value->op;
         if (op_kind(op) == OP_EMPTY)
             return op;
-        if (op->def->dialect != DIALECT_LINALG)
+        if (!op_has(op, HAS_DESTINATION))
             break;
         value = op_operand(op, linalg_input_count(op) + (size_t)(value - op->results));
     }
@@ -50,47 +52,126 @@ Value *make_empty(const Site *site, const Value *value, const Perm *perm)
     return &draft_insert(&draft)->results[0];
 }
 
-/* linalg's generic form needs a region, and every release reads the custom one. */
-static Draft draft_linalg_transpose(const Site *site, Value *value, const Perm *perm, Span axes)
+const OpDef *transposing_op(OpRegistry *registry, Dialect dialect, const OpDef *preferred,
+                            const Perm *perm)
 {
-    Value *const operands[] = {value, make_empty(site, value, perm)};
-    const Span text = rewriter_printf(
-        site->rewriter, "linalg.transpose ins(%% : %.*s) outs(%% : %.*s) permutation = %.*s%.*s",
-        SPAN_ARG(value->type->spelling), SPAN_ARG(operands[1]->type->spelling), SPAN_ARG(axes),
-        SPAN_ARG(op_location(site->before)));
-    return draft_from_text(site->rewriter, site->before, text, operands, COUNT_OF(operands));
+    if (preferred && preferred->kind == OP_TRANSPOSE && transpose_expresses(preferred, perm))
+        return preferred;
+    const OpDef *first = op_registry_load(registry, dialect)->first_of[OP_TRANSPOSE];
+    for (size_t i = first ? first->index : registry->defs.count; i < registry->defs.count; i++) {
+        const OpDef *def = registry->defs.at[i];
+        if (def->kind == OP_TRANSPOSE && def->dialect == dialect && transpose_expresses(def, perm))
+            return def;
+    }
+    return NULL;
 }
 
-static Span permutation_entry(const Site *site, const Ints *axes)
+/* Under the key that the style has, where releases differ. */
+static Span permutation_entry(const Site *site, const FieldSource *source, const Ints *axes)
 {
-    const Op *style = site->style;
-    Span old;
-    const char *key = style->def->dialect == DIALECT_TOSA   ? "perms"
-                      : op_attribute(style, "transp", &old) ? "transp"
-                                                            : "permutation";
-    const Span value = spell_axes_as(site->rewriter, style, axes);
-    return rewriter_printf(site->rewriter, "%s = %.*s", key, SPAN_ARG(value));
+    Span key = first_key(source->keys), old;
+    for (Span keys = span_of(source->keys), other; span_split(&keys, '|', &other);)
+        if (op_attribute(site->style, arena_span(&site->rewriter->scratch, other).data, &old))
+            key = other;
+    const Span value = spell_axes_as(site->rewriter, site->style, axes);
+    return rewriter_printf(site->rewriter, "%.*s = %.*s", SPAN_ARG(key), SPAN_ARG(value));
+}
+
+/* For the dialects whose custom syntax is known. */
+static Draft draft_from_syntax(const Site *site, const OpDef *def, Recipe *recipe, const Perm *perm)
+{
+    const FieldSource *source = op_def_source(def, FIELD_PERMUTATION);
+    Ints axes;
+    perm_to_ints(perm, &axes);
+    const int held = op_field_operand(site->style, FIELD_PERMUTATION);
+    if (held >= 0)
+        recipe->operands[1] = make_int_constant(site->rewriter, site->before,
+                                                op_operand(site->style, (size_t)held)->op, &axes);
+    else
+        recipe->properties = permutation_entry(site, source, &axes);
+    if (source->reader) {
+        const Span list = spell_list(site->rewriter, &axes);
+        const Span keyword = source->keywords ? first_key(source->keywords) : SPAN("");
+        recipe->clause = rewriter_printf(site->rewriter, ", %.*s%s%.*s", SPAN_ARG(keyword),
+                                         keyword.length ? " = " : "", SPAN_ARG(list));
+    }
+    return draft_from_recipe(site->rewriter, site->before, recipe);
+}
+
+/* A user's op may need attributes that its description does not name, so a new one is a copy. */
+static const Op *transpose_to_copy(const Site *site, const OpDef *def)
+{
+    const Op *model = site->style && site->style->def == def
+                          ? site->style
+                          : map_get(&op_scope(site->before)->module->examples, POINTER_KEY(def));
+    const Signature *signature = model ? op_signature(model) : NULL;
+    Span sharding;
+    return signature && signature->count > 1 && def->types != TYPES_INS_OUTS &&
+                   !model->region_count && !op_attribute(model, SHARDING_KEYS, &sharding)
+               ? model
+               : NULL;
+}
+
+static Draft draft_described_transpose(const Site *site, const OpDef *def, Value *value,
+                                       const Perm *perm, const Type *result)
+{
+    const bool has_destination = def->traits & HAS_DESTINATION;
+    Value *const operands[] = {value, has_destination ? make_empty(site, value, perm) : NULL};
+    const Op *model = transpose_to_copy(site, def);
+    Draft draft = model ? draft_of(site->rewriter, model, site->before)
+                        : draft_new(site->rewriter, site->before, def, site->style, operands,
+                                    1 + has_destination, has_destination ? NULL : result);
+    draft.operands[0] = value;
+    if (has_destination)
+        draft.operands[draft.model->operand_count - 1] = operands[1];
+    draft.results[0] = has_destination ? operands[1]->type : result;
+    draft_set_permutation(&draft, perm);
+    return draft;
+}
+
+static bool has_known_syntax(const OpDef *def)
+{
+    return !def->is_declared && def->traits & (ON_TENSORS | ON_VECTORS);
 }
 
 Draft draft_transpose(const Site *site, Value *value, const Perm *perm, const Type *result,
                       Span attributes)
 {
-    const Dialect dialect = site->style->def->dialect;
-    Ints axes;
-    perm_to_ints(perm, &axes);
-    const Span list = spell_list(site->rewriter, &axes);
-    if (dialect == DIALECT_LINALG)
-        return draft_linalg_transpose(site, value, perm, list);
-    Recipe recipe = {site->style, "transpose", {value}, .attributes = attributes, .result = result};
-    if (op_field_operand(site->style, FIELD_PERMUTATION) >= 0)
-        recipe.operands[1] =
-            make_int_constant(site->rewriter, site->before, op_operand(site->style, 1)->op, &axes);
-    else
-        recipe.properties = permutation_entry(site, &axes);
-    if (dialect != DIALECT_TOSA)
-        recipe.clause = rewriter_printf(site->rewriter, ", %s%.*s",
-                                        dialect == DIALECT_VECTOR ? "" : "dims = ", SPAN_ARG(list));
-    return draft_from_recipe(site->rewriter, site->before, &recipe);
+    const OpDef *style = site->style->def;
+    const OpDef *def =
+        transposing_op(op_scope(site->before)->module->registry, style->dialect, style, perm);
+    /* Setting the permutation then fails the step. */
+    def = def ? def : op_sibling(site->style, OP_TRANSPOSE);
+    if (!has_known_syntax(def))
+        return draft_described_transpose(site, def, value, perm, result);
+    Recipe recipe = {site->style,
+                     strchr(def->name, '.') + 1,
+                     {value},
+                     .attributes = attributes,
+                     .result = result};
+    return draft_from_syntax(site, def, &recipe, perm);
+}
+
+Draft draft_first_transpose(Rewriter *rewriter, Op *before, Dialect dialect, Value *value,
+                            const Perm *perm)
+{
+    OpRegistry *registry = op_scope(before)->module->registry;
+    const OpDef *def = transposing_op(registry, dialect, NULL, perm);
+    def = def ? def : registry->dialects.at[dialect]->first_of[OP_TRANSPOSE];
+    return draft_described_transpose(&(Site){rewriter, before, NULL}, def, value, perm,
+                                     type_permuted(op_scope(before), value->type, perm));
+}
+
+Draft draft_reshape(const Site *site, Value *value, const Type *result)
+{
+    const OpDef *def = op_sibling(site->style, OP_RESHAPE);
+    Draft draft = draft_new(site->rewriter, site->before, def, site->style, &value, 1, result);
+    Ints shape = {.count = result->rank};
+    for (int i = 0; i < shape.count; i++)
+        shape.at[i] = result->extents[i];
+    if (op_def_source(def, FIELD_NEW_SHAPE))
+        draft_set_ints(&draft, FIELD_NEW_SHAPE, &shape);
+    return draft;
 }
 
 Value *make_transpose(const Site *site, Value *value, const Perm *perm)
@@ -177,7 +258,7 @@ Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Per
 
 static bool is_scalar_broadcast(const Op *op)
 {
-    return op_kind(op) == OP_BROADCAST && op->def->dialect != DIALECT_LINALG &&
+    return op_kind(op) == OP_BROADCAST && op->operand_count == 1 &&
            op_operand_type(op, 0)->rank == 0;
 }
 
@@ -270,8 +351,13 @@ Value *make_transposed(const Site *site, Value *value, const Perm *perm)
     Perm inner;
     const Op *transpose = exact_transpose_of(value, &inner);
     if (transpose && !perm_is_identity(perm)) {
-        total = perm_compose(&inner, perm);
-        value = op_operand(transpose, 0);
+        const Perm composed = perm_compose(&inner, perm);
+        if (perm_is_identity(&composed) ||
+            transposing_op(op_scope(site->before)->module->registry, site->style->def->dialect,
+                           NULL, &composed)) {
+            total = composed;
+            value = op_operand(transpose, 0);
+        }
     }
     if (perm_is_identity(&total))
         return value;
@@ -285,15 +371,21 @@ const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Valu
     const Type *type = value->type;
     if (!type->ranked)
         return "is unranked";
-    if (type->kind != (dialect == DIALECT_VECTOR ? TYPE_VECTOR : TYPE_TENSOR))
-        return dialect == DIALECT_VECTOR ? "is not a vector" : "is not a tensor";
+    const OpDef *def = transposing_op(scope->module->registry, dialect, NULL, perm);
+    if (!def && dialect != DIALECT_COMMON && !perm_is_identity(perm))
+        return "would need a transpose that no op of the dialect can express";
+    const unsigned traits = def ? def->traits : 0;
+    if (type->kind != (traits & ON_VECTORS ? TYPE_VECTOR : TYPE_TENSOR) &&
+        !(def && def->is_declared && type->kind == TYPE_VECTOR))
+        return traits & ON_VECTORS ? "is not a vector" : "is not a tensor";
     if (!type_permuted(scope, type, perm))
         return "has an encoding or a quantization that is tied to its axes";
     const int quantized = type->element->quantized_axis;
-    if (dialect != DIALECT_STABLEHLO && quantized >= 0 && perm->axis[quantized] != quantized)
+    if (!(def && def->checks & CHECK_QUANTIZED_AXIS) && quantized >= 0 &&
+        perm->axis[quantized] != quantized)
         return "is quantized along an axis that would move, and a transpose of this dialect has "
                "one element type on both sides";
-    if (dialect == DIALECT_LINALG && !shape_is_at_hand(value))
+    if (traits & HAS_DESTINATION && !shape_is_at_hand(value))
         return "has dynamic sizes that no tensor.empty gives, and a new one would need them";
     return NULL;
 }

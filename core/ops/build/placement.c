@@ -1,4 +1,4 @@
-#include "core/rewrite/build/placement.h"
+#include "core/ops/build/placement.h"
 
 #include "core/ir/names.h"
 #include "core/text/lexer.h"

@@ -1,4 +1,4 @@
-#include "core/rewrite/build/rewriter.h"
+#include "core/ops/build/rewriter.h"
 
 #include "core/ir/names.h"
 #include "core/ops/describe.h"

@@ -1,9 +1,10 @@
-#include "core/rewrite/build/draft.h"
+#include "core/ops/build/draft.h"
 
 #include "core/ir/names.h"
+#include "core/ops/build/placement.h"
+#include "core/ops/build/spell.h"
 #include "core/ops/describe.h"
-#include "core/ops/signature.h"
-#include "core/rewrite/build/placement.h"
+#include "core/ops/family.h"
 #include "core/text/lexer.h"
 
 Draft draft_of(Rewriter *rewriter, const Op *model, Op *before)
@@ -11,6 +12,7 @@ Draft draft_of(Rewriter *rewriter, const Op *model, Op *before)
     const Draft draft = {rewriter,
                          model,
                          before,
+                         NULL,
                          ARENA_NEW(&rewriter->scratch, Value *, model->operand_count),
                          ARENA_NEW(&rewriter->scratch, const Type *, model->result_count),
                          rewriter->splices.count};
@@ -31,30 +33,42 @@ static uint32_t find_colon(const Op *op)
     return colon;
 }
 
-/* The model is an op that is in no block. */
+/* Each `%` outside strings is one of `values`. Offsets count from `origin`. */
+static void find_holes(Use *uses, Span text, const char *origin, Value *const *values, size_t count)
+{
+    size_t found = 0;
+    for (const char *at = text.data; at && at < span_end(text) && found < count;) {
+        if (*at == '%') {
+            uses[found] = (Use){.value = values[found],
+                                .at = (uint32_t)(at - origin),
+                                .length = 1,
+                                .rebound = true};
+            found++;
+        }
+        at = *at == '"' ? skip_string(at, span_end(text)) : at + 1;
+    }
+}
+
+/* An op that lasts until the step ends, and that no block lists. */
+static Op *new_model(Rewriter *rewriter, size_t operands, size_t results, size_t regions)
+{
+    Op *model = op_allocate(&rewriter->scratch, operands, results, regions);
+    model->is_new = true;
+    return model;
+}
+
+/* The model is in no block. */
 Draft draft_from_text(Rewriter *rewriter, Op *before, Span text, Value *const *operands,
                       size_t operand_count)
 {
     const char *const end = span_end(text);
-    Op *model = ARENA_NEW(&rewriter->scratch, Op, 1);
+    Op *model = new_model(rewriter, operand_count, 1, 0);
     model->text = text.data;
     model->length = model->end = (uint32_t)text.length;
     model->name_at = model->generic = text.data[0] == '"';
     model->name_length = (uint32_t)(skip_word(op_name(model).data, end) - op_name(model).data);
     model->colon = find_colon(model);
-    model->results = ARENA_NEW(&rewriter->scratch, Value, 1);
-    model->result_count = 1;
-    model->operands = ARENA_NEW(&rewriter->scratch, Use, operand_count);
-    for (const char *at = text.data; at && model->operand_count < operand_count;) {
-        if (*at == '%') {
-            model->operands[model->operand_count] = (Use){.value = operands[model->operand_count],
-                                                          .at = (uint32_t)(at - text.data),
-                                                          .length = 1,
-                                                          .rebound = true};
-            model->operand_count++;
-        }
-        at = *at == '"' ? skip_string(at, end) : at + 1;
-    }
+    find_holes(model->operands, text, text.data, operands, operand_count);
     return draft_of(rewriter, model, before);
 }
 
@@ -152,9 +166,11 @@ static size_t spliced_length(Span text, Splices splices)
     return (size_t)((ptrdiff_t)text.length + growth_before(splices, span_end(text)));
 }
 
-/* Other ops may share an alias, so the new op gets a changed copy of it. */
-static void inline_changed_aliases(Draft *draft)
+/* Other ops may share an alias, so the new op gets a changed copy of it. Returns how many splices
+ * that has taken care of. */
+static size_t inline_changed_aliases(Draft *draft)
 {
+    size_t inlined = 0;
     Span token;
     for (Span rest = op_text_after_name(draft->model); next_token(&rest, &token);) {
         if (token.data[0] != '#')
@@ -166,8 +182,10 @@ static void inline_changed_aliases(Draft *draft)
         const size_t length = spliced_length(dictionary, inside);
         char *copy = arena_alloc(&draft->rewriter->scratch, length);
         write_spliced(copy, dictionary, inside);
+        inlined += inside.count;
         draft_splice(draft, token, (Span){copy, length});
     }
+    return inlined;
 }
 
 static bool overlap(Splices splices)
@@ -178,13 +196,12 @@ static bool overlap(Splices splices)
     return false;
 }
 
-static void write_text(Op *op, Module *module, const Placement *placement, Span body,
-                       Splices splices)
+static void write_text(Op *op, Arena *arena, const Placement *placement, Span body, Splices splices)
 {
     op->start = (uint32_t)placement->indent.length;
     op->end = op->start + (uint32_t)(placement->head.length + spliced_length(body, splices));
     op->length = op->end + (uint32_t)placement->tail.length;
-    char *text = arena_take(&module->ops, (size_t)op->length + 1);
+    char *text = arena_take(arena, (size_t)op->length + 1);
     text[op->length] = '\0';
     op->text = text;
     text = write_span(write_span(text, placement->indent), placement->head);
@@ -215,28 +232,127 @@ static void copy_offsets(Op *op, const Draft *draft, ptrdiff_t shift, Splices sp
 #undef MOVED
 }
 
-Op *draft_insert_as(Draft *draft, const Op *namesake)
+static Span body_of(const Op *model)
+{
+    const uint32_t start = model->name_at - model->generic;
+    return (Span){model->text + start, model->end - start};
+}
+
+static Splices gather_splices(Draft *draft)
 {
     Rewriter *rewriter = draft->rewriter;
-    Module *module = rewriter->journal.module;
-    const Op *model = draft->model;
-    const uint32_t body_at = model->name_at - model->generic;
-    const Span body = {model->text + body_at, model->end - body_at};
+    const Span body = body_of(draft->model);
     splice_types(draft);
     Splices splices = splices_within(draft, body);
-    if (draft->first_splice + splices.count < rewriter->splices.count) {
-        inline_changed_aliases(draft);
+    const size_t elsewhere = rewriter->splices.count - draft->first_splice - splices.count;
+    if (elsewhere) {
+        if (inline_changed_aliases(draft) < elsewhere)
+            rewriter->failure = "a change to the op has no place in its text";
         splices = splices_within(draft, body);
     }
     if (overlap(splices)) {
         rewriter->failure = "two of the op's fields share their text";
         splices.count = 0;
     }
+    return splices;
+}
+
+static void write_op(Draft *draft, Op *op, Arena *arena, const Placement *placement)
+{
+    const Splices splices = gather_splices(draft);
+    const Span body = body_of(draft->model);
+    write_text(op, arena, placement, body, splices);
+    copy_offsets(op, draft,
+                 (ptrdiff_t)(op->start + placement->head.length) - (body.data - draft->model->text),
+                 splices);
+    draft->rewriter->splices.count = draft->first_splice;
+}
+
+/* The draft's text so far, as an op that can be read as if it stood in the module. */
+static Op *settle(Draft *draft)
+{
+    const Op *old = draft->model;
+    Op *model =
+        new_model(draft->rewriter, old->operand_count, old->result_count, old->region_count);
+    write_op(draft, model, &draft->rewriter->scratch, &(Placement){0});
+    model->def = old->def;
+    model->block = old->block ? draft->before->block : NULL;
+    for (size_t i = 0; i < model->result_count; i++)
+        model->results[i].type = draft->results[i];
+    draft->model = model;
+    return model;
+}
+
+void draft_settle(Draft *draft)
+{
+    settle(draft);
+}
+
+void draft_rename(Draft *draft, const OpDef *def)
+{
+    const Span name = spell_op_name(draft->rewriter, def, draft->model);
+    draft_splice(draft, op_name(draft->model), name);
+    Op *model = settle(draft);
+    model->name_length = (uint32_t)name.length;
+    model->def = def;
+}
+
+static void copy_text(Op *to, const Op *from)
+{
+    to->text = from->text;
+    to->length = to->end = from->end;
+    to->name_at = from->name_at;
+    to->name_length = from->name_length;
+    to->colon = from->colon;
+    to->generic = from->generic;
+    to->def = from->def;
+    to->block = from->block;
+    for (size_t i = 0; i < to->result_count; i++)
+        to->results[i].type = from->results[i].type;
+    for (size_t i = 0; i < to->region_count; i++)
+        op_region_slots(to)[i] = op_region_slots(from)[i];
+}
+
+void draft_splice_operands(Draft *draft, Span old, Span text, Value *const *operands, size_t count)
+{
+    const Op *before = draft->model;
+    size_t first = 0, gone = 0;
+    for (size_t i = 0; i < before->operand_count; i++) {
+        const char *at = before->text + before->operands[i].at;
+        first += at < old.data;
+        gone += at >= old.data && at < span_end(old);
+    }
+    const ptrdiff_t offset = old.data - body_of(before).data;
+    draft_splice(draft, old, text);
+    const Op *spliced = settle(draft);
+    Op *model = new_model(draft->rewriter, spliced->operand_count - gone + count,
+                          spliced->result_count, spliced->region_count);
+    copy_text(model, spliced);
+    memcpy(model->operands, spliced->operands, first * sizeof(Use));
+    find_holes(model->operands + first, (Span){model->text + offset, text.length}, model->text,
+               operands, count);
+    memcpy(model->operands + first + count, spliced->operands + first + gone,
+           (spliced->operand_count - first - gone) * sizeof(Use));
+    const Op *style = draft->style;
+    *draft = draft_of(draft->rewriter, model, draft->before);
+    draft->style = style;
+}
+
+void draft_infer_results(Draft *draft)
+{
+    const Op *model = settle(draft);
+    for (size_t i = 0; i < model->result_count; i++)
+        draft->results[i] = op_result_type(model, i);
+}
+
+Op *draft_insert_as(Draft *draft, const Op *namesake)
+{
+    Rewriter *rewriter = draft->rewriter;
+    Module *module = rewriter->journal.module;
+    const Op *model = draft->model;
     Op *op = op_create(module, model->operand_count, model->result_count, model->region_count);
     const Placement placement = place_op(rewriter, op, draft->before, namesake);
-    write_text(op, module, &placement, body, splices);
-    copy_offsets(op, draft, (ptrdiff_t)(op->start + placement.head.length) - body_at, splices);
-    rewriter->splices.count = draft->first_splice;
+    write_op(draft, op, &module->ops, &placement);
     /* An opaque op's text need not tell its result types. */
     for (size_t i = 0; model->block && !model->def && i < op->result_count; i++)
         op->results[i].type = draft->results[i];

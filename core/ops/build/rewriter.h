@@ -1,7 +1,10 @@
 /* One step in the making. Rules make ops through draft.h, and remove them through this. */
 #pragma once
 
-#include "core/rewrite/pattern.h"
+#include "core/ir/journal.h"
+#include "core/ops/op_def.h"
+
+typedef struct Rewriter Rewriter;
 
 /* `text` takes the place of `old` in a draft. */
 typedef struct Splice {

@@ -2,16 +2,24 @@
  * until the step ends. */
 #pragma once
 
-#include "core/rewrite/build/draft.h"
+#include "core/ops/build/draft.h"
 #include "core/text/location.h"
 
 /* "stablehlo" or "mhlo", as the op has it. */
 Span op_prefix(const Op *op);
+/* The name of such an op, with the prefix of `style` if that is another for the same dialect. */
+Span spell_op_name(Rewriter *rewriter, const OpDef *def, const Op *style);
+/* "a" of "a|b". */
+Span first_key(const char *keys);
+/* Whether it is in the generic form, with `<{...}>`. */
+bool op_has_properties(const Op *op);
 /* The op's attributes, as "a = 1, b", but for those whose keys are in `except` ("a|b"). */
 Span spell_attributes(Rewriter *rewriter, const Op *op, const char *except);
 
 /* Spelled as `like` is: a number, a list, an array or a dense tensor, in pairs if it is. */
 Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *ints);
+/* How the release that wrote the op spells a list of integers. */
+Span list_example(const Op *op);
 /* As an attribute, spelled as the permutation or the dimensions of `style` are. */
 Span spell_axes_as(Rewriter *rewriter, const Op *style, const Ints *axes);
 /* "[1, 2]" */
@@ -42,3 +50,5 @@ typedef struct Recipe {
 Draft draft_from_recipe(Rewriter *rewriter, Op *before, const Recipe *recipe);
 /* A constant like `model` that holds `ints`. */
 Value *make_int_constant(Rewriter *rewriter, Op *before, const Op *model, const Ints *ints);
+/* The same without a model, for an operand that holds a field of the draft. */
+Value *make_new_ints(const Draft *user, Field field, const Ints *ints);

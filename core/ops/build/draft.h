@@ -5,13 +5,14 @@
  * while another is open is put in first. */
 #pragma once
 
+#include "core/ops/build/rewriter.h"
 #include "core/ops/dimensions.h"
-#include "core/rewrite/build/rewriter.h"
 
 typedef struct Draft {
     Rewriter *rewriter;
     const Op *model; /* the new op takes over its regions, so one that has any must be erased */
     Op *before;      /* where it goes, after any ops that it needs */
+    const Op *style; /* whose spelling a field takes if the model has none; may be NULL */
     Value **operands;
     const Type **results;
     size_t first_splice;
@@ -22,8 +23,29 @@ Draft draft_of(Rewriter *rewriter, const Op *model, Op *before);
  * strings stands for each operand in turn. `text` must last until the step ends. */
 Draft draft_from_text(Rewriter *rewriter, Op *before, Span text, Value *const *operands,
                       size_t operand_count);
+/* An op of one result that has no model, and as yet no fields. It is spelled as `style`, which may
+ * be NULL, where that is of its dialect. `result` may be NULL for the type of the destination, or
+ * else of the first operand. */
+Draft draft_new(Rewriter *rewriter, Op *before, const OpDef *def, const Op *style,
+                Value *const *operands, size_t operand_count, const Type *result);
 /* `old` lies in the model's text, or in a dictionary that it names by an alias. */
 void draft_splice(Draft *draft, Span old, Span text);
+
+/* Each of the next five gives the draft another model, so spans of the old one are of no more use.
+ * So does setting a field that the model lacks. */
+
+/* Makes a model of the draft as it stands, so that its fields read as they were set. */
+void draft_settle(Draft *draft);
+/* To an op that has the same syntax. */
+void draft_rename(Draft *draft, const OpDef *def);
+/* Any number of them, where the model lists its own with only commas between. */
+void draft_set_operands(Draft *draft, Value *const *operands, size_t count);
+/* As draft_splice, of a draft that has just been settled. The operands within `old` go, and each
+ * `%` of `text` is one of `operands`. */
+void draft_splice_operands(Draft *draft, Span old, Span text, Value *const *operands, size_t count);
+/* Gives the results the shapes that follow from the operands and fields, and keeps their elements.
+ * Those of a reshape, a broadcast or an iota do not follow. */
+void draft_infer_results(Draft *draft);
 
 /* Result i is T(the model's, *perms[i]), or the model's for NULL; its sharding follows. */
 void draft_move_shardings(Draft *draft, const Perm *const *perms);
@@ -41,14 +63,15 @@ Op *draft_absorb(Draft *draft, Op *transpose);
 /* Of an op and a transpose of its result that both go, the one to name their replacement after. */
 const Op *namesake_of_pair(const Op *producer, const Op *transpose);
 
-/* Fields, in draft_fields.c. The model must have the field, unless said otherwise. */
+/* Fields. One that the model lacks is added. Where the description leaves no
+ * place for it, the step fails. */
 
 void draft_set_text(Draft *draft, Field field, Span text);
-/* Adds the entry `key = text` if the model lacks the field. */
-void draft_set_or_add(Draft *draft, Field field, const char *key, Span text);
 /* Spelled as the model's are. A field that is an operand gets a new constant. */
 void draft_set_ints(Draft *draft, Field field, const Ints *ints);
 void draft_set_int(Draft *draft, Field field, int64_t value);
+/* In whichever fields the model, a transpose, has. */
+void draft_set_permutation(Draft *draft, const Perm *perm);
 void draft_set_slice_ranges(Draft *draft, const Ints *start, const Ints *limit,
                             const Ints *strides);
 /* `literal` is without its type, and `type` is the attribute's own. */

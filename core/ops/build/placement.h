@@ -1,7 +1,7 @@
 /* How a new op fits among its neighbours: its result names, indentation and line end. */
 #pragma once
 
-#include "core/rewrite/build/rewriter.h"
+#include "core/ops/build/rewriter.h"
 
 /* The text around the op's own. */
 typedef struct Placement {
