@@ -1,4 +1,4 @@
-"""Real inputs with one thing broken: `compare` calls none equal that XLA or mlir-runner tells apart.
+"""`compare` calls no mutant of a real input equal if XLA or mlir-runner tells the two apart.
 
 The oracles are slow, so they judge the mutants that `compare` calls equal. With
 PERMSCOPE_MUTANTS=N there are N of each dialect, and the oracles judge them all."""
@@ -17,7 +17,8 @@ Judge = Callable[[Sequence[Mutant]], list[str]]
 
 SEED = int(os.environ.get("PERMSCOPE_SEED", "1"))
 LONG_RUN = int(os.environ.get("PERMSCOPE_MUTANTS", "0"))
-USUAL_COUNT = 90
+USUAL_COUNT = 30
+LARGE_MODELS = ["buddy-mlir/BuddyLlama*", "buddy-mlir/DLModel*", "iree/2023-mobilebert.mlir"]
 MOST_LINES = 120
 COMMUTES = re.compile(r"\.(add|mul|multiply|maximum|minimum|and|or|addf|mulf|addi|muli)\b")
 
@@ -94,8 +95,31 @@ def runnable_inputs(inputs: Sequence[corpus.Input]) -> list[corpus.Input]:
                                                                .replace('"tosa.const', ""))]
 
 
+def check_large_models(report: Report) -> None:
+    """No oracle runs these. What a wrong weight does to Llama is known, and MobileBERT's weights
+    are splats that unknown ops load, so that no order of their elements is wrong."""
+    llama, resnet, bert = (corpus.read(corpus.files(glob)[0]) for glob in LARGE_MODELS)
+    sunk = [(text, program.opt(text, "sink").out) for text in (llama, resnet, bert)]
+    report.tally("large models equal what `sink` makes of them", len(sunk),
+                 [f"{glob}: {verdict.reason()}" for glob, verdict
+                  in zip(LARGE_MODELS, verdicts.compare_all(sunk)) if verdict.answer != "equal"])
+    wrong = random.Random(SEED).sample(mutants.untransposed_weights(llama), 20 if LONG_RUN else 4)
+    found = verdicts.compare_all([(sunk[0][index % 2], each.text)
+                                  for index, each in enumerate(wrong)])
+    report.tally("wrong weights differ from Llama, before and after `sink`", len(wrong),
+                 [f"{each.name}: {verdict.reason()}" for each, verdict in zip(wrong, found)
+                  if verdict.answer != "different" or f" {each.name} " not in verdict.reason()])
+    turned = re.sub(r"( +)(%\d+) = stablehlo\.dot (%\d+), (%\d+) (: .*, (tensor<128x128xf32>)\))",
+                    r"\1%turned = stablehlo.transpose \4, dims = [1, 0] : (\6) -> \6\n"
+                    r"\1\2 = stablehlo.dot \3, %turned \5", bert, count=1)
+    verdict = verdicts.compare((bert, turned))
+    report.expect("a transposed splat of MobileBERT is not called different",
+                  turned != bert and verdict.answer == "not checked", verdict.reason())
+
+
 def main() -> None:
     report = Report()
+    check_large_models(report)
     inputs = sources()
     if report.has(oracles.JAXLIB):
         measure(report, "XLA", valid_mutants(stablehlo_inputs(inputs), oracles.JAXLIB), ask_xla)

@@ -22,7 +22,17 @@ MLIR_PASSES = {
     "func.func(lower-vector-mask,lower-vector-multi-reduction)": "vector.m",
 }
 STABLEHLO_PASSES = ["stablehlo-aggressive-simplification", "stablehlo-aggressive-folder"]
-FAULTS: dict[str, str] = {
+VECTOR = "canonicalize on llvm/Vector--canonicalize.mlir"
+SIMPLIFIER, FOLDER = (f"{name} on stablehlo/transforms--{name.replace('-', '_')}.mlir"
+                      for name in STABLEHLO_PASSES)
+FAULTS = {
+    **{f"{VECTOR}:{line}": "drops a transfer's mask; the test's own CHECK lines keep it"
+       for line in (1817, 1835, 1853)},
+    **{f"{VECTOR}:{line}": "gives the source, not the accumulator, where a reduction is masked off"
+       for line in (2291, 2310, 2352)},
+    f"{SIMPLIFIER}:1361": "drops a result of a reduce that the kept one reads; XLA differs too",
+    f"{FOLDER}:281": "compares signed integers as unsigned; XLA differs too",
+    f"{FOLDER}:860": "converts 10 to false; the test's own CHECK lines have true",
 }
 
 Run = tuple[str, str, str]  # its name, and the text before and after

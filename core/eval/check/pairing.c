@@ -4,7 +4,19 @@
 
 #include "core/base/hash.h"
 
+enum { MOST_PRODUCTS = 4 };
 enum { LARGEST_REGION = 96, DEEPEST_NEW_TERM = 24, MOST_VISITED = 48, MOST_CANDIDATES = 12 };
+
+/* One that spans many products is no local change. */
+static bool is_worth_running(const Subgraph *region, int levels)
+{
+    int products = 0;
+    for (const Member *member = region->members.at;
+         member < region->members.at + region->members.count; member++)
+        products +=
+            !member->is_free && member->term->kind == TERM_FOLD && member->term->operand_count == 2;
+    return !region->unknown && products <= MOST_PRODUCTS + levels;
+}
 
 bool pairing_compare(Pairing *pairing, const View *before, const View *after)
 {
@@ -14,7 +26,7 @@ bool pairing_compare(Pairing *pairing, const View *before, const View *after)
     bool agrees = false;
     if (subgraph_find(&region, (const View *[]){before, after}, pairing->levels, LARGEST_REGION,
                       pairing->experiment->catalog) &&
-        !region.unknown) {
+        is_worth_running(&region, pairing->levels)) {
         MapEntry *known = map_entry(&pairing->findings, subgraph_hash(&region));
         if (!known->number) {
             const Trials trials =

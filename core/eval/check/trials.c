@@ -5,6 +5,7 @@
 #include "core/eval/check/rounding.h"
 
 /* Six rounds keep about four elements of an axis of thousands. */
+enum { GROSS = 128 };
 enum { USUAL_ROUNDS = 6, WORK_OF_A_SMALL_REGION = 100 * 1000, WORK_OF_MORE_RANGES = 2000 * 1000 };
 
 static Sampling sampling_for(const Experiment *experiment, const Subgraph *graph, double budget)
@@ -50,6 +51,18 @@ static void look_closer(Trials *trials, const Subgraph *graph, const Sample *wid
     sample_free(&rounded);
 }
 
+/* A region that is plainly another needs no closer look, since all that follows is no pairing. */
+static bool differ_grossly(const Sample *sample)
+{
+    const Tensor *before = sample->tops[SIDE_BEFORE], *after = sample->tops[SIDE_AFTER];
+    const double roundoff = fmax(before->lineage.roundoff, after->lineage.roundoff);
+    const double allowed = fmax(GROSS * roundoff, 1e-3) * tensor_typical_magnitude(before);
+    size_t far = 0;
+    for (size_t i = 0; i < before->count; i++)
+        far += elements_distance(before->data[i], after->data[i], &before->format) > allowed;
+    return 2 * far > before->count;
+}
+
 /* False once there is a difference or a stop. With `evidence`, the comparison is strict. */
 static bool try_sample(Trials *trials, const Subgraph *graph, Evidence *evidence)
 {
@@ -58,6 +71,8 @@ static bool try_sample(Trials *trials, const Subgraph *graph, Evidence *evidence
         trials->stop = sample.probe.stop;
     else if (evidence && !same_unknowns(&sample))
         trials->stop = STOP_UNSUPPORTED;
+    else if (evidence && trials->sampling.settings.number == 0 && differ_grossly(&sample))
+        trials->finding = FOUND_DIFFERENCE;
     else if (!tensors_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
         look_closer(trials, graph, &sample, evidence != NULL);
     if (evidence && !trials->stop)

@@ -257,6 +257,9 @@ static bool run_multi_reduction(Machine *machine, const Op *op)
     if (!total)
         return false;
     total->shape = nest.result_shape;
+    /* With no axes, MLIR itself sometimes takes in the accumulator and sometimes does not. */
+    if (axes.count == 0)
+        total->lineage.made_up = op;
     fold.total = walking(&nest.result, total);
     return (op->operand_count < 2 || loops_fold(machine, &fold)) &&
            machine_result(machine, op, total);

@@ -3,7 +3,6 @@
 #include "core/eval/loops/rows.h"
 #include "core/eval/loops/symbolic.h"
 
-/* A longer sum in single precision or better is rounded only at its end. */
 enum { MOST_STEPS_ROUNDED = 1 << 16 };
 enum { WORK_OF_A_STEP = 25, WORK_OF_A_PLAIN_STEP = 2 };
 
@@ -113,6 +112,14 @@ static bool promote(Machine *machine, Access *access, Tensor *total)
     return true;
 }
 
+/* A sum in single precision is as good as exact in a double, and a long one in doubles is slow. */
+static bool rounds_each_step(const Fold *fold)
+{
+    const double roundoff = format_roundoff(&fold->total.tensor->format);
+    return roundoff > 0x1p-24 ||
+           (roundoff < 0x1p-24 && shape_size(&fold->loops) < MOST_STEPS_ROUNDED);
+}
+
 bool loops_fold(Machine *machine, const Fold *fold)
 {
     Tensor *total = fold->total.tensor;
@@ -120,8 +127,7 @@ bool loops_fold(Machine *machine, const Fold *fold)
     Folder folder = {*fold,
                      function_of(&fold->combine, format, format),
                      {arithmetic_of(DO_MULTIPLY), *format, *format},
-                     total->pool->rounds && (format_roundoff(format) > 0x1p-24 ||
-                                             shape_size(&fold->loops) < MOST_STEPS_ROUNDED)};
+                     total->pool->rounds && rounds_each_step(fold)};
     folder.combine.arithmetic.arity = 2;
     if (!arithmetic_covers(&fold->combine, format))
         return machine_decline(machine);

@@ -28,6 +28,15 @@ static void apply_plainly(Operation operation, const Rows *rows)
     }
 }
 
+static void select_in_row(const Rows *rows)
+{
+    for (int64_t i = 0; i < rows->length; i++) {
+        const Element *condition = &rows->at[1][i * rows->step[1]];
+        const int chosen = element_is_unknown(*condition) ? 1 : condition->integer ? 2 : 3;
+        rows->at[0][i * rows->step[0]] = rows->at[chosen][i * rows->step[chosen]];
+    }
+}
+
 static void apply_to_row(const Function *function, const Rows *rows)
 {
     Element arguments[MAX_ARITY] = {0};
@@ -52,6 +61,8 @@ static bool apply_to_data(Machine *machine, const Function *function, const Acce
     do
         if (is_plain(function))
             apply_plainly(function->arithmetic.operation, &rows);
+        else if (function->arithmetic.operation == DO_SELECT)
+            select_in_row(&rows);
         else
             apply_to_row(function, &rows);
     while (rows_next(machine, &rows));

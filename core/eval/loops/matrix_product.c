@@ -43,7 +43,7 @@ bool fold_is_matrix_product(const Fold *fold)
     const Ints rows = loops_in(fold, ROWS), columns = loops_in(fold, COLUMNS),
                sums = loops_in(fold, SUMS);
     return fold->right.tensor && shape_size(&fold->loops) >= LEAST_POINTS &&
-           shape_size(&rows) >= TILE_ROWS && shape_size(&columns) >= TILE_ROWS &&
+           shape_size(&rows) > 1 && shape_size(&columns) > 1 &&
            shape_size(&fold->loops) / shape_size(&sums) == (double)fold->total.tensor->count;
 }
 

@@ -16,6 +16,9 @@ OPERANDS = re.compile(r"= \"?[a-z]+\.\w+\"?[ (](?:\w+, |ins\()?(%[\w#]+), (%[\w#
 NUMBER = re.compile(r"(?:dense<\[*|arith\.constant |(?:min|max)_(?:val|fp|int) = )"
                     r"(-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)(?![\dx])")
 
+SQUARE_WEIGHT = re.compile(r"dense<\[(1, 0)\]> : tensor<2xi32>.*\n *(%\w+) = tosa\.transpose "
+                           r"%arg\d+, %\w+ : \(tensor<(\d+)x\3x")
+
 
 @dataclass(frozen=True)
 class Mutant:
@@ -68,3 +71,9 @@ def mutants(name: str, text: str, most_of_a_kind: int, seed: int) -> list[Mutant
             found.append(Mutant(f"{name}, line {line}, {kind}", text,
                                 text[:start] + new + text[end:]))
     return found
+
+
+def untransposed_weights(text: str) -> list[Mutant]:
+    """Each leaves one square weight as it is, and is named for the transpose."""
+    return [Mutant(found[2], text, text[:found.start(1)] + "0, 1" + text[found.end(1):])
+            for found in SQUARE_WEIGHT.finditer(text)]

@@ -1,4 +1,4 @@
-"""Compares two modules' values under mlir-runner, on seeded inputs from a narrow and a wide range."""
+"""Compares two modules' values under mlir-runner, on narrow and on wide seeded inputs."""
 
 import math
 import random
