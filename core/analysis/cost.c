@@ -57,7 +57,7 @@ static void add_op(Tally *tally, const Op *op)
         if (tally->scope != op_scope(op))
             tally->calls = trips_of_function(tally->scope = op_scope(op));
         add_transpose(cost, op, tally->calls);
-    } else if (op_kind(op) == OP_CONSTANT) {
+    } else if (op_is_data_constant(op)) {
         const Type *type = op->results[0].type;
         cost->constant_bytes +=
             type_bytes(constant_literal(op).form == LITERAL_SPLAT ? type->element : type);

@@ -84,7 +84,7 @@ static Facts facts_of(AxisNames *names, const Op *op)
     for (int i = 0; i < ports.count; i++)
         add_port_fact(&facts, names, &ports.at[i]);
     DotDims dims;
-    if (op_kind(op) == OP_DOT_GENERAL && dot_dims_read(op, &dims)) {
+    if (op_describes(op, FIELD_DOT_DIMENSIONS) && dot_dims_read(op, &dims)) {
         if (dims.batching[0].count)
             add_list_fact(&facts, "batching", dims.batching, 2);
         add_list_fact(&facts, "contracting", dims.contracting, 2);
@@ -196,7 +196,7 @@ static bool side_has(const Side *side, const Op *op)
 
 static void side_add(Side *side, const Op *op)
 {
-    if (op_kind(op) != OP_OPAQUE && side->count < MOST_OPS && !side_has(side, op))
+    if (op_is_known(op) && side->count < MOST_OPS && !side_has(side, op))
         side->at[side->count++] = op;
 }
 
@@ -215,15 +215,15 @@ static void add_sources(Side *side, const Side *replaced)
     for (int i = 0; i < replaced->count; i++)
         for (size_t k = 0; k < replaced->at[i]->operand_count && k < MOST_OPS; k++) {
             const Op *source = op_operand(replaced->at[i], k)->op;
-            if (op_kind(source) == OP_TRANSPOSE ||
-                (op_kind(source) == OP_CONSTANT && op_kind(replaced->at[i]) == OP_TRANSPOSE && !k))
+            if (op_is_transpose(source) ||
+                (op_is_data_constant(source) && op_is_transpose(replaced->at[i]) && !k))
                 side_add(side, source);
         }
 }
 
 static bool is_drawn_transpose(const Side *side, const Op *op)
 {
-    return op_kind(op) == OP_TRANSPOSE && op->result_count && side_has(side, op);
+    return op_is_transpose(op) && op->result_count && side_has(side, op);
 }
 
 static bool ends_chain(const Side *side, const Op *op)
@@ -251,10 +251,18 @@ static void place_braids(Sheet *sheet, const char *caption, const Side *side)
     }
 }
 
-static const Op *first_of_kind(const Side *side, OpKind kind)
+static const Op *first_that(const Side *side, bool (*test)(const Op *op))
 {
     for (int i = 0; i < side->count; i++)
-        if (op_kind(side->at[i]) == kind)
+        if (test(side->at[i]))
+            return side->at[i];
+    return NULL;
+}
+
+static const Op *first_of_family(const Side *side, const Op *like)
+{
+    for (int i = 0; i < side->count; i++)
+        if (side->at[i]->def->family == like->def->family)
             return side->at[i];
     return NULL;
 }
@@ -265,7 +273,7 @@ static void place_changed_facts(Sheet *sheet, const Change *change, const Side *
 {
     bool placed = false;
     for (int i = 0; i < old->count && !placed; i++) {
-        const Op *successor = first_of_kind(new, op_kind(old->at[i]));
+        const Op *successor = first_of_family(new, old->at[i]);
         if (!successor)
             continue;
         Facts before = facts_of(&sheet->names, old->at[i]);
@@ -282,9 +290,9 @@ static void place_changed_facts(Sheet *sheet, const Change *change, const Side *
 /* The constant that a transpose of the side reads. */
 static const Op *transposed_constant(const Side *side)
 {
-    const Op *transpose = first_of_kind(side, OP_TRANSPOSE);
+    const Op *transpose = first_that(side, op_is_transpose);
     const Op *source = transpose ? op_operand(transpose, 0)->op : NULL;
-    return op_kind(source) == OP_CONSTANT ? source : NULL;
+    return op_is_data_constant(source) ? source : NULL;
 }
 
 void axes_draw_change(Canvas *canvas, const Change *change, int width)
@@ -296,8 +304,8 @@ void axes_draw_change(Canvas *canvas, const Change *change, int width)
     const Side replaced = side_of(change, EDIT_REPLACE);
     add_sources(&old, &replaced);
     place_changed_facts(&sheet, change, &old, &new);
-    const bool moves = first_of_kind(&new, OP_TRANSPOSE) != NULL;
-    const Op *folded = moves ? NULL : first_of_kind(&new, OP_CONSTANT);
+    const bool moves = first_that(&new, op_is_transpose) != NULL;
+    const Op *folded = moves ? NULL : first_that(&new, op_is_data_constant);
     const bool roomy = width >= ROOMY_WIDTH;
     place_braids(&sheet, moves && roomy ? "before " : "", &old);
     if (folded && transposed_constant(&old))
@@ -320,7 +328,7 @@ void axes_draw_op(Canvas *canvas, const Op *op, int width)
         facts_free(&facts);
     }
     place_braids(&sheet, "", &side);
-    if (op_kind(op) == OP_CONSTANT)
+    if (op_is_data_constant(op))
         place_elements(&sheet, "", op);
     finish(&sheet);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/ops/dimensions.h"
+#include "core/ops/formula.h"
 
 enum { FOLLOWED_TRANSPOSES = 4 };
 
@@ -42,7 +43,7 @@ static void remember(AxisNames *names, const Value *value, AxisList list)
         map_entry(&names->lists, POINTER_KEY(value))->pointer =
             arena_copy(&names->arena, &list, sizeof list);
         Perm perm;
-        if (op_kind(value->op) != OP_TRANSPOSE || !transpose_permutation(value->op, &perm) ||
+        if (!op_is_transpose(value->op) || !transpose_permutation(value->op, &perm) ||
             perm.rank != list.rank)
             return;
         const Perm back = perm_inverse(&perm);
@@ -69,6 +70,12 @@ static AxisList *add_port(Ports *ports, const char *title, const Value *value, i
     return &port->axes;
 }
 
+/* On buffers, what it writes into. */
+static const Value *result_of(const Op *op)
+{
+    return op->result_count ? op->results : op_operand(op, op->operand_count - 1);
+}
+
 static void conv_ports(Ports *ports, const Op *op)
 {
     static const char *const titles[CONV_SIDES] = {"input", "kernel", "output"};
@@ -76,7 +83,7 @@ static void conv_ports(Ports *ports, const Op *op)
     if (!conv_dims_read(op, &dims))
         return;
     for (int side = 0; side < CONV_SIDES; side++) {
-        const Value *value = side == CONV_OUTPUT ? op->results : op_operand(op, (size_t)side);
+        const Value *value = side == CONV_OUTPUT ? result_of(op) : op_operand(op, (size_t)side);
         AxisList *axes = add_port(ports, titles[side], value, dims.roles[side].count);
         for (int i = 0; i < axes->rank; i++) {
             const int role = (int)dims.roles[side].at[i];
@@ -143,6 +150,25 @@ static void einsum_ports(Ports *ports, const Op *op)
     add_letters(ports, "result", op->results, letters.output);
 }
 
+static void formula_ports(Ports *ports, const Op *op)
+{
+    static const char *const titles[TERM_COUNT] = {"lhs", "rhs", "result"};
+    Formula formula;
+    if (!op_operand_type(op, 0)->ranked || !op_operand_type(op, 1)->ranked ||
+        formula_of(op, &formula))
+        return;
+    for (size_t term = 0; term < TERM_COUNT; term++) {
+        const Ints *labels = &formula.terms[term];
+        AxisList *axes =
+            add_port(ports, titles[term],
+                     term == RESULT_TERM ? result_of(op) : op_operand(op, term), labels->count);
+        for (int i = 0; i < axes->rank; i++)
+            axes->at[i] = labels->at[i] < FIRST_LEADING_LABEL
+                              ? name_from(formula.names[labels->at[i]])
+                              : numbered('b', i, MAX_RANK);
+    }
+}
+
 static void add_map(Ports *ports, const char *title, const Value *value, const AffineMap *map)
 {
     AxisList *axes = add_port(ports, title, value, map->results.count);
@@ -153,7 +179,7 @@ static void add_map(Ports *ports, const char *title, const Value *value, const A
 static void map_ports(AxisNames *names, Ports *ports, const Op *op)
 {
     static const char *const titles[] = {"lhs", "rhs", "acc"};
-    const bool contracts = op_kind(op) == OP_CONTRACT;
+    const bool contracts = !op_has(op, HAS_DESTINATION);
     const size_t inputs = contracts ? 2 : linalg_input_count(op);
     AffineMap map;
     for (size_t i = 0; i < op->operand_count && i < MAX_PORTS; i++) {
@@ -169,18 +195,22 @@ static void map_ports(AxisNames *names, Ports *ports, const Op *op)
 Ports axis_names_of_ports(AxisNames *names, const Op *op)
 {
     Ports ports = {0};
-    const OpKind kind = op_kind(op);
     AffineMap map;
-    if (kind == OP_CONVOLUTION)
+    if (!op_is_known(op))
+        return ports;
+    if (op_describes(op, FIELD_CONV_DIMENSIONS))
         conv_ports(&ports, op);
-    else if (kind == OP_DOT_GENERAL)
+    else if (op_describes(op, FIELD_LHS_CONTRACTING) || op_describes(op, FIELD_DOT_DIMENSIONS))
         dot_ports(names, &ports, op);
-    else if (kind == OP_EINSUM)
+    else if (op_describes(op, FIELD_EINSUM))
         einsum_ports(&ports, op);
-    else if (kind == OP_CONTRACT || kind == OP_GENERIC)
+    else if (op_describes(op, FIELD_INDEXING_MAPS))
         map_ports(names, &ports, op);
-    else if ((kind == OP_TRANSFER_READ || kind == OP_TRANSFER_WRITE) && transfer_map_read(op, &map))
-        add_map(&ports, "vector", kind == OP_TRANSFER_READ ? op->results : op_operand(op, 0), &map);
+    else if (op_describes(op, FIELD_FORMULA))
+        formula_ports(&ports, op);
+    else if (op_describes(op, FIELD_PERMUTATION_MAP) && transfer_map_read(op, &map))
+        add_map(&ports, "vector", op_has(op, WRITES_MEMORY) ? op_operand(op, 0) : op->results,
+                &map);
     for (int i = 0; i < ports.count; i++)
         remember(names, ports.at[i].value, ports.at[i].axes);
     return ports;

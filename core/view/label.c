@@ -21,9 +21,7 @@ Span op_short_name(const Op *op)
 {
     const Span name = op_name(op);
     const char *dot = span_find(name, ".");
-    const bool well_known = dot && (op->def || span_is_any(span_between(name.data, dot),
-                                                           "stablehlo|mhlo|tosa|func|tensor"));
-    return well_known ? span_between(dot + 1, span_end(name)) : name;
+    return dot && (op->def || op_defined_scope(op)) ? span_between(dot + 1, span_end(name)) : name;
 }
 
 Scope *op_defined_scope(const Op *op)
@@ -38,15 +36,20 @@ void label_print_op(Buffer *out, const Op *op)
         add_shortened(out, name_text(op->results[0].name));
         buffer_add_char(out, ' ');
     }
+    label_print_kind(out, op);
+}
+
+void label_print_kind(Buffer *out, const Op *op)
+{
     add_shortened(out, op_short_name(op));
-    const Scope *function = op_kind(op) == OP_CALL ? call_target(op) : op_defined_scope(op);
+    const Scope *function = op_is_call(op) ? call_target(op) : op_defined_scope(op);
     Perm perm;
     if (function) {
         buffer_add_text(out, " @");
         add_shortened(out, function->symbol);
     } else if (op->region_count) {
         buffer_add_text(out, " {…}");
-    } else if (op_kind(op) == OP_TRANSPOSE && transpose_permutation(op, &perm)) {
+    } else if (op_is_transpose(op) && transpose_permutation(op, &perm)) {
         for (int i = 0; i < perm.rank; i++)
             buffer_printf(out, "%c%d", i ? ',' : ' ', perm.axis[i]);
     }

@@ -4,8 +4,10 @@
 
 #include "core/ir/ir.h"
 
-/* Its name without a well-known dialect: "convolution". */
+/* Its name without its dialect, unless it is opaque: "convolution". */
 Span op_short_name(const Op *op);
+/* "transpose 3,2,1,0": what follows the name in its label. */
+void label_print_kind(Buffer *out, const Op *op);
 /* "%0 transpose 3,2,1,0", "%4 call @relu", "%7 while {…}", "return". */
 void label_print_op(Buffer *out, const Op *op);
 /* Shortens a label to `width` cells. Its last word, which may be a permutation, goes last. */

@@ -110,6 +110,26 @@ static void resume_returns_to_the_cursor_and_the_pane(void **state)
     tty_quit(tty);
 }
 
+static void the_channel_axis_is_followed_from_the_input_to_the_first_convolution(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        Tty *tty = tty_open(*state, sizes[i][0], sizes[i][1], EXAMPLE("tour.mlir"));
+        assert_keys_show(tty, "?Fjj", "input   %image     0: 1     1: 3");
+        assert_keys_show(tty, "1", "consumed, as the input features");
+        assert_shows(tty, "1x32x‹3›x32");
+        assert_keys_show(tty, "q}", "at %conv the axis is consumed");
+        assert_keys_show(tty, "{\r", "step 1 of 1");
+        assert_shows(tty, "│ 1x‹3›x32x32");
+        assert_keys_show(tty, "2zW", "-> tensor<1x32x32x3xf32>");
+        TtyPlace place = tty_find(tty, "-> tensor<1x32x32x3xf32>");
+        place.x += (int)strlen("-> tensor<1x32x32x");
+        assert_true(tty_cell(tty, place).attrs.reverse);
+        place.x -= 2;
+        assert_false(tty_cell(tty, place).attrs.reverse);
+        tty_quit(tty);
+    }
+}
+
 static void the_overview_is_whole_in_ascii(void **state)
 {
     Tty *tty = TTY_START(*state, 80, 24, .arguments = WORDS(write_model(*state)),
@@ -151,6 +171,7 @@ int main(void)
         folder_test(the_position_and_the_strip_follow_the_cursor_and_the_steps),
         folder_test(without_a_match_it_says_what_would_help_and_offers_no_n),
         folder_test(resume_returns_to_the_cursor_and_the_pane),
+        folder_test(the_channel_axis_is_followed_from_the_input_to_the_first_convolution),
         folder_test(the_overview_is_whole_in_ascii),
         folder_test(the_graph_marks_what_its_edges_cut_and_takes_the_room_of_empty_panes),
         folder_test(a_small_preview_shows_its_whole_diff),

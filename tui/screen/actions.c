@@ -1,8 +1,10 @@
 #include "tui/screen/actions.h"
 
 #include "core/ir/address.h"
+#include "core/ir/names.h"
 #include "core/ops/transposing.h"
 #include "core/text/location.h"
+#include "tui/screen/dialogs/axis_choice.h"
 #include "tui/screen/dialogs/input_line.h"
 #include "tui/screen/dialogs/run.h"
 #include "tui/screen/layout.h"
@@ -11,6 +13,7 @@
 #include "tui/screen/panes/preview.h"
 #include "tui/screen/panes/rewrites.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/followed_axis.h"
 #include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/offers.h"
@@ -78,6 +81,26 @@ static bool test_transpose(__attribute__((unused)) Screen *screen, Op *op)
 void action_next_transpose(Screen *screen, int amount)
 {
     seek(screen, amount, test_transpose, "there are no transposes");
+}
+
+void action_follow_axis(Screen *screen)
+{
+    leave_lists(screen);
+    axis_choose(screen);
+}
+
+/* Says what becomes of the axis at an op where it ends. */
+void action_along_axis(Screen *screen, int amount)
+{
+    const AxisPath *path = &screen->axis.path;
+    if (!path->stops.count) {
+        screen_say(screen, "no axis is being followed; F picks one");
+        return;
+    }
+    seek(screen, amount, followed_axis_touches, "no op has that axis");
+    for (const AxisStop *stop = path->stops.at; stop < path->stops.at + path->stops.count; stop++)
+        if (stop->op == screen->cursor && stop->note)
+            screen_say(screen, "at %s the axis is %s", op_text(stop->op).text, stop->note);
 }
 
 static bool test_text(Screen *screen, Op *op)
@@ -215,6 +238,8 @@ void action_back(Screen *screen)
     rewrite_preview_free(&screen->preview);
     if (screen->focus == PANE_OVERVIEW)
         overview_toggle(screen);
+    else if (screen->axis.path.stops.count)
+        followed_axis_stop(screen);
     screen_focus(screen, screen->main_pane);
 }
 

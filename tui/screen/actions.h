@@ -19,12 +19,14 @@ void action_select_rewrite(Screen *screen, int amount);
 void action_scroll_preview(Screen *screen, int amount);
 void action_next_match(Screen *screen, int amount);
 void action_next_transpose(Screen *screen, int amount);
+void action_along_axis(Screen *screen, int amount);
 /* With 0 it asks for the text first. */
 void action_search(Screen *screen, int amount);
 void action_next_pane(Screen *screen, int amount);
 void action_focus(Screen *screen, int amount);
 void action_switch(Screen *screen, int amount);
 
+void action_follow_axis(Screen *screen);
 void action_accept(Screen *screen);
 void action_apply_alike(Screen *screen);
 void action_toggle_breakpoint(Screen *screen);

@@ -41,6 +41,9 @@ static const Binding bindings[] = {
      "overview: the costliest transposes, and why they stay",
      .act = overview_toggle,
      .need = NEED_SURVEY},
+    {{'F'}, "follow an axis: mark it in every shape up and down", .act = action_follow_axis},
+    {{'}'}, "next, previous op with that axis", BY(action_along_axis, 1)},
+    {{'{'}, BY(action_along_axis, -1)},
 
     HEADING("Rewrite"),
     {{INPUT_ENTER},
@@ -129,6 +132,7 @@ static const char legend[] = "  ┏━┓ the cursor    ╔═╗ a transpose, w
                              "  The selected rewrite:  − erases    ± replaces    + adds\n"
                              "  ↑ %0 and ↓ %0 stand for ops that are far away.\n"
                              "  On the border, « » mark boxes and ← → wires that lie beyond it.\n"
+                             "  1x‹3›x8 marks the axis that is followed.\n"
                              "  A click selects, one more click applies, and the wheel moves.\n";
 
 /* The overview tells what the command `transposes` does, which a lesson may keep back. */
@@ -280,20 +284,19 @@ static const char *hints_of_pane(Screen *screen)
     if (screen->focus == PANE_HISTORY)
         return "enter go there  d diff  = base  m mark  # note  esc back";
     if (screen->focus == PANE_OVERVIEW)
-        return "enter go there  * apply to all  B best  u undo  esc back  h/l within the group  w "
-               "why";
+        return "enter go there  * apply to all  B best  u undo  esc back  h/l in the group  w why";
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
     if (screen->preview.candidate.pattern)
-        return "enter apply  n next match  u undo  * all alike  O overview  s step  w why  tab "
-               "pane  "
-               "J/K select  a after  r run  p patterns  e explore  B best  / search  z zoom";
+        return "enter apply  n next match  u undo  * all alike  O overview  s step  w why  "
+               "tab pane  J/K select  F follow axis  a after  r run  p patterns  e explore  "
+               "B best  / search  z zoom";
     if (match_search_answer(screen) == MATCH_SOMEWHERE)
         return "n next match  O overview  u undo  s step  r run  w why  tab pane  t transpose  "
                "F follow axis  p patterns";
     if (screen->session->history.current->cost.transposes && !screen->setup->attempt)
-        return "B best  O overview  p patterns  u undo  w why  tab pane  t transpose";
-    return "u undo  w why  tab pane  p patterns";
+        return "B best  O overview  p patterns  u undo  w why  F follow axis  t transpose";
+    return "u undo  w why  tab pane  F follow axis  p patterns";
 }
 
 void keymap_draw_hints(Screen *screen, Canvas *canvas)
@@ -303,6 +306,7 @@ void keymap_draw_hints(Screen *screen, Canvas *canvas)
     hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
     hints_draw(canvas, screen_question(screen) ? "A answer" : "", room);
     hints_draw(canvas, screen->setup->attempt ? "H hint  L lesson" : "", room);
+    hints_draw(canvas, screen->axis.path.stops.count ? "} along the axis  esc unmark" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);
     hints_draw(canvas, last, width);
 }

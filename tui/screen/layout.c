@@ -106,18 +106,18 @@ static void arrange_wide(Screen *screen, Rect area)
     screen->frames[PANE_TEXT] = right;
 }
 
-/* One that cannot be shown whole anyway takes no more than its usual share. */
+/* One that cannot be shown whole anyway takes no more than its usual share, and neither does any
+ * while the graph has an axis to show. */
 static int preview_height(Screen *screen, Rect area)
 {
     const int wanted = wanted_height(screen, PANE_PREVIEW, area.width);
     const int most = area.height - ONE_BOX;
+    const int usual = int_min(int_max(area.height * 5 / 12, RANK_4_PREVIEW), most);
     if (is_grown(screen, PANE_PREVIEW))
         return most + 1;
-    if (wanted <= most)
+    if (wanted <= (screen->axis.path.stops.count ? usual : most))
         return wanted;
-    return int_min(screen->focus == PANE_HISTORY ? area.height / 2
-                                                 : int_max(area.height * 5 / 12, RANK_4_PREVIEW),
-                   most);
+    return screen->focus == PANE_HISTORY ? int_min(area.height / 2, most) : usual;
 }
 
 /* With no rewrite to list, Rewrites and History shrink to a line if the graph can use their room.

@@ -10,6 +10,7 @@
 #include "tui/screen/paint.h"
 #include "tui/screen/panes/overview.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/followed_axis.h"
 #include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/positions.h"
@@ -105,6 +106,7 @@ static void screen_free(Screen *screen)
     buffer_free(&screen->message);
     buffer_free(&screen->search);
     listing_free(&screen->listing);
+    followed_axis_stop(screen);
     positions_free(&screen->positions);
     transpose_groups_free(&screen->overview.found);
     buffer_free(&screen->overview.possible);
@@ -150,6 +152,7 @@ static void show(Screen *screen)
 Status screen_run(const ScreenSetup *setup)
 {
     Screen screen = {.setup = setup, .session = setup->session, .epoch = 1};
+    screen.graph.options.marked_axes = &screen.axis.path.marks;
     screen.editor = screen_open_editor(&screen);
     Buffer text = {0};
     Status status = STATUS_OK;

@@ -119,8 +119,7 @@ static bool find_refusal(Walk *walk, Op *root, Buffer *reason)
                              : moves(patterns->at[i]) ? -1
                                                       : 2;
             buffer_truncate(reason, 0);
-            const bool sees_both =
-                rank < 2 || op_kind(root) != OP_TRANSPOSE || patterns->at[i]->through != OP_OPAQUE;
+            const bool sees_both = rank < 2 || !op_is_transpose(root) || patterns->at[i]->through;
             if (rank == round && sees_both && is_trusted(patterns->at[i]) &&
                 pattern_match(patterns->at[i], root, &walk->options, reason) == VERDICT_DECLINED)
                 return true;
@@ -158,7 +157,7 @@ static void explain_stop(Walk *walk, Op *transpose)
         buffer_add_text(&walk->text, "nothing uses it");
         return;
     }
-    if (op->is_outputs || op_kind(op) == OP_RETURN || span_ends_with(op_name(op), ".yield")) {
+    if (op->is_outputs || op_is_return(op) || span_ends_with(op_name(op), ".yield")) {
         explain_terminator(walk, op);
         return;
     }
@@ -195,11 +194,11 @@ static bool sort_new_transposes(Walk *walk, const Op *crossed)
     const Change change = VEC_LAST(walk->trial.steps).change;
     for (const Edit *edit = change.edits; edit < change.edits + change.count; edit++) {
         Op *made = edit->op;
-        if (edit->kind != EDIT_INSERT || made->erased || op_kind(made) != OP_TRANSPOSE)
+        if (edit->kind != EDIT_INSERT || made->erased || !op_is_transpose(made))
             continue;
         const Value *source = op_operand(made, 0);
-        const bool of_result = source->op && source->op->id >= change.op_ids_before &&
-                               op_kind(source->op) != OP_TRANSPOSE;
+        const bool of_result =
+            source->op && source->op->id >= change.op_ids_before && !op_is_transpose(source->op);
         if (of_result == (walk->way == WAY_DOWN)) {
             VEC_PUSH(walk->moving, made);
         } else if (!try_patterns(walk, made, of_result ? WAY_DOWN : WAY_UP, 0) &&
@@ -274,7 +273,7 @@ static bool explain_immovable(Walk *walk, const Op *op)
     size_t operand = 0;
     if (op->fault)
         buffer_printf(&walk->text, "it does not verify: %s", op->fault);
-    else if (op_kind(op) != OP_TRANSPOSE)
+    else if (!op_is_transpose(op))
         buffer_printf(&walk->text, "no pattern moves a %.*s", SPAN_ARG(op_name(op)));
     else if (!op->result_count)
         buffer_add_text(&walk->text, "it writes to a buffer");

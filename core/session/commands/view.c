@@ -1,9 +1,13 @@
 /* Commands that draw. */
+#include "core/ir/value_address.h"
 #include "core/session/command.h"
+#include "core/view/axis_path_draw.h"
 #include "core/view/dot.h"
 #include "core/view/graph/draw.h"
 #include "core/view/label.h"
 #include "core/view/preview.h"
+
+enum { MOST_FOLLOWED_VALUES = 20000 };
 
 static Status run_graph(Call *call)
 {
@@ -19,6 +23,31 @@ static Status run_graph(Call *call)
         graph_draw_around(&canvas, centre, options);
     else
         graph_draw_module(&canvas, session_module(call->session), options);
+    call_show(call, &canvas);
+    return STATUS_OK;
+}
+
+static Status run_axis(Call *call)
+{
+    const Session *session = call->session;
+    Buffer cause = {0};
+    const Value *value =
+        value_address_find(session_module(session), call->words[0], session->near, &cause);
+    if (!value)
+        return call_fail_with(call, STATUS_NO, &cause);
+    buffer_free(&cause);
+    int64_t number = 0;
+    int axis = 0;
+    if (!span_to_int(call->words[1], &number))
+        return call_fail(call, STATUS_BAD_INPUT, "an axis is a number, from 0; -1 is the last");
+    if (!value_find_axis(value, number, &axis))
+        return call_fail(call, STATUS_NO, "%s has no axis %s: its type is %.*s",
+                         call->words[0].data, call->words[1].data,
+                         SPAN_ARG(value->type ? value->type->spelling : SPAN("not given")));
+    AxisPath path = axis_path_find(value, axis, MOST_FOLLOWED_VALUES);
+    Canvas canvas = {0};
+    axis_path_draw(&canvas, &path);
+    axis_path_free(&path);
     call_show(call, &canvas);
     return STATUS_OK;
 }
@@ -67,6 +96,13 @@ static const Command commands[] = {
      .topic = TOPIC_LOOK,
      .arguments = {ARG_ADDRESS},
      .run = run_graph},
+    {.name = "axis",
+     .usage = "ADDR N",
+     .help = "follow axis N of a value up to its source and down to where it is consumed",
+     .topic = TOPIC_LOOK,
+     .arguments = {ARG_ADDRESS, ARG_WORD},
+     .required = 2,
+     .run = run_axis},
     {.name = "preview",
      .usage = "PATTERN ADDR",
      .help = "show what a rewrite would do, without making it",

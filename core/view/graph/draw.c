@@ -4,6 +4,7 @@
 
 #include "core/ir/address.h"
 #include "core/ops/transposing.h"
+#include "core/view/axis_path_draw.h"
 #include "core/view/graph/neighbours.h"
 #include "core/view/label.h"
 
@@ -35,18 +36,6 @@ static void draw_wire(Canvas *canvas, Map *joints, const GraphWire *wire, Style 
         }
 }
 
-static void light_marked_extents(Canvas *canvas, int from, int to, int y)
-{
-    bool within = false;
-    for (int x = from; x < to; x++) {
-        const char32_t glyph = canvas_cell(canvas, x, y).glyph;
-        within |= glyph == U'‹';
-        if (within)
-            canvas_put(canvas, x, y, glyph, STYLE_FOLLOWED_AXIS);
-        within &= glyph != U'›';
-    }
-}
-
 static void draw_wires(Canvas *canvas, const Graph *graph, const unsigned *marks)
 {
     Style *styles = memory_zeroed(graph->nets.count + 1, sizeof(Style));
@@ -58,7 +47,7 @@ static void draw_wires(Canvas *canvas, const Graph *graph, const unsigned *marks
         canvas_write(canvas, INK_TYPE, net->label);
         if (marked_axes_of(graph->options.marked_axes, net->value)) {
             styles[i] = INK_MATCH | STYLE_BOLD;
-            light_marked_extents(canvas, net->x + 2, canvas->x, canvas->y);
+            axis_marks_light(canvas, net->x + 2);
         }
     }
     Map joints = {0};

@@ -33,8 +33,7 @@ typedef struct Gathering {
 
 static bool is_hidden(const Gathering *gathering, const Op *op)
 {
-    return gathering->graph->options.hide_constants && op != gathering->centre &&
-           op_is_constant(op);
+    return gathering->graph->options.hide_constants && op != gathering->centre && op_is_literal(op);
 }
 
 /* A transpose's box spells its permutation, so the constant that holds it says nothing more. */
@@ -48,7 +47,7 @@ static bool is_hidden_input(const Gathering *gathering, const Op *user, int inde
 /* Wires from one box to all its users would cross the whole picture, so each user gets a stub. */
 static bool is_shared_constant(const Gathering *gathering, const Op *op)
 {
-    const Use *uses = op_is_constant(op) ? op->results[0].uses : NULL;
+    const Use *uses = op_is_literal(op) ? op->results[0].uses : NULL;
     return op != gathering->centre && uses && uses->next;
 }
 
@@ -94,7 +93,7 @@ static void visit_neighbours(Gathering *gathering, const Op *op)
 /* One that is used comes with its user, if it is drawn at all. */
 static void visit_unless_used_constant(Gathering *gathering, Op *op, int distance)
 {
-    if (!op_is_constant(op) || op_is_unused(op))
+    if (!op_is_literal(op) || op_is_unused(op))
         visit(gathering, op, distance);
 }
 
@@ -175,7 +174,7 @@ static void assign_layers(Gathering *gathering)
     const int count = (int)gathering->ops.count;
     for (int i = 0; i < count; i++) {
         nodes[i].layer = INT_MAX;
-        nodes[i].depth = op_is_constant(nodes[i].op) ? 0 : 1;
+        nodes[i].depth = op_is_literal(nodes[i].op) ? 0 : 1;
         for (int k = 0; k < gathering->inputs[i].count; k++) {
             const int producer = producer_node(gathering, i, k);
             if (producer != NO_INDEX)
@@ -251,7 +250,7 @@ static int source_node(Gathering *gathering, int user, int input)
     const bool is_cut = map_find(gathering->cuts, edge_key(value, nodes[user].op));
     if (!producer)
         return input_node(gathering, value, above, is_cut);
-    const int longest = op_is_constant(producer) ? LONGEST_LEAF_EDGE : LONGEST_EDGE;
+    const int longest = op_is_literal(producer) ? LONGEST_LEAF_EDGE : LONGEST_EDGE;
     if (node != NO_INDEX && !is_cut && above - nodes[node].layer < longest) {
         map_entry(&gathering->joined, edge_key(value, nodes[user].op));
         return node;

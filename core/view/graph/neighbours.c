@@ -70,15 +70,10 @@ Op *value_producer(const Value *value, const Region *region)
     return value->op && value->op->block->region == region ? value->op : NULL;
 }
 
-bool op_is_constant(const Op *op)
-{
-    return op_kind(op) == OP_CONSTANT || op_kind(op) == OP_CONST_SHAPE;
-}
-
 bool op_spells_input(const Op *op, int index)
 {
     Perm perm;
-    return op_kind(op) == OP_TRANSPOSE && op_field_operand(op, FIELD_PERMUTATION) == index &&
+    return op_is_transpose(op) && op_field_operand(op, FIELD_PERMUTATION) == index &&
            transpose_permutation(op, &perm);
 }
 

@@ -3,7 +3,7 @@
  * with a hundred. */
 #pragma once
 
-#include "core/ir/ir.h"
+#include "core/ops/op_def.h"
 
 enum { MAX_INPUTS = 10, MAX_USERS = 100 };
 
@@ -24,7 +24,6 @@ Inputs op_inputs(const Op *op);
 void value_users(const Value *value, const Region *region, Users *users);
 /* The op of `region` that defines the value, or NULL. */
 Op *value_producer(const Value *value, const Region *region);
-bool op_is_constant(const Op *op);
 /* Whether the input is a transpose's constant permutation. */
 bool op_spells_input(const Op *op, int index);
 /* Source order of two live ops of one region, for qsort on `Op *`. */

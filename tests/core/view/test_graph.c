@@ -154,7 +154,7 @@ static void assert_edges_are_operands(const Graph *graph, int index)
         while (edge < end && edge->to != index)
             edge++;
         const bool drawn = edge < end && graph->nets.at[edge->net].value == value;
-        if (!drawn && graph->options.hide_constants && op_is_constant(value->op)) {
+        if (!drawn && graph->options.hide_constants && op_is_literal(value->op)) {
             edge--;
             continue;
         }

@@ -3,6 +3,7 @@
 #include "core/ir/address.h"
 #include "core/view/syntax.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/followed_axis.h"
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/positions.h"
 
@@ -117,12 +118,18 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
     if (session->openings != openings) {
         listing_free(&screen->listing);
         positions_free(&screen->positions);
+        followed_axis_stop(screen);
         history_view_free(&screen->history);
         cursor_start(screen);
     } else if (session->version != version && session->history.current != former) {
         cursor_follow(screen, former, buffer_span(&address));
     }
     cursor_set(screen, screen->cursor);
+    Span words = {0};
+    const Command *command = command_find(span_trim(line->text), &words);
+    if (status == STATUS_OK && command && strcmp(command->name, "axis") == 0)
+        followed_axis_start(screen, words);
+    followed_axis_update(screen);
     show_output(screen, line->text, buffer_span(&text), &drawing, status);
     buffer_free(&address);
     buffer_free(&text);

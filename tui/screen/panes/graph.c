@@ -59,7 +59,7 @@ static int *worth_of_nodes(const Screen *screen)
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const GraphNode *node = &graph->nodes.at[i];
         const bool changes = map_find(&screen->preview.marks, POINTER_KEY(node->op));
-        if (node->kind == NODE_OP && changes && !op_is_constant(node->op))
+        if (node->kind == NODE_OP && changes && !op_is_literal(node->op))
             worth[i] += 2 * NEIGHBOUR_WORTH;
         worth[i] += node->kind == NODE_OP;
     }
@@ -265,7 +265,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
 static int depth_of(const Screen *screen, const Op *op)
 {
     const GraphNode *node = graph_find(&screen->graph.graph, op);
-    return op == screen->came_from ? INT_MAX : op_is_constant(op) ? 0 : node ? 1 + node->depth : 1;
+    return op == screen->came_from ? INT_MAX : op_is_literal(op) ? 0 : node ? 1 + node->depth : 1;
 }
 
 /* Back the way that it came, or else along the longest chain. */
@@ -277,7 +277,7 @@ static Op *op_above(const Screen *screen)
         Op *producer = value_producer(inputs.at[i], screen->cursor->block->region);
         if (producer && !op_spells_input(screen->cursor, i) &&
             (!best || depth_of(screen, producer) > depth_of(screen, best)) &&
-            !(screen->graph.options.hide_constants && op_is_constant(producer)))
+            !(screen->graph.options.hide_constants && op_is_literal(producer)))
             best = producer;
     }
     return best;

@@ -1,6 +1,7 @@
 #include "tui/screen/panes/text.h"
 
 #include "core/ir/names.h"
+#include "core/view/axis_path_draw.h"
 #include "core/view/graph/draw.h"
 #include "core/view/listing.h"
 #include "tui/screen/state/cursor.h"
@@ -63,6 +64,8 @@ static void add_entry(Page *page, Entry entry)
     entry_draw(&lines, &page->screen->listing, entry, marks ? name_text(name) : SPAN(""));
     for (int y = 0; y < canvas_height(&lines); y++) {
         const int row = (int)page->ops.count;
+        if (op)
+            axis_marks_light_types(&lines, y, op, &page->screen->axis.path.marks);
         add_line(page, &lines, y, y < labels ? NULL : op);
         if (op && !entry.piece && y == labels)
             draw_gutter(page, op, row);

@@ -95,7 +95,7 @@ bool cursor_seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op 
 bool op_touches_transpose(const Op *op)
 {
     for (size_t i = 0; i < op->operand_count; i++)
-        if (op_kind(op_operand(op, i)->op) == OP_TRANSPOSE)
+        if (op_is_transpose(op_operand(op, i)->op))
             return true;
     return op_counts_as_transpose(op);
 }
@@ -165,7 +165,7 @@ static Op *choose_region(Screen *screen, const Op *op)
     }
     const bool chosen = op->region_count == 1 || popup_run(&screen->terminal, &popup, "");
     Op *first = chosen ? block_first(op_entry(op, (size_t)popup.item)) : screen->cursor;
-    first = chosen && op_is_constant(first) ? op_first_with_operand(first) : first;
+    first = chosen && op_is_literal(first) ? op_first_with_operand(first) : first;
     popup_free(&popup);
     return first;
 }
@@ -173,7 +173,7 @@ static Op *choose_region(Screen *screen, const Op *op)
 void cursor_enter(Screen *screen)
 {
     const Op *op = screen->cursor;
-    const Scope *callee = op_kind(op) == OP_CALL ? call_target(op) : NULL;
+    const Scope *callee = op_is_call(op) ? call_target(op) : NULL;
     Op *inner = callee                   ? scope_first_drawn_op(callee)
                 : op && op->region_count ? choose_region(screen, op)
                                          : NULL;
@@ -197,7 +197,7 @@ void cursor_leave(Screen *screen)
         char *address = VEC_POP(screen->callers);
         Op *call = op_at_address(screen, span_of(address));
         free(address);
-        if (op_kind(call) == OP_CALL && call_target(call) == function) {
+        if (op_is_call(call) && call_target(call) == function) {
             outer = call;
             break;
         }

@@ -58,7 +58,7 @@ void match_search_advise(const Screen *screen, Buffer *out)
     else if (!cost.transposes)
         buffer_add_text(out, "there are no transposes");
     else if (screen->match_search.set)
-        buffer_printf(out, "try :use %s, B (best), or O (blockers)", screen->match_search.set);
+        buffer_printf(out, "try :use %s, B (best) or O (why)", screen->match_search.set);
     else
-        buffer_add_text(out, "try B (best), or O (blockers)");
+        buffer_add_text(out, "try B (best) or O (why)");
 }

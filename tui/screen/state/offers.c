@@ -47,12 +47,12 @@ static int roots_at(Op *cursor, Op *roots[MOST_USERS + 1])
 {
     int count = 0;
     roots[count++] = cursor;
-    if (!cursor->result_count || (op_kind(cursor) != OP_TRANSPOSE && !op_is_constant(cursor)))
+    if (!cursor->result_count || (!op_is_transpose(cursor) && !op_is_literal(cursor)))
         return count;
     Users users;
     value_users(cursor->results, cursor->block->region, &users);
     for (int i = 0; i < users.count && count <= MOST_USERS; i++)
-        if (op_kind(cursor) == OP_TRANSPOSE || op_kind(users.at[i]) == OP_TRANSPOSE)
+        if (op_is_transpose(cursor) || op_is_transpose(users.at[i]))
             roots[count++] = users.at[i];
     return count;
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "core/analysis/axis_path.h"
 #include "core/analysis/transposes.h"
 #include "core/eval/check/check.h"
 #include "core/view/graph/graph.h"
@@ -115,6 +116,12 @@ typedef struct Positions {
     VEC(uint8_t) counted;  /* by Op.id */
 } Positions;
 
+typedef struct FollowedAxis {
+    Buffer anchors;   /* "ADDR N" for each of the nearest values that have it; empty for none */
+    uint64_t version; /* of the session, when `path` was found */
+    AxisPath path;
+} FollowedAxis;
+
 typedef enum MatchAnswer { MATCH_UNKNOWN, MATCH_SOMEWHERE, MATCH_NOWHERE } MatchAnswer;
 
 typedef struct MatchSearch {
@@ -160,6 +167,7 @@ struct Screen {
 
     Listing listing;
     Positions positions;
+    FollowedAxis axis;
     MatchSearch match_search;
     OverviewView overview;
     GraphView graph;
