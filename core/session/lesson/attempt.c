@@ -79,10 +79,15 @@ static bool script_uses(const Script *script, const char *names)
     return false;
 }
 
-/* A rule of one's own reaches any goal, so only a lesson that is about rules takes them. */
+/* `repeat` is `apply` in many places. A rule of one's own reaches any goal, so only a lesson that
+ * is about rules takes them. */
 static bool is_forbidden(const Lesson *lesson, const Command *command, const char *word)
 {
+    Span rest;
+    const Command *alike =
+        strcmp(command->name, "repeat") == 0 ? command_find(SPAN("apply"), &rest) : command;
     return command_list_holds(lesson->forbidden, command, word) ||
+           command_list_holds(lesson->forbidden, alike, word) ||
            (span_is_any(span_of(command->name), "rule|rules") &&
             !script_uses(&lesson->solution, "rule|rules"));
 }

@@ -32,7 +32,7 @@ void lesson_show(Screen *screen)
         if (!attempt->asking)
             prose_draw_section(&popup.rows, INK_MATCH, "\nTask:", lesson->task, width);
         canvas_text(&popup.rows, INK_FAINT,
-                    attempt->asking ? "\nA question comes first; press A to answer it.\n"
+                    attempt->asking ? "\nA question comes first.\n"
                                     : "To type a command, press : first.\n");
         draw_hints(&popup.rows, attempt, width);
     }
