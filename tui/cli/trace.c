@@ -27,6 +27,7 @@ static void add_row(Review *review, const Pass *pass, const Step *step, const ch
     Buffer *table = &review->table;
     Buffer bytes = {0};
     if (step) {
+        buffer_add_text(&bytes, step->cost.unbounded ? ">=" : "");
         buffer_add_size(&bytes, step->cost.transposed_bytes);
         buffer_printf(table, "%4zu  %-*s  %10lld  %10s", step->number, review->name_width,
                       pass->name, (long long)step->cost.transposes, buffer_text(&bytes));

@@ -8,7 +8,7 @@
 #include "tui/screen/state/cursor.h"
 
 /* The first frame of a huge module does not wait for the blockers of all its transposes. */
-enum { MOST_LOOKED_INTO = 2000, INDENT = 4, SHORT_BAR = 8, LONG_BAR = 24, ROOMY_COLUMNS = 120 };
+enum { MOST_LOOKED_INTO = 1000, INDENT = 4, SHORT_BAR = 8, LONG_BAR = 24, ROOMY_COLUMNS = 120 };
 /* The selected group has this many rows more than the others' two, or about. */
 enum { ROWS_PER_GROUP = 2, SELECTED_ROWS = 3 };
 
