@@ -4,9 +4,9 @@
 
 #include "core/base/file.h"
 #include "core/session/report_json.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
-#include "tui/screen/prompt.h"
+#include "tui/console.h"
+#include "tui/screen/terminal/prompt.h"
 
 enum { READ_BYTES = 64 << 10 };
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "core/base/suggest.h"
-#include "tui/cli/console.h"
 #include "tui/cli/options.h"
+#include "tui/console.h"
 
 /* One a line. The first has no name, and is taken when no other is named. */
 static const Subcommand *const subcommands[] = {

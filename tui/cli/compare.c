@@ -6,7 +6,7 @@
 #include "core/rewrite/context.h"
 #include "core/session/check_step.h"
 #include "tui/cli/cli.h"
-#include "tui/cli/console.h"
+#include "tui/console.h"
 
 static Module *open_file(const Arguments *arguments, const char *path)
 {

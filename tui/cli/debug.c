@@ -3,8 +3,8 @@
 #include "core/session/attached.h"
 #include "core/session/report.h"
 #include "core/session/report_json.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 
 enum { WIDEST_NAME = 36, ADDRESS_WIDTH = 12 };
 

@@ -1,7 +1,7 @@
 /* `permscope grade`: a table of how each hand-in did in each lesson of a course. */
 #include "core/session/lesson/hand_in.h"
 #include "tui/cli/cli.h"
-#include "tui/cli/console.h"
+#include "tui/console.h"
 
 enum { COLUMNS = 8 };
 

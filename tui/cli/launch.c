@@ -10,7 +10,7 @@
 #include "core/text/printer.h"
 #include "core/view/graph/draw.h"
 #include "store/attempts.h"
-#include "tui/cli/console.h"
+#include "tui/console.h"
 #include "tui/share.h"
 
 Session *launch_session(const Arguments *arguments)

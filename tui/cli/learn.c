@@ -6,8 +6,8 @@
 #include "core/base/suggest.h"
 #include "core/session/lesson/hand_in.h"
 #include "store/attempts.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 #include "tui/share.h"
 
 static Status list_lessons(Store *store, const Course *course)

@@ -1,6 +1,6 @@
 /* `permscope [FILE]` and `permscope resume`: the ways to the screen. */
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 
 /* NULL names the latest. */
 static Status resume(const Arguments *arguments, const char *name)

@@ -7,8 +7,8 @@
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
 #include "core/text/printer.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 #include "tui/progress_line.h"
 
 static const Progress progress = {.report = progress_line_report};

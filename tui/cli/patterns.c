@@ -1,7 +1,7 @@
 /* `permscope patterns`: the catalogue. */
 #include "core/session/describe.h"
 #include "tui/cli/cli.h"
-#include "tui/cli/console.h"
+#include "tui/console.h"
 
 static bool list_patterns(Buffer *out, const Arguments *arguments, Span list)
 {

@@ -9,8 +9,8 @@
 #include "core/session/report_json.h"
 #include "core/session/words.h"
 #include "store/load.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 
 typedef struct Replay {
     const Arguments *arguments;

@@ -4,8 +4,8 @@
 #include "core/session/report.h"
 #include "core/session/settings.h"
 #include "store/load.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 
 typedef struct Request {
     const Arguments *arguments;

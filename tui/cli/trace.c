@@ -8,8 +8,8 @@
 #include "core/rewrite/context.h"
 #include "core/session/check_step.h"
 #include "core/session/report_json.h"
-#include "tui/cli/console.h"
 #include "tui/cli/launch.h"
+#include "tui/console.h"
 
 typedef struct Review {
     Session *session;

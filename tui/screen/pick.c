@@ -1,6 +1,6 @@
 /* The start picker. */
 #include "store/attempts.h"
-#include "tui/cli/console.h"
+#include "tui/console.h"
 #include "tui/screen/screen.h"
 #include "tui/screen/terminal/popup.h"
 #include "tui/share.h"

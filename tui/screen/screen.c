@@ -1,6 +1,6 @@
 #include "tui/screen/screen.h"
 
-#include "tui/cli/console.h"
+#include "tui/console.h"
 #include "tui/screen/dialogs/guide.h"
 #include "tui/screen/dialogs/input_line.h"
 #include "tui/screen/dialogs/lesson.h"

@@ -1,7 +1,7 @@
 #include "tui/screen/dialogs/input_line.h"
 
-#include "tui/screen/prompt.h"
 #include "tui/screen/state/message.h"
+#include "tui/screen/terminal/prompt.h"
 
 enum { MOST_CHOICE_ROWS = 6 };
 

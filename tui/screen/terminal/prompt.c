@@ -1,4 +1,4 @@
-#include "tui/screen/prompt.h"
+#include "tui/screen/terminal/prompt.h"
 
 #include <signal.h>
 

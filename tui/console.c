@@ -1,4 +1,4 @@
-#include "tui/cli/console.h"
+#include "tui/console.h"
 
 #include <signal.h>
 #include <stdio.h>
