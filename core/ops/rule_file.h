@@ -10,4 +10,6 @@ typedef struct RuleFile {
 
 /* Every file under share/rules, by name. scripts/embed-rules.cmake writes their definition. */
 extern const RuleFile builtin_rule_files[];
+/* For each, the families of its ops as "a|b", so that its patterns are known before it is read. */
+extern const char *const builtin_rule_families[];
 extern const size_t builtin_rule_file_count;

@@ -80,10 +80,26 @@ Token scanner_advance(Scanner *scanner)
     return taken;
 }
 
+/* By lines, since the ops and the rules of a file are read in passes that skip each other's. */
+static void skip_entry(Scanner *scanner)
+{
+    const char *const end = span_end(scanner->locator.text);
+    const char *at = span_end(scanner->token.text);
+    for (const char *line_end; at < end; at = line_end + 1) {
+        line_end = memchr(at, '\n', (size_t)(end - at));
+        const char next = line_end ? peek(line_end + 1, end) : '\0';
+        if (!is_white(next) && next != '#') {
+            at = line_end ? line_end : end;
+            break;
+        }
+    }
+    scanner->token = (Token){TOKEN_END, {at, 0}, true};
+}
+
 bool scanner_next_entry(Scanner *scanner)
 {
-    while (scanner->token.kind != TOKEN_END)
-        scanner_advance(scanner);
+    if (scanner->token.kind != TOKEN_END)
+        skip_entry(scanner);
     const char *const end = span_end(scanner->locator.text);
     bool starts_line = true;
     const char *at = skip_blanks(scanner->token.text.data, end, &starts_line);

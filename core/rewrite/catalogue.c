@@ -1,6 +1,7 @@
 /* Every pattern's name, sets and upstream counterpart. The names are public and never change. */
 #include "core/rewrite/catalogue.h"
 
+#include "core/ops/family.h"
 #include "core/rewrite/rules/rules.h"
 
 enum {
@@ -8,16 +9,25 @@ enum {
     CANONICAL = SET_CANONICALIZE,
 };
 
-#define ROW(name, rule, dialect, root, through, sets, upstream)                                    \
+typedef struct Row {
+    const char *dialect; /* NULL for every dialect that lists no patterns of its own */
+    const char *name;    /* with the prefix that goes with it, if there is a dialect */
+    const Rule *rule;
+    OpKind root, through;
+    unsigned sets;
+    const char *upstream;
+} Row;
+
+#define ROW(dialect, name, rule, root, through, sets, upstream)                                    \
     {                                                                                              \
-        name, &rule##_rule, DIALECT_##dialect, OP_##root, OP_##through, sets, upstream, 0          \
+        dialect, name, &rule##_rule, OP_##root, OP_##through, sets, upstream                       \
     }
-#define ANY(name, ...) ANY_ROW("any." name, __VA_ARGS__)
-#define ANY_ROW(name, rule, ...) ROW(name, rule, COMMON, __VA_ARGS__)
-#define HLO(name, rule, ...) ROW("stablehlo." name, rule, STABLEHLO, __VA_ARGS__)
-#define TOSA(name, rule, ...) ROW("tosa." name, rule, TOSA, __VA_ARGS__)
-#define VECTOR(name, rule, ...) ROW("vector." name, rule, VECTOR, __VA_ARGS__)
-#define LINALG(name, rule, ...) ROW("linalg." name, rule, LINALG, __VA_ARGS__)
+#define ANY(name, ...) ROW("common", "any." name, __VA_ARGS__)
+#define HLO(name, ...) ROW("stablehlo", "stablehlo." name, __VA_ARGS__)
+#define TOSA(name, ...) ROW("tosa", "tosa." name, __VA_ARGS__)
+#define VECTOR(name, ...) ROW("vector", "vector." name, __VA_ARGS__)
+#define LINALG(name, ...) ROW("linalg", "linalg." name, __VA_ARGS__)
+#define DERIVED(name, ...) ROW(NULL, name, __VA_ARGS__)
 #define SINK(IN, name, kind, upstream) IN("sink-" name, sink, kind, kind, SET_SINK, upstream)
 #define HOIST(IN, name, kind, upstream)                                                            \
     IN("hoist-" name, hoist, TRANSPOSE, kind, SET_HOIST, upstream)
@@ -32,7 +42,7 @@ enum {
 #define ENZYME(name) name ", Enzyme-JAX"
 
 /* clang-format off */
-static const Pattern table[] = {
+static const Row table[] = {
     ANY("erase-dead", erase_dead, OPAQUE, OPAQUE, DEFAULT | CANONICAL, LLVM("the greedy driver's dead-op erasure")),
 
     HLO("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, STABLEHLO("TransposeOp_RemoveNoop")),
@@ -129,10 +139,114 @@ static const Pattern table[] = {
     ANY("inline", inline, CALL, CALL, 0, LLVM("the inline pass")),
     FORCES(HLO), FORCES(TOSA), FORCES(VECTOR), FORCES(LINALG),
 };
+
+/* A row with a `through` family is for the dialects that have one, or that can use the common ops'.
+ * Each family that a transpose can cross adds a sink and a hoist. */
+static const Row derived[] = {
+    DERIVED("identity", identity, TRANSPOSE, OPAQUE, DEFAULT, NULL),
+    DERIVED("compose", compose, TRANSPOSE, OPAQUE, DEFAULT, NULL),
+    DERIVED("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, NULL),
+    DERIVED("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
+    DERIVED("to-reshape", to_reshape, TRANSPOSE, RESHAPE, DEFAULT, NULL),
+    DERIVED("to-reshape-eager", to_reshape_eager, TRANSPOSE, RESHAPE, 0, NULL),
+    FORCES(DERIVED),
+};
 /* clang-format on */
+
+static void add_row(Context *context, const Row *row, Dialect dialect, const char *name)
+{
+    context_add_pattern(context, &(Pattern){.name = name,
+                                            .rule = row->rule,
+                                            .dialect = dialect,
+                                            .root = row->root,
+                                            .through = row->through,
+                                            .sets = row->sets,
+                                            .upstream = row->upstream,
+                                            .benefit = DEFAULT_BENEFIT});
+}
+
+/* Its name is the dialect's, the row's and `ending`. One that is there already stays. */
+static void derive_row(Context *context, const Row *row, Dialect dialect, const char *ending)
+{
+    Buffer name = {0};
+    buffer_add_text(&name, context->ops->dialects.at[dialect]->name);
+    buffer_add_char(&name, '.');
+    buffer_add_text(&name, row->name);
+    buffer_add_text(&name, ending);
+    if (!pattern_find(context, buffer_span(&name), NULL))
+        add_row(context, row, dialect, arena_span(&context->arena, buffer_span(&name)).data);
+    buffer_free(&name);
+}
+
+static void derive_moves(Context *context, Dialect dialect, OpKind kind)
+{
+    const char *name = family_of_kind(kind)->pattern_name;
+    if (!name)
+        return;
+    derive_row(context, &(Row){.name = "sink-", &sink_rule, kind, kind, SET_SINK}, dialect, name);
+    derive_row(context, &(Row){.name = "hoist-", &hoist_rule, OP_TRANSPOSE, kind, SET_HOIST},
+               dialect, name);
+}
+
+/* The names of the families in the dialect's built-in file, which need not have been read. */
+static const char *built_in_families(const DialectDef *dialect)
+{
+    const size_t length = strlen(dialect->name);
+    for (size_t i = 0; i < builtin_rule_file_count; i++)
+        if (strncmp(builtin_rule_files[i].name, dialect->name, length) == 0 &&
+            builtin_rule_files[i].name[length] == '.')
+            return builtin_rule_families[i];
+    return "";
+}
+
+static void derive_dialect(Context *context, Dialect id)
+{
+    const DialectDef *dialect = context->ops->dialects.at[id];
+    bool has[OP_KIND_COUNT] = {[OP_OPAQUE] = true, [OP_ELEMENTWISE] = true, [OP_CONSTANT] = true};
+    const char *families = built_in_families(dialect);
+    for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
+        has[kind] |=
+            dialect->first_of[kind] || span_is_any(span_of(family_of_kind(kind)->name), families);
+    if (!has[OP_TRANSPOSE])
+        return;
+    for (const Row *row = derived; row < derived + COUNT_OF(derived); row++)
+        if (has[row->through])
+            derive_row(context, row, id, "");
+    for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
+        if (has[kind])
+            derive_moves(context, id, kind);
+}
+
+static bool has_patterns(const Context *context, Dialect dialect)
+{
+    for (size_t i = 0; i < context->patterns.count; i++)
+        if (context->patterns.at[i]->dialect == dialect)
+            return true;
+    return false;
+}
 
 void catalogue_add(Context *context)
 {
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        context_add_pattern(context, &table[i]);
+    OpRegistry *ops = context->ops;
+    Dialect dialect = DIALECT_COMMON;
+    for (const Row *row = table; row < table + COUNT_OF(table); row++) {
+        if (row == table || strcmp(row->dialect, row[-1].dialect) != 0)
+            dialect = op_registry_dialect(ops, span_of(row->dialect));
+        add_row(context, row, dialect, row->name);
+    }
+    for (size_t i = 0; i < builtin_rule_file_count; i++) {
+        const char *name = builtin_rule_files[i].name;
+        if (span_is_any(SPAN("transpose"), builtin_rule_families[i]))
+            op_registry_dialect(ops, span_between(name, strchr(name, '.')));
+    }
+    for (size_t id = 0; id < ops->dialects.count; id++)
+        if (ops->dialects.at[id]->id == id && !has_patterns(context, (Dialect)id))
+            derive_dialect(context, (Dialect)id);
+    /* A user's op may bring a new family to a dialect that lists its patterns. */
+    for (size_t i = 0; i < ops->defs.count; i++) {
+        const OpDef *def = ops->defs.at[i];
+        if (def->is_declared && def->dialect != DIALECT_COMMON &&
+            ops->dialects.at[def->dialect]->first_of[OP_TRANSPOSE])
+            derive_moves(context, def->dialect, def->kind);
+    }
 }

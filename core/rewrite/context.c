@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/suggest.h"
+#include "core/ops/rule_scanner.h"
 #include "core/rewrite/catalogue.h"
 
 Context *context_create(void)
@@ -10,6 +11,18 @@ Context *context_create(void)
     context->ops = op_registry_create(NULL, 0, NULL);
     catalogue_add(context);
     return context;
+}
+
+static void free_one(Context *context)
+{
+    if (!context->earlier || context->earlier->ops != context->ops)
+        op_registry_free(context->ops);
+    VEC_FREE(context->patterns);
+    VEC_FREE(context->files);
+    map_free(&context->names);
+    map_free(&context->choices);
+    arena_free(&context->arena);
+    free(context);
 }
 
 static void keep_file(Context *context, const RuleFile *file)
@@ -24,6 +37,24 @@ static void keep_file(Context *context, const RuleFile *file)
     VEC_PUSH(context->files, copy);
 }
 
+/* What is wrong with them is left to the registry, which then finds them changed. */
+static uint64_t hash_declarations(const Context *context)
+{
+    uint64_t hash = 0;
+    Buffer errors = {0};
+    for (size_t i = 0; i < context->files.count; i++) {
+        Scanner scanner = scanner_start(&context->files.at[i], &errors);
+        while (scanner_next_entry(&scanner)) {
+            const bool is_rule = span_is(scanner.token.text, "rule");
+            while (!is_rule && scanner.token.kind != TOKEN_END)
+                hash = hash_span(scanner_advance(&scanner).text, hash + 1);
+        }
+        hash += scanner.failed;
+    }
+    buffer_free(&errors);
+    return hash;
+}
+
 Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buffer *errors)
 {
     Context *context = memory_zeroed(1, sizeof *context);
@@ -31,13 +62,16 @@ Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buf
         VEC_PUSH(context->files, earlier->files.at[i]);
     for (size_t i = 0; i < count; i++)
         keep_file(context, &files[i]);
-    context->ops = op_registry_create(context->files.at, context->files.count, errors);
+    context->declarations = hash_declarations(context);
+    context->ops = context->declarations == earlier->declarations
+                       ? earlier->ops
+                       : op_registry_create(context->files.at, context->files.count, errors);
+    context->earlier = earlier;
     if (!context->ops) {
-        context_free(context);
+        free_one(context);
         return NULL;
     }
     catalogue_add(context);
-    context->earlier = earlier;
     return context;
 }
 
@@ -45,13 +79,7 @@ void context_free(Context *context)
 {
     for (Context *earlier; context; context = earlier) {
         earlier = context->earlier;
-        VEC_FREE(context->patterns);
-        VEC_FREE(context->files);
-        op_registry_free(context->ops);
-        map_free(&context->names);
-        map_free(&context->choices);
-        arena_free(&context->arena);
-        free(context);
+        free_one(context);
     }
 }
 

@@ -12,12 +12,14 @@ typedef struct Context {
     Map choices;             /* choice.c keeps each distinct PatternChoice once */
     VEC(RuleFile) files;     /* the user's, in the order first loaded */
     struct Context *earlier; /* the one that it took over from; steps may hold its patterns */
+    uint64_t declarations;   /* a hash of their entries other than rules */
     Arena arena;
 } Context;
 
 /* With the built-in patterns. */
 Context *context_create(void);
-/* A new context with these files too; each replaces a loaded one of its name. It owns `earlier`.
+/* A new context with these files too; each replaces a loaded one of its name. It owns `earlier`,
+ * and shares its ops unless the files now declare others.
  * NULL, with located errors, if a file is at fault; `earlier` is then as it was. */
 Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buffer *errors);
 void context_free(Context *context);

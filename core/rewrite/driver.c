@@ -28,8 +28,7 @@ struct Driver {
 
 static void push(Driver *driver, Op *op)
 {
-    if (op_kind(op) != OP_OPAQUE && !op->erased &&
-        patterns_of_def(&driver->options, op->def)->rooted.count)
+    if (op_is_known(op) && !op->erased && patterns_of_def(&driver->options, op->def)->rooted.count)
         worklist_push(&driver->worklist, op);
 }
 

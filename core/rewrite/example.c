@@ -98,50 +98,75 @@ static const Example examples[] = {
 
 /* One op for sinking and hoisting to cross. It turns %t, of shape 3x4x2, into `@`. */
 typedef struct Crossed {
-    Dialect dialect;
+    const char *dialect;
     OpKind kind;
     const char *arguments, *body, *shape;
 } Crossed;
 
 #define SAME "3x4x2"
 static const Crossed crossed[] = {
-    {DIALECT_STABLEHLO, OP_ELEMENTWISE, "", "@ = stablehlo.negate %t : $3x4x2\n", SAME},
-    {DIALECT_STABLEHLO, OP_SLICE, "", "@ = stablehlo.slice %t [1:3, 0:4:2, 0:2] : ($3x4x2) -> $2x2x2\n", "2x2x2"},
-    {DIALECT_STABLEHLO, OP_DYNAMIC_SLICE, ", %i: tensor<i32>, %j: tensor<i32>",
+    {"stablehlo", OP_ELEMENTWISE, "", "@ = stablehlo.negate %t : $3x4x2\n", SAME},
+    {"stablehlo", OP_SLICE, "", "@ = stablehlo.slice %t [1:3, 0:4:2, 0:2] : ($3x4x2) -> $2x2x2\n", "2x2x2"},
+    {"stablehlo", OP_DYNAMIC_SLICE, ", %i: tensor<i32>, %j: tensor<i32>",
      "@ = stablehlo.dynamic_slice %t, %i, %j, %j, sizes = [2, 3, 2] : ($3x4x2, tensor<i32>, tensor<i32>, tensor<i32>) -> $2x3x2\n", "2x3x2"},
-    {DIALECT_STABLEHLO, OP_DYNAMIC_UPDATE_SLICE, ", %u: $2x3x2, %i: tensor<i32>, %j: tensor<i32>",
+    {"stablehlo", OP_DYNAMIC_UPDATE_SLICE, ", %u: $2x3x2, %i: tensor<i32>, %j: tensor<i32>",
      "@ = stablehlo.dynamic_update_slice %t, %u, %i, %j, %j : ($3x4x2, $2x3x2, tensor<i32>, tensor<i32>, tensor<i32>) -> $3x4x2\n", SAME},
-    {DIALECT_STABLEHLO, OP_PAD, ", %s: $",
+    {"stablehlo", OP_PAD, ", %s: $",
      "@ = stablehlo.pad %t, %s, low = [1, 0, 0], high = [1, 2, 0], interior = [0, 0, 1] : ($3x4x2, $) -> $5x6x3\n", "5x6x3"},
-    {DIALECT_STABLEHLO, OP_CONCAT, "", "@ = stablehlo.concatenate %t, %t, dim = 0 : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
-    {DIALECT_STABLEHLO, OP_REVERSE, "", "@ = stablehlo.reverse %t, dims = [0] : $3x4x2\n", SAME},
-    {DIALECT_STABLEHLO, OP_REDUCE, ", %s: $",
+    {"stablehlo", OP_CONCAT, "", "@ = stablehlo.concatenate %t, %t, dim = 0 : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
+    {"stablehlo", OP_REVERSE, "", "@ = stablehlo.reverse %t, dims = [0] : $3x4x2\n", SAME},
+    {"stablehlo", OP_REDUCE, ", %s: $",
      "@ = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [0] : ($3x4x2, $) -> $4x2\n", "4x2"},
-    {DIALECT_STABLEHLO, OP_REDUCE_WINDOW, ", %s: $",
+    {"stablehlo", OP_REDUCE_WINDOW, ", %s: $",
      "@ = \"stablehlo.reduce_window\"(%t, %s) <{window_dimensions = array<i64: 2, 2, 1>}> " ADD_BODY " : ($3x4x2, $) -> $2x3x2\n", "2x3x2"},
-    {DIALECT_STABLEHLO, OP_RESHAPE, "", "@ = stablehlo.reshape %t : ($3x4x2) -> $12x2\n", "12x2"},
-    {DIALECT_STABLEHLO, OP_BATCH_NORM, ", %v: $2",
+    {"stablehlo", OP_RESHAPE, "", "@ = stablehlo.reshape %t : ($3x4x2) -> $12x2\n", "12x2"},
+    {"stablehlo", OP_BATCH_NORM, ", %v: $2",
      "@ = \"stablehlo.batch_norm_inference\"(%t, %v, %v, %v, %v) <{epsilon = 1.0e-5 : f32, feature_index = 2 : i64}> : ($3x4x2, $2, $2, $2, $2) -> $3x4x2\n", SAME},
-    {DIALECT_STABLEHLO, OP_WHILE, ", %p: tensor<i1>",
+    {"stablehlo", OP_WHILE, ", %p: tensor<i1>",
      "@ = stablehlo.while(%a = %t) : $3x4x2\ncond {\n  stablehlo.return %p : tensor<i1>\n} do {\n"
      "  %b = stablehlo.negate %a : $3x4x2\n  stablehlo.return %b : $3x4x2\n}\n", SAME},
-    {DIALECT_STABLEHLO, OP_IF, ", %u: $3x4x2, %p: tensor<i1>",
+    {"stablehlo", OP_IF, ", %u: $3x4x2, %p: tensor<i1>",
      "@ = \"stablehlo.if\"(%p) ({\n  stablehlo.return %t : $3x4x2\n}, {\n  stablehlo.return %u : $3x4x2\n}) : (tensor<i1>) -> $3x4x2\n", SAME},
-    {DIALECT_TOSA, OP_ELEMENTWISE, "", "@ = tosa.abs %t : ($3x4x2) -> $3x4x2\n", SAME},
-    {DIALECT_TOSA, OP_REDUCE, "", "@ = tosa.reduce_sum %t {axis = 0 : i32} : ($3x4x2) -> $1x4x2\n", "1x4x2"},
-    {DIALECT_TOSA, OP_CONCAT, "", "@ = tosa.concat %t, %t {axis = 0 : i32} : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
-    {DIALECT_TOSA, OP_PAD, ", %v: $1", "S %s 1, 1, 0, 2, 0, 0\n@ = tosa.pad %t, %s, %v : ($3x4x2, !tosa.shape<6>, $1) -> $5x6x2\n", "5x6x2"},
-    {DIALECT_TOSA, OP_SLICE, "",
+    {"tosa", OP_ELEMENTWISE, "", "@ = tosa.abs %t : ($3x4x2) -> $3x4x2\n", SAME},
+    {"tosa", OP_REDUCE, "", "@ = tosa.reduce_sum %t {axis = 0 : i32} : ($3x4x2) -> $1x4x2\n", "1x4x2"},
+    {"tosa", OP_CONCAT, "", "@ = tosa.concat %t, %t {axis = 0 : i32} : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
+    {"tosa", OP_PAD, ", %v: $1", "S %s 1, 1, 0, 2, 0, 0\n@ = tosa.pad %t, %s, %v : ($3x4x2, !tosa.shape<6>, $1) -> $5x6x2\n", "5x6x2"},
+    {"tosa", OP_SLICE, "",
      "S %start 1, 0, 0\nS %size 2, 3, 2\n@ = tosa.slice %t, %start, %size : ($3x4x2, !tosa.shape<3>, !tosa.shape<3>) -> $2x3x2\n", "2x3x2"},
-    {DIALECT_TOSA, OP_REVERSE, "", "@ = tosa.reverse %t {axis = 0 : i32} : ($3x4x2) -> $3x4x2\n", SAME},
-    {DIALECT_TOSA, OP_TILE, "", "S %s 2, 1, 1\n@ = tosa.tile %t, %s : ($3x4x2, !tosa.shape<3>) -> $6x4x2\n", "6x4x2"},
-    {DIALECT_TOSA, OP_RESHAPE, "", "S %s 12, 2\n@ = tosa.reshape %t, %s : ($3x4x2, !tosa.shape<2>) -> $12x2\n", "12x2"},
-    {DIALECT_VECTOR, OP_ELEMENTWISE, "", "@ = arith.negf %t : $3x4x2\n", SAME},
-    {DIALECT_LINALG, OP_ELEMENTWISE, "", "%e = tensor.empty() : $3x4x2\n@ = linalg.abs ins(%t : $3x4x2) outs(%e : $3x4x2) -> $3x4x2\n", SAME},
-    {DIALECT_LINALG, OP_BROADCAST, "",
+    {"tosa", OP_REVERSE, "", "@ = tosa.reverse %t {axis = 0 : i32} : ($3x4x2) -> $3x4x2\n", SAME},
+    {"tosa", OP_TILE, "", "S %s 2, 1, 1\n@ = tosa.tile %t, %s : ($3x4x2, !tosa.shape<3>) -> $6x4x2\n", "6x4x2"},
+    {"tosa", OP_RESHAPE, "", "S %s 12, 2\n@ = tosa.reshape %t, %s : ($3x4x2, !tosa.shape<2>) -> $12x2\n", "12x2"},
+    {"vector", OP_ELEMENTWISE, "", "@ = arith.negf %t : $3x4x2\n", SAME},
+    {"linalg", OP_ELEMENTWISE, "", "%e = tensor.empty() : $3x4x2\n@ = linalg.abs ins(%t : $3x4x2) outs(%e : $3x4x2) -> $3x4x2\n", SAME},
+    {"linalg", OP_BROADCAST, "",
      "%e = tensor.empty() : $3x5x4x2\n@ = linalg.broadcast ins(%t : $3x4x2) outs(%e : $3x5x4x2) dimensions = [1]\n", "3x5x4x2"},
 };
+
+/* How a dialect writes the shorthand. In `transpose`, @ is its name, ^ the operand, & and | the
+ * shapes, and ~ the axes; in `constant`, @ is its name and ~ the literal. */
+typedef struct Spelling {
+    const char *dialect, *container, *transpose, *constant;
+} Spelling;
+
+static const Spelling spellings[] = {
+    {"stablehlo", "tensor", "@ = stablehlo.transpose ^, dims = [~] : ($&) -> $|", "@ = stablehlo.constant ~ : $2x3"},
+    {"tosa", "tensor", "@ = tosa.transpose ^ {perms = array<i32: ~>} : ($&) -> $|", "@ = \"tosa.const\"() <{values = ~ : $2x3}> : () -> $2x3"},
+    {"vector", "vector", "@ = vector.transpose ^, [~] : $& to $|", "@ = arith.constant ~ : $2x3"},
+    {"linalg", "tensor", "@_out = tensor.empty() : $|\n@ = linalg.transpose ins(^ : $&) outs(@_out : $|) permutation = [~]", "@ = arith.constant ~ : $2x3"},
+};
 /* clang-format on */
+
+/* The marks of a Spelling, in the order of add_filled's texts. */
+static const char marks[] = "@~^&|";
+
+static void add_filled(Buffer *out, const char *form, const Span *texts)
+{
+    for (; *form; form++)
+        if (strchr(marks, *form))
+            buffer_add(out, texts[strchr(marks, *form) - marks]);
+        else
+            buffer_add_char(out, *form);
+}
 
 static Span take_word(Span *line)
 {
@@ -162,7 +187,7 @@ static void add_permuted_shape(Buffer *out, Span shape, Span order)
     }
 }
 
-static void add_transpose(Buffer *out, Dialect dialect, Span line)
+static void add_transpose(Buffer *out, const Spelling *dialect, Span line)
 {
     const Span name = take_word(&line);
     const Span operand = take_word(&line);
@@ -172,33 +197,16 @@ static void add_transpose(Buffer *out, Dialect dialect, Span line)
     add_permuted_shape(&result, shape, line);
     for (size_t i = 0; i < line.length; i++)
         buffer_printf(&axes, "%s%c", i ? ", " : "", line.data[i]);
-    if (dialect == DIALECT_LINALG)
-        buffer_printf(out,
-                      "%.*s_out = tensor.empty() : $%s\n%.*s = linalg.transpose ins(%.*s : $%.*s) "
-                      "outs(%.*s_out : $%s) permutation = [%s]",
-                      SPAN_ARG(name), result.data, SPAN_ARG(name), SPAN_ARG(operand),
-                      SPAN_ARG(shape), SPAN_ARG(name), result.data, axes.data);
-    else
-        buffer_printf(out,
-                      dialect == DIALECT_VECTOR
-                          ? "%.*s = vector.transpose %.*s, [%s] : $%.*s to $%s"
-                      : dialect == DIALECT_TOSA
-                          ? "%.*s = tosa.transpose %.*s {perms = array<i32: %s>} : ($%.*s) -> $%s"
-                          : "%.*s = stablehlo.transpose %.*s, dims = [%s] : ($%.*s) -> $%s",
-                      SPAN_ARG(name), SPAN_ARG(operand), axes.data, SPAN_ARG(shape), result.data);
+    add_filled(out, dialect->transpose,
+               (Span[]){name, buffer_span(&axes), operand, shape, buffer_span(&result)});
     buffer_free(&result);
     buffer_free(&axes);
 }
 
-static void add_constant(Buffer *out, Dialect dialect, Span line)
+static void add_constant(Buffer *out, const Spelling *dialect, Span line)
 {
     const Span name = take_word(&line);
-    buffer_printf(out,
-                  dialect == DIALECT_TOSA
-                      ? "%.*s = \"tosa.const\"() <{values = %.*s : $2x3}> : () -> $2x3"
-                  : dialect == DIALECT_STABLEHLO ? "%.*s = stablehlo.constant %.*s : $2x3"
-                                                 : "%.*s = arith.constant %.*s : $2x3",
-                  SPAN_ARG(name), SPAN_ARG(line));
+    add_filled(out, dialect->constant, (Span[]){name, line});
 }
 
 static void add_shape(Buffer *out, Span line)
@@ -214,7 +222,7 @@ static void add_shape(Buffer *out, Span line)
 }
 
 /* `@` at the start of a line becomes `name`. */
-static void add_ops(Buffer *out, Dialect dialect, const char *body, const char *name)
+static void add_ops(Buffer *out, const Spelling *dialect, const char *body, const char *name)
 {
     for (Span rest = span_of(body), line; span_split(&rest, '\n', &line);) {
         if (span_starts_with(line, "T "))
@@ -231,7 +239,7 @@ static void add_ops(Buffer *out, Dialect dialect, const char *body, const char *
     }
 }
 
-static void add_with_types(Buffer *out, Dialect dialect, Span text)
+static void add_with_types(Buffer *out, const Spelling *dialect, Span text)
 {
     for (const char *at = text.data; at < span_end(text);) {
         if (*at != '$') {
@@ -239,13 +247,14 @@ static void add_with_types(Buffer *out, Dialect dialect, Span text)
             continue;
         }
         const Span shape = {at + 1, strspn(at + 1, "0123456789x")};
-        buffer_printf(out, "%s<%.*s%sf32>", dialect == DIALECT_VECTOR ? "vector" : "tensor",
-                      SPAN_ARG(shape), shape.length ? "x" : "");
+        buffer_printf(out, "%s<%.*s%sf32>", dialect->container, SPAN_ARG(shape),
+                      shape.length ? "x" : "");
         at = shape.data + shape.length;
     }
 }
 
-static void add_function(Buffer *out, Dialect dialect, const char *name, const Example *example)
+static void add_function(Buffer *out, const Spelling *dialect, const char *name,
+                         const Example *example)
 {
     Buffer ops = {0};
     Buffer text = {0};
@@ -262,7 +271,8 @@ static void add_function(Buffer *out, Dialect dialect, const char *name, const E
     buffer_free(&text);
 }
 
-static void add_crossing(Buffer *out, const Pattern *pattern, const Crossed *op)
+static void add_crossing(Buffer *out, const Spelling *dialect, const Pattern *pattern,
+                         const Crossed *op)
 {
     Buffer arguments = {0};
     Buffer body = {0};
@@ -270,7 +280,7 @@ static void add_crossing(Buffer *out, const Pattern *pattern, const Crossed *op)
     const bool sinks = pattern->rule->traits & TRAIT_SINKS;
     buffer_printf(&arguments, "%s%s", sinks ? X : "%t: $3x4x2", op->arguments);
     buffer_add_text(&body, sinks ? T_OF_X("%t") : "");
-    add_ops(&body, op->dialect, op->body, sinks ? "%r" : "%f");
+    add_ops(&body, dialect, op->body, sinks ? "%r" : "%f");
     buffer_add_text(&result, "%r : $");
     if (sinks) {
         buffer_add_text(&result, op->shape);
@@ -282,25 +292,41 @@ static void add_crossing(Buffer *out, const Pattern *pattern, const Crossed *op)
         buffer_printf(&body, "T %%r %%f %s %s\n", op->shape, orders[rank]);
         add_permuted_shape(&result, span_of(op->shape), span_of(orders[rank]));
     }
-    add_function(out, op->dialect, "@main", &(Example){"", arguments.data, body.data, result.data});
+    add_function(out, dialect, "@main", &(Example){"", arguments.data, body.data, result.data});
     buffer_free(&arguments);
     buffer_free(&body);
     buffer_free(&result);
 }
 
-void pattern_example(Buffer *out, const Pattern *pattern)
+/* Returns whether the tables have one. The patterns of any dialect are shown in the first. */
+static bool add_listed_example(Buffer *out, const Context *context, const Pattern *pattern)
 {
-    if (pattern->root == OP_CALL)
-        add_function(
-            out, DIALECT_STABLEHLO, "private @negate",
-            &(Example){"", "%a: $3x4x2", "%b = stablehlo.negate %a : $3x4x2\n", "%b : $3x4x2"});
+    const char *name = pattern->dialect == DIALECT_COMMON
+                           ? spellings->dialect
+                           : context->ops->dialects.at[pattern->dialect]->name;
+    const Spelling *dialect = spellings;
+    while (strcmp(dialect->dialect, name) != 0)
+        if (++dialect == spellings + COUNT_OF(spellings))
+            return false;
     for (const Example *example = examples; example < examples + COUNT_OF(examples); example++)
         if (fnmatch(example->patterns, pattern->name, 0) == 0) {
-            add_function(out, pattern->dialect, "@main", example);
-            return;
+            if (strstr(example->body, "@negate"))
+                add_function(out, dialect, "private @negate",
+                             &(Example){"", "%a: $3x4x2", "%b = stablehlo.negate %a : $3x4x2\n",
+                                        "%b : $3x4x2"});
+            add_function(out, dialect, "@main", example);
+            return true;
         }
-    const OpKind kind = pattern->through == OP_OPAQUE ? OP_ELEMENTWISE : pattern->through;
+    const OpKind kind = pattern->through ? pattern->through : OP_ELEMENTWISE;
     for (const Crossed *op = crossed; op < crossed + COUNT_OF(crossed); op++)
-        if (op->dialect == pattern->dialect && op->kind == kind)
-            add_crossing(out, pattern, op);
+        if (op->kind == kind && strcmp(op->dialect, name) == 0) {
+            add_crossing(out, dialect, pattern, op);
+            return true;
+        }
+    return false;
+}
+
+void pattern_example(Buffer *out, Context *context, const Pattern *pattern)
+{
+    add_listed_example(out, context, pattern);
 }

@@ -1,7 +1,7 @@
 /* A small module for each pattern, shown by `permscope patterns NAME`. */
 #pragma once
 
-#include "core/rewrite/pattern.h"
+#include "core/rewrite/context.h"
 
 /* One function in which the pattern matches at %r. */
-void pattern_example(Buffer *out, const Pattern *pattern);
+void pattern_example(Buffer *out, Context *context, const Pattern *pattern);

@@ -7,12 +7,12 @@
 
 const char *op_kind_title(OpKind kind)
 {
-    return kind == OP_OPAQUE ? "an op" : family_of_kind(kind)->title;
+    return kind ? family_of_kind(kind)->title : "an op";
 }
 
 bool match_is(const Match *match, const Op *op, OpKind kind)
 {
-    return op_kind(op) != OP_OPAQUE && op_def_fits(op->def, match->pattern->dialect, kind);
+    return op_is_known(op) && op_def_fits(op->def, match->pattern->dialect, kind);
 }
 
 Op *match_transpose_of(const Match *match, const Value *value, Perm *perm)
@@ -136,15 +136,13 @@ Verdict require_matched_annotations_follow(Match *match)
     const Op *root = match->root;
     const Op *other = match->other;
     /* A transpose goes into its producer, or into the one transpose that replaces both. */
-    if (op_kind(root) == OP_TRANSPOSE && other && other == op_operand(root, 0)->op)
-        return op_kind(other) == OP_TRANSPOSE
-                   ? require_annotations_follow(match, root, RESTATE_OPERANDS)
-                   : require_annotations_follow(match, other, RESTATE_RESULTS);
+    if (op_is_transpose(root) && other && other == op_operand(root, 0)->op)
+        return op_is_transpose(other) ? require_annotations_follow(match, root, RESTATE_OPERANDS)
+                                      : require_annotations_follow(match, other, RESTATE_RESULTS);
     if (match->pattern->rule->traits & TRAIT_SINKS)
         return require_annotations_follow(match, root, RESTATE_RESULTS);
-    return op_kind(other) == OP_TRANSPOSE
-               ? require_annotations_follow(match, root, RESTATE_OPERANDS)
-               : VERDICT_MATCHED;
+    return op_is_transpose(other) ? require_annotations_follow(match, root, RESTATE_OPERANDS)
+                                  : VERDICT_MATCHED;
 }
 
 static ValueText extent_text(const Type *type, int axis)

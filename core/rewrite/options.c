@@ -32,11 +32,8 @@ static void order_patterns(Context *context, PatternChoice *choice)
     }
     qsort(ranks, count, sizeof *ranks, compare_ranks);
     choice->ordered = (Patterns){ARENA_NEW(&context->arena, const Pattern *, count), count, count};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         choice->ordered.at[i] = ranks[i].pattern;
-        if (choice->depth < ranks[i].pattern->rule->depth)
-            choice->depth = ranks[i].pattern->rule->depth;
-    }
     free(ranks);
 }
 
@@ -62,8 +59,9 @@ RewriteOptions rewrite_options_default(Context *context)
     bool *enabled = memory_zeroed(count, sizeof *enabled);
     int *benefit = memory_zeroed(count, sizeof *benefit);
     for (size_t i = 0; i < count; i++) {
-        enabled[i] = context->patterns.at[i]->sets & SET_DEFAULT;
-        benefit[i] = DEFAULT_BENEFIT;
+        const Pattern *pattern = context->patterns.at[i];
+        enabled[i] = pattern->sets & SET_DEFAULT || pattern->rule->traits & TRAIT_UNPROVEN;
+        benefit[i] = pattern->benefit;
     }
     PatternChoice *choice = choice_of(context, enabled, benefit);
     free(enabled);
@@ -108,15 +106,30 @@ void options_set_benefit(RewriteOptions *options, const Pattern *pattern, int be
     free(benefits);
 }
 
+static unsigned whole_sets(const RewriteOptions *options)
+{
+    const Patterns *all = &options->context->patterns;
+    unsigned whole = ~0U;
+    for (size_t i = 0; i < all->count; i++)
+        if (!options_enables(options, all->at[i]))
+            whole &= ~all->at[i]->sets;
+    return whole;
+}
+
 void options_adopt(RewriteOptions *options, const RewriteOptions *from)
 {
     const Patterns *all = &options->context->patterns;
     bool *enabled = memory_zeroed(all->count, sizeof *enabled);
     int *benefit = memory_zeroed(all->count, sizeof *benefit);
+    const unsigned sets = whole_sets(from);
     for (size_t i = 0; i < all->count; i++) {
-        const Pattern *former = pattern_find(from->context, span_of(all->at[i]->name), NULL);
-        enabled[i] = former ? options_enables(from, former) : options->choice->enabled[i];
-        benefit[i] = former ? options_benefit(from, former) : options->choice->benefit[i];
+        const Pattern *pattern = all->at[i];
+        const Pattern *former = pattern_find(from->context, span_of(pattern->name), NULL);
+        enabled[i] = former ? options_enables(from, former)
+                            : pattern->sets & sets || pattern->rule->traits & TRAIT_UNPROVEN;
+        /* A benefit that nobody has set follows the rule's file. */
+        const bool was_set = former && options_benefit(from, former) != former->benefit;
+        benefit[i] = was_set ? options_benefit(from, former) : pattern->benefit;
     }
     *options = (RewriteOptions){options->context, choice_of(options->context, enabled, benefit),
                                 from->order, from->fold_limit};
@@ -162,7 +175,7 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
 const Patterns *patterns_at(const RewriteOptions *options, const Op *op)
 {
     static const Patterns none;
-    return op_kind(op) == OP_OPAQUE ? &none : &patterns_of_def(options, op->def)->rooted;
+    return op_is_known(op) ? &patterns_of_def(options, op->def)->rooted : &none;
 }
 
 bool op_has_match(Op *op, const RewriteOptions *options)

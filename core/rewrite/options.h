@@ -23,7 +23,6 @@ typedef struct PatternChoice {
     const bool *enabled; /* by Pattern.index */
     const int *benefit;
     Patterns ordered;         /* the enabled ones, in the order that the driver tries them */
-    int depth;                /* of the deepest of those */
     const OpPatterns **by_op; /* by OpDef.index, filled as ops are met */
     size_t op_count;
 } PatternChoice;
@@ -36,7 +35,7 @@ struct RewriteOptions {
     int64_t fold_limit;
 };
 
-/* The `default` set, top-down. */
+/* The `default` set and the user's rules, top-down. */
 RewriteOptions rewrite_options_default(Context *context);
 
 static inline bool options_enables(const RewriteOptions *options, const Pattern *pattern)
@@ -56,8 +55,8 @@ void options_switch(RewriteOptions *options, const Patterns *patterns, bool enab
 /* `benefits` goes by Pattern.index. */
 void options_set_benefits(RewriteOptions *options, const int *benefits);
 void options_set_benefit(RewriteOptions *options, const Pattern *pattern, int benefit);
-/* Takes the settings of `from`, which may have another context. Patterns go by name, and one that
- * `from` lacks stays as it is. */
+/* Takes the settings of `from`, which may have another context. Patterns go by name. One that
+ * `from` lacks is enabled if it is a user's rule, or is in a set that `from` has enabled whole. */
 void options_adopt(RewriteOptions *options, const RewriteOptions *from);
 
 const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *def);

@@ -1,13 +1,14 @@
 /* Matches and applies one pattern, with the guards that all of them share. */
+#include "core/ops/registry.h"
 #include "core/rewrite/attempt.h"
 #include "core/rewrite/workspace.h"
 
 bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
 {
-    if (pattern->root != OP_OPAQUE)
+    if (pattern->root)
         return op_def_fits(def, pattern->dialect, pattern->root);
     /* A merge that works both ways starts at the transpose or at the other op. */
-    if (pattern->through != OP_OPAQUE)
+    if (pattern->through)
         return op_def_fits(def, pattern->dialect, OP_TRANSPOSE) ||
                op_def_fits(def, pattern->dialect, pattern->through);
     return def->kind != OP_RETURN && op_def_fits(def, pattern->dialect, def->kind);
@@ -15,7 +16,7 @@ bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
 
 bool pattern_starts_anywhere(const Pattern *pattern)
 {
-    return pattern->root == OP_OPAQUE && pattern->through == OP_OPAQUE;
+    return !pattern->root && !pattern->through;
 }
 
 bool pattern_may_pass(const Pattern *pattern, const OpDef *def)
@@ -34,7 +35,7 @@ static Verdict require_regular_uses(Match *match, const Op *op, int depth)
         if (value->uses_unsure)
             return DECLINE(match, "the text leaves in doubt where %s is used",
                            value_text(value).text);
-        if (i < op->result_count || op_kind(value->op) == OP_OPAQUE)
+        if (i < op->result_count || !op_is_known(value->op))
             continue;
         if (value->op == match->root || value->op == op)
             return DECLINE(match, "%s depends on itself", value_text(value).text);
@@ -84,7 +85,7 @@ bool match_apply(const Match *match, Change *change)
 
 static bool may_start_at(const Pattern *pattern, const Op *op)
 {
-    return op_kind(op) != OP_OPAQUE && pattern_may_start_at(pattern, op->def);
+    return op_is_known(op) && pattern_may_start_at(pattern, op->def);
 }
 
 /* People often name the transpose when the root is its neighbour, or the reverse. */
@@ -104,18 +105,30 @@ static bool point_to(const Match *asked, Op *neighbour)
     return true;
 }
 
+static const char *dialect_title(const Context *context, Dialect dialect)
+{
+    static const char *const titles[][2] = {
+        {"stablehlo", "StableHLO"}, {"tosa", "TOSA"}, {"vector", "the vector dialect"}};
+    const char *name = context->ops->dialects.at[dialect]->name;
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        if (strcmp(name, titles[i][0]) == 0)
+            return titles[i][1];
+    return name;
+}
+
 static void explain_wrong_root(const Match *match)
 {
     enum { MOST_NEIGHBOURS = 16 };
-    static const char *const dialects[] = {"", " of StableHLO", " of TOSA",
-                                           " of the vector dialect", " of linalg"};
     const Op *op = match->root;
     const Pattern *pattern = match->pattern;
-    const OpKind wanted = pattern->root != OP_OPAQUE ? pattern->root : pattern->through;
-    buffer_printf(match->reason, "it starts at %s%s%s, and %s is %.*s",
-                  pattern->root == OP_OPAQUE && wanted != OP_OPAQUE ? "a transpose or " : "",
-                  wanted == OP_OPAQUE ? "a known op" : op_kind_title(wanted),
-                  dialects[pattern->dialect], op_text(op).text, SPAN_ARG(op_name(op)));
+    const OpKind wanted = pattern->root ? pattern->root : pattern->through;
+    buffer_printf(match->reason, "it starts at %s%s",
+                  !pattern->root && wanted ? "a transpose or " : "",
+                  wanted ? op_kind_title(wanted) : "a known op");
+    if (pattern->dialect != DIALECT_COMMON)
+        buffer_printf(match->reason, " of %s",
+                      dialect_title(match->options->context, pattern->dialect));
+    buffer_printf(match->reason, ", and %s is %.*s", op_text(op).text, SPAN_ARG(op_name(op)));
     size_t tried = 0;
     for (const Use *use = op->result_count ? op->results[0].uses : NULL;
          use && tried++ < MOST_NEIGHBOURS; use = use->next)

@@ -52,10 +52,11 @@ typedef struct Pattern {
     const char *name;
     const Rule *rule;
     Dialect dialect;
-    OpKind root;    /* OP_OPAQUE for several kinds */
+    OpKind root;    /* none (OP_OPAQUE, which is 0) for several kinds */
     OpKind through; /* for sink, hoist and merge: the other op */
     unsigned sets;
     const char *upstream; /* the pattern and release that it mirrors; NULL if exploratory */
+    int benefit;          /* that it starts with */
     size_t index;         /* in its context */
 } Pattern;
 

@@ -10,7 +10,7 @@ typedef struct Reached {
 /* Whether a deep pattern may pass through the op on its way up to one `distance` further. */
 static bool is_passed(const RewriteOptions *options, const Op *op, int distance)
 {
-    if (op_kind(op) == OP_OPAQUE)
+    if (!op_is_known(op))
         return false;
     const int depth = patterns_of_def(options, op->def)->passed_depth;
     return depth >= DEEP && depth > distance;
@@ -18,7 +18,7 @@ static bool is_passed(const RewriteOptions *options, const Op *op, int distance)
 
 static bool is_root(const RewriteOptions *options, const Op *op, int distance)
 {
-    const int depth = op_kind(op) == OP_OPAQUE ? 0 : patterns_of_def(options, op->def)->depth;
+    const int depth = op_is_known(op) ? patterns_of_def(options, op->def)->depth : 0;
     return depth >= DEEP && depth >= distance;
 }
 

@@ -39,7 +39,7 @@ static void print_indented(Buffer *out, const char *title, Span text)
 static void print_example(Buffer *out, Context *context, const Pattern *pattern)
 {
     Buffer text = {0};
-    pattern_example(&text, pattern);
+    pattern_example(&text, context, pattern);
     print_indented(out, "example, before", buffer_span(&text));
     Module *module = module_open_text(context->ops, pattern->name, buffer_span(&text), out);
     Op *root = module ? address_find(module, SPAN("%r"), NULL, out) : NULL;
@@ -73,7 +73,7 @@ void describe_pattern(Buffer *out, Context *context, const Pattern *pattern)
                   "%s\n  formula:       %s\n  declines when: %s\n  sets:          ", pattern->name,
                   pattern->rule->formula, guards_of(pattern));
     print_sets(out, pattern);
-    buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n", DEFAULT_BENEFIT,
+    buffer_printf(out, "\n  benefit:       %d%s\n  upstream:      %s\n", pattern->benefit,
                   traits & (TRAIT_FOLD | TRAIT_ERASES_DEAD) ? " (but tried before other patterns)"
                                                             : "",
                   upstream_of(pattern));

@@ -10,7 +10,7 @@ TEST(every_pattern_rewrites_its_example_and_can_be_undone)
         const Pattern *pattern = test_context()->patterns.at[i];
         Buffer example = {0};
         Buffer reason = {0};
-        pattern_example(&example, pattern);
+        pattern_example(&example, test_context(), pattern);
         Module *module = open_cleanly(buffer_text(&example));
         Change change;
         if (!pattern_apply(pattern, op_at(module, "%r"), &options, &change, &reason))
@@ -32,7 +32,7 @@ TEST(every_refusal_has_a_reason_of_one_line)
     Buffer text = {0};
     for (size_t i = 0; i < test_context()->patterns.count; i++) {
         buffer_truncate(&text, 0);
-        pattern_example(&text, test_context()->patterns.at[i]);
+        pattern_example(&text, test_context(), test_context()->patterns.at[i]);
         Module *module = open_cleanly(buffer_text(&text));
         FOR_EACH_OP_UNDER (op, module->root)
             for (size_t k = 0; k < test_context()->patterns.count; k++) {

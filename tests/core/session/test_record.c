@@ -27,7 +27,7 @@ TEST(the_record_of_every_pattern_rebuilds_its_step)
 {
     for (size_t i = 0; i < test_context()->patterns.count; i++) {
         Buffer example = {0};
-        pattern_example(&example, test_context()->patterns.at[i]);
+        pattern_example(&example, test_context(), test_context()->patterns.at[i]);
         Workbench bench = workbench_open(buffer_text(&example));
         workbench_run(&bench, "apply %s %%r", test_context()->patterns.at[i]->name);
         assert_int_equal(assert_records_rebuild_their_steps(&bench), 1);

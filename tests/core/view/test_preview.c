@@ -143,7 +143,7 @@ TEST(every_pattern_can_be_previewed_and_leaves_the_text_alone)
 {
     for (size_t i = 0; i < test_context()->patterns.count; i++) {
         Buffer text = {0}, step = {0};
-        pattern_example(&text, test_context()->patterns.at[i]);
+        pattern_example(&text, test_context(), test_context()->patterns.at[i]);
         buffer_printf(&step, "%s %%r", test_context()->patterns.at[i]->name);
         assert_previews(buffer_text(&text), buffer_text(&step), PARTS("\n- ", "values: "));
         buffer_free(&text);
