@@ -114,6 +114,14 @@ static void review_pass(Review *review, Pass *pass)
 
 static void conclude(Review *review)
 {
+    const History *history = &review->session->history;
+    for (size_t i = 0; i < history->steps.count; i++)
+        if (history->steps.at[i]->cost.possible_transposes) {
+            buffer_printf(&review->findings, "step %zu also has ", i);
+            cost_print_possible(&review->findings, history->steps.at[i]->cost.possible_transposes);
+            buffer_add_text(&review->findings, "; there, `transposes` says how to declare them\n");
+            break;
+        }
     if (review->session->history.steps.count < 2) {
         review->answer = CHECK_NOT_CHECKED;
         buffer_add_text(&review->findings,

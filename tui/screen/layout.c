@@ -98,8 +98,10 @@ static void arrange_wide(Screen *screen, Rect area)
         int_min(wanted_height(screen, PANE_REWRITES, right.width - history), right.height / 4),
         int_min(wanted_height(screen, PANE_HISTORY, history),
                 right.height / (is_grown(screen, PANE_HISTORY) ? 3 : 6)));
-    const int preview =
-        int_min(wanted_height(screen, PANE_PREVIEW, right.width), right.height - lists - ONE_BOX);
+    const int most = right.height - lists - ONE_BOX;
+    const int preview = screen->focus == PANE_HISTORY
+                            ? most
+                            : int_min(wanted_height(screen, PANE_PREVIEW, right.width), most);
     screen->frames[PANE_PREVIEW] = cut_bottom(&right, preview);
     screen->frames[PANE_REWRITES] = cut_bottom(&right, lists);
     screen->frames[PANE_HISTORY] = cut_right(&screen->frames[PANE_REWRITES], history);
@@ -115,17 +117,24 @@ static int preview_height(Screen *screen, Rect area)
     const int usual = int_min(int_max(area.height * 5 / 12, RANK_4_PREVIEW), most);
     if (is_grown(screen, PANE_PREVIEW))
         return most + 1;
+    /* History's rows hold still while its selection moves through small diffs. */
+    if (screen->focus == PANE_HISTORY)
+        return int_min(int_max(wanted <= most ? wanted : 0, area.height / 2), most);
     if (wanted <= (screen->axis.path.stops.count ? usual : most))
         return wanted;
-    return screen->focus == PANE_HISTORY ? int_min(area.height / 2, most) : usual;
+    return usual;
 }
 
 /* With no rewrite to list, Rewrites and History shrink to a line if the graph can use their room.
  */
 static bool folds_side(Screen *screen, Rect area)
 {
-    return screen->focus != PANE_REWRITES && screen->focus != PANE_HISTORY &&
-           rewrites_is_empty(screen) &&
+    /* A question may be about the steps so far. */
+    const bool is_empty =
+        screen_question(screen)
+            ? screen->session->history.steps.count == 1
+            : pane_of(screen, PANE_REWRITES) == &rewrites_pane && rewrites_is_empty(screen);
+    return is_empty && screen->focus != PANE_REWRITES && screen->focus != PANE_HISTORY &&
            (screen->main_pane == PANE_TEXT ||
             graph_wanted_columns(screen) + BORDERS > area.width - side_width(area.width));
 }

@@ -19,6 +19,9 @@ static void print_costs(Buffer *out, Cost before, Cost after)
     cost_print_bytes(out, before);
     buffer_add_text(out, " -> ");
     cost_print_bytes(out, after);
+    if (before.possible_transposes || after.possible_transposes)
+        buffer_printf(out, ", ops that may be transposes %lld -> %lld",
+                      (long long)before.possible_transposes, (long long)after.possible_transposes);
     buffer_add_char(out, '\n');
 }
 
