@@ -168,6 +168,8 @@ static const Scope *find_scope(const Module *module, Span spelled, Buffer *error
     const MapEntry *entry = symbol_entry(module, symbol, ordinal ? (uint64_t)ordinal : 1);
     if (entry)
         return entry->pointer;
+    if (!error)
+        return NULL;
     buffer_add_text(error, "no function ");
     buffer_add_inert(error, spelled);
     Suggestions nearest = {.typed = symbol};
@@ -210,6 +212,8 @@ Op *address_find(const Module *module, Span address, const Scope *near, Buffer *
             search_scope(&search, module->scopes.at[i]);
     if (search.count == 1)
         return search.found[0];
+    if (!error)
+        return NULL;
 
     buffer_add_text(error, search.count ? "" : "no op at ");
     buffer_add_inert(error, address);

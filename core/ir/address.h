@@ -13,6 +13,7 @@ void address_print(Buffer *out, const Op *op);
 /* "@f" or "@f~2" */
 void scope_print(Buffer *out, const Scope *scope);
 /* The live op at `address`, or NULL with the cause and the nearest addresses in `error`.
+ * Finding those takes a walk of the module, which a NULL `error` spares.
  * A bare name that several functions define means the one in `near`, which may be NULL. */
 Op *address_find(const Module *module, Span address, const Scope *near, Buffer *error);
 /* The function that `symbol` (without the @) means in `from`; NULL if none or not just one. */

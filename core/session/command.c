@@ -242,13 +242,11 @@ bool command_map_addresses(Buffer *out, Span line, AddressMap *map, void *contex
 static bool spell_out(void *context, Span address, Buffer *out)
 {
     const Session *session = context;
-    Buffer ignored = {0};
-    const Op *op = address_find(session_module(session), address, session->near, &ignored);
+    const Op *op = address_find(session_module(session), address, session->near, NULL);
     if (op && session->near)
         address_print(out, op);
     else
         buffer_add(out, address);
-    buffer_free(&ignored);
     return true;
 }
 

@@ -24,6 +24,15 @@ typedef struct Replay {
     Buffer messages; /* under --json, what would have gone to standard error */
 } Replay;
 
+static void report(Replay *replay)
+{
+    if (replay->arguments->json)
+        buffer_add(&replay->messages, buffer_span(&replay->err));
+    else
+        console_err(&replay->err);
+    buffer_truncate(&replay->err, 0);
+}
+
 static bool read_stored(Replay *replay, const char *name)
 {
     Buffer text = {0};
@@ -33,6 +42,7 @@ static bool read_stored(Replay *replay, const char *name)
     Session *stored = session_create();
     bool read = id && load_session(replay->store, id, stored, NULL, &replay->err);
     if (read) {
+        report(replay);
         export_script(&text, stored, NULL);
         read = script_parse(&replay->script, "<session>", buffer_span(&text), 1, &replay->err);
     }
@@ -99,15 +109,6 @@ static void say(const Arguments *arguments, Buffer *text)
 {
     const bool out_is_taken = arguments->output && file_is_standard_output(arguments->output);
     (out_is_taken ? console_err : console_out)(text);
-}
-
-static void report(Replay *replay)
-{
-    if (replay->arguments->json)
-        buffer_add(&replay->messages, buffer_span(&replay->err));
-    else
-        console_err(&replay->err);
-    buffer_truncate(&replay->err, 0);
 }
 
 static Status play_line(Replay *replay, const ScriptLine *given)

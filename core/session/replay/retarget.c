@@ -56,13 +56,11 @@ static bool name_fits(const Op *named, const Op *op, const OpList *rivals)
 static bool map_address(void *context, Span address, Buffer *out)
 {
     Retarget *retarget = context;
-    Buffer ignored = {0};
     const bool is_known = !retarget->is_lost && session_is_open(retarget->recorded);
     const Op *op =
-        is_known ? address_find(session_module(retarget->recorded), address, NULL, &ignored) : NULL;
+        is_known ? address_find(session_module(retarget->recorded), address, NULL, NULL) : NULL;
     const Op *named =
-        op ? address_find(session_module(retarget->actual), address, NULL, &ignored) : NULL;
-    buffer_free(&ignored);
+        op ? address_find(session_module(retarget->actual), address, NULL, NULL) : NULL;
     OpList found = {0};
     if (op)
         find_live(retarget, op, &found);
