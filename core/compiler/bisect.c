@@ -9,6 +9,7 @@ enum { MOST_SEARCHES = 4 };
 
 bool stepper_survey(Stepper *stepper, const Progress *progress)
 {
+    probes_look(&stepper->probes, 0);
     while (!stepper_has_surveyed(stepper))
         if (!stepper_await(stepper, progress))
             return false;
@@ -40,24 +41,43 @@ typedef struct Search {
     void *context;
     const Progress *progress;
     size_t low, high;
+    Map sides; /* by digest, since most stops print what a neighbour does */
 } Search;
+
+static Side judge_stop(Search *search, size_t stop)
+{
+    const Probe *probe = stepper_fetch(search->stepper, stop, search->progress);
+    if (!probe)
+        return SIDE_INTERRUPTED;
+    const MapEntry *known = map_find(&search->sides, probe->digest);
+    if (known)
+        return (Side)known->number;
+    const bool is_past = search->judge(search->context, buffer_span(&probe->run.out));
+    return (Side)(map_entry(&search->sides, probe->digest)->number =
+                      is_past ? SIDE_PAST : SIDE_BEFORE);
+}
+
+/* Spare cores run the stops that may be wanted after `stop`, also while that one is judged. */
+static void look_ahead(const Search *search, size_t stop)
+{
+    const size_t halves[] = {(stop + search->high) / 2, (search->low + stop) / 2};
+    probes_look(&search->stepper->probes, stop);
+    for (size_t i = 0; i < COUNT_OF(halves) && i + 1 < probes_jobs(); i++)
+        if (search->low < halves[i] && halves[i] < search->high)
+            probes_look(&search->stepper->probes, halves[i]);
+}
 
 /* Moves one bound to `stop`, or the lower one to the first stop after it that works. */
 static Side narrow(Search *search, size_t stop)
 {
     Stepper *stepper = search->stepper;
+    probes_cancel_outside(&stepper->probes, search->low, search->high);
+    look_ahead(search, stop);
     Seek landing;
     while ((landing = stepper_land(stepper, stop)).end == SEEK_BUSY)
         if (!stepper_await(stepper, search->progress))
             return SIDE_INTERRUPTED;
-    Side side = SIDE_BROKEN;
-    if (landing.end == SEEK_FOUND) {
-        const Probe *probe = stepper_fetch(stepper, landing.stop, search->progress);
-        if (!probe)
-            return SIDE_INTERRUPTED;
-        side =
-            search->judge(search->context, buffer_span(&probe->run.out)) ? SIDE_PAST : SIDE_BEFORE;
-    }
+    const Side side = landing.end == SEEK_FOUND ? judge_stop(search, landing.stop) : SIDE_BROKEN;
     if (!progress_continues(search->progress, "bisecting", 0, 0))
         return SIDE_INTERRUPTED;
     if (side == SIDE_BEFORE)
@@ -70,12 +90,13 @@ static Side narrow(Search *search, size_t stop)
 Bisection bisect(Stepper *stepper, size_t from, size_t to, Judge judge, void *context,
                  const Progress *progress)
 {
-    Search search = {stepper, judge, context, progress, from, to};
+    Search search = {stepper, judge, context, progress, .low = from, .high = to};
     Side upper = from < to ? narrow(&search, to) : SIDE_BEFORE;
     while (upper != SIDE_INTERRUPTED && search.low + 1 < search.high) {
         const Side side = narrow(&search, (search.low + search.high) / 2);
         upper = side == SIDE_BEFORE ? upper : side;
     }
+    map_free(&search.sides);
     if (upper == SIDE_INTERRUPTED)
         stepper_pause(stepper);
     return (Bisection){.end = upper == SIDE_PAST          ? BISECT_FOUND
@@ -89,6 +110,7 @@ typedef struct ValueSearch {
     const Module *input;
     Module *equal; /* NULL stands for the input */
     const Progress *progress;
+    bool is_direct;      /* `nearest` compares it with `equal` */
     CheckResult nearest; /* the verdict on the upper bound */
 } ValueSearch;
 
@@ -114,8 +136,10 @@ static bool changes_values(void *context, Span printout)
     const CheckResult result = compare_with_equal(search, state);
     if (result.answer == CHECK_EQUAL) {
         advance(search, state);
+        search->is_direct = false;
         return false;
     }
+    search->is_direct = true;
     search->nearest = result;
     if (state)
         module_free(state);
@@ -144,6 +168,8 @@ Bisection bisect_values(Stepper *stepper, const Module *input, const Progress *p
             found.end = next.end > SEEK_FOUND ? BISECT_NONE : BISECT_INTERRUPTED;
             break;
         }
+        if (search.is_direct && search.nearest.answer == CHECK_DIFFERENT)
+            break;
         Module *state = printout_open(buffer_span(&probe->run.out), input);
         const CheckResult result = compare_with_equal(&search, state);
         advance(&search, state);

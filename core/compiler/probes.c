@@ -140,10 +140,22 @@ void probes_collect(Probes *probes, double seconds, double allowance)
     }
 }
 
+void probes_cancel_outside(Probes *probes, size_t first, size_t last)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < probes->running.count; i++) {
+        Probe *probe = probes->running.at[i];
+        if (first <= probe->stop && probe->stop <= last)
+            probes->running.at[kept++] = probe;
+        else
+            forget(probes, probe);
+    }
+    probes->running.count = kept;
+}
+
 void probes_cancel(Probes *probes)
 {
-    while (probes->running.count)
-        forget(probes, VEC_POP(probes->running));
+    probes_cancel_outside(probes, 1, 0);
 }
 
 void probes_free(Probes *probes)

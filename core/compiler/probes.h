@@ -42,4 +42,5 @@ const Probe *probes_after(const Probes *probes, size_t stop);
 void probes_collect(Probes *probes, double seconds, double allowance);
 /* Kills and forgets those that are running. */
 void probes_cancel(Probes *probes);
+void probes_cancel_outside(Probes *probes, size_t first, size_t last);
 void probes_free(Probes *probes);

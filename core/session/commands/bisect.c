@@ -28,27 +28,38 @@ static bool has_flipped(const Question *question, Session *session)
     return holds != question->held;
 }
 
-/* The session stands at the tool's start, and the state is tried in a session of its own. */
+/* The session stands at the tool's start. Counts need no names, and giving them takes time. */
+static Module *open_state(const Question *question, Span printout)
+{
+    const Module *input = session_module(question->call->session);
+    const Command *command = command_find(buffer_span(&question->line), &(Span){0});
+    if (span_is_any(span_of(command->name), "expect transposes|expect bytes"))
+        return printout_open(printout, input);
+    Transition transition;
+    Buffer ignored = {0};
+    transition_make(&transition, input, buffer_span(&question->start), printout, &ignored);
+    Module *module = transition.module;
+    transition.module = NULL;
+    transition_free(&transition);
+    buffer_free(&ignored);
+    return module;
+}
+
+/* The state is tried in a session of its own, so that it leaves no step. */
 static bool flips_in(void *context, Span printout)
 {
     const Question *question = context;
     const Session *session = question->call->session;
-    Transition transition;
-    Buffer ignored = {0};
-    bool flipped = false;
-    if (transition_make(&transition, session_module(session), buffer_span(&question->start),
-                        printout, &ignored)) {
-        Session trial = {.options = session->options,
-                         .search_budget = session->search_budget,
-                         .progress = session->progress};
-        history_start(&trial.history, transition.module);
-        transition.module = NULL;
-        flipped = has_flipped(question, &trial);
-        history_free(&trial.history);
-        exploration_free(&trial.explored);
-    }
-    transition_free(&transition);
-    buffer_free(&ignored);
+    Module *state = open_state(question, printout);
+    if (!state)
+        return false;
+    Session trial = {.options = session->options,
+                     .search_budget = session->search_budget,
+                     .progress = session->progress};
+    history_start(&trial.history, state);
+    const bool flipped = has_flipped(question, &trial);
+    history_free(&trial.history);
+    exploration_free(&trial.explored);
     return flipped;
 }
 
