@@ -117,6 +117,7 @@ bool transition_make(Transition *transition, const Module *spelled, Span before,
         transition->module = module_open_like(spelled, &text, messages);
     }
     if (transition->module) {
+        transition->cost = cost_under(transition->module->root);
         list_losses(transition, &old, &new);
         list_gains(transition, &old, &new);
     }

@@ -1,12 +1,13 @@
 /* What the tool did between two stops, in the user's names. */
 #pragma once
 
-#include "core/ir/ir.h"
+#include "core/analysis/cost.h"
 
 typedef VEC(const char *) Addresses;
 
 typedef struct Transition {
     Module *module;     /* the state that it leads to; set it to NULL to take it */
+    Cost cost;          /* of that state */
     const char *root;   /* the op that it most likely started from, or "" */
     Addresses gone;     /* in the state before: the ops that it erases or replaces */
     Addresses rewired;  /* there too: those that now read other names */

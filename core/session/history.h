@@ -82,12 +82,6 @@ bool step_descends_from(const Step *step, const Step *ancestor);
 const Step **history_path(const Step *last);
 /* The step on the way to `step` that made `op` or its module; origin.h looks further. */
 const Step *step_maker(const Step *step, const Op *op);
-
-static inline const Step *history_maker(const History *history, const Op *op)
-{
-    return step_maker(history->current, op);
-}
-
 /* The module's text in any state. Afterwards all is as it was, pointers to ops included. */
 void history_print_state(History *history, Step *step, Buffer *out);
 

@@ -295,26 +295,46 @@ static const Op *transposed_constant(const Side *side)
     return op_is_data_constant(source) ? source : NULL;
 }
 
-void axes_draw_change(Canvas *canvas, const Change *change, int width)
+/* The change is undone at first, and made again on the way. */
+static void draw_sides(Canvas *canvas, const Change *change, const Side *old, const Side *new,
+                       int width)
 {
     Sheet sheet = {.canvas = canvas, .width = width, .bottom = canvas->y};
+    place_changed_facts(&sheet, change, old, new);
+    const bool moves = first_that(new, op_is_transpose) != NULL;
+    const Op *folded = moves ? NULL : first_that(new, op_is_data_constant);
+    const bool roomy = width >= ROOMY_WIDTH;
+    place_braids(&sheet, moves && roomy ? "before " : "", old);
+    if (folded && transposed_constant(old))
+        place_elements(&sheet, "before ", transposed_constant(old));
+    change_redo(change);
+    place_braids(&sheet, roomy ? "after " : "=> ", new);
+    if (folded)
+        place_elements(&sheet, "after ", folded);
+    finish(&sheet);
+}
+
+void axes_draw_change(Canvas *canvas, const Change *change, int width)
+{
     const Side new = side_of(change, EDIT_INSERT);
     change_undo(change);
     Side old = side_of(change, EDIT_ERASE);
     const Side replaced = side_of(change, EDIT_REPLACE);
     add_sources(&old, &replaced);
-    place_changed_facts(&sheet, change, &old, &new);
-    const bool moves = first_that(&new, op_is_transpose) != NULL;
-    const Op *folded = moves ? NULL : first_that(&new, op_is_data_constant);
-    const bool roomy = width >= ROOMY_WIDTH;
-    place_braids(&sheet, moves && roomy ? "before " : "", &old);
-    if (folded && transposed_constant(&old))
-        place_elements(&sheet, "before ", transposed_constant(&old));
-    change_redo(change);
-    place_braids(&sheet, roomy ? "after " : "=> ", &new);
-    if (folded)
-        place_elements(&sheet, "after ", folded);
-    finish(&sheet);
+    draw_sides(canvas, change, &old, &new, width);
+}
+
+void axes_draw_replacement(Canvas *canvas, const Op *const *old, size_t old_count,
+                           const Op *const *new, size_t new_count, int width)
+{
+    Side before = {0}, after = {0};
+    for (size_t i = 0; i < old_count; i++)
+        side_add(&before, old[i]);
+    for (size_t i = 0; i < new_count; i++)
+        side_add(&after, new[i]);
+    const Side replaced = before;
+    add_sources(&before, &replaced);
+    draw_sides(canvas, &(Change){0}, &before, &after, width);
 }
 
 void axes_draw_op(Canvas *canvas, const Op *op, int width)

@@ -1,6 +1,11 @@
 /* A module and patterns for tests/tools/mock_opt.c, whose path is MOCK_OPT. */
 #pragma once
 
+#include "tests/support/folder.h"
+
+/* For runs with --log=runs. */
+void assert_no_run_is_left(Folder *folder);
+
 #define CUBE "vector<2x2x2xf32>"
 #define CUBES " : " CUBE " to " CUBE "\n"
 

@@ -18,6 +18,7 @@
 #include "tui/screen/state/message.h"
 #include "tui/screen/state/offers.h"
 #include "tui/screen/state/rewrite_preview.h"
+#include "tui/screen/state/tool_preview.h"
 
 void action_move_down(Screen *screen, int amount)
 {
@@ -61,6 +62,11 @@ static void seek(Screen *screen, int direction, bool (*test)(Screen *screen, Op 
 
 void action_next_match(Screen *screen, int amount)
 {
+    if (!screen_catalogue(screen)) {
+        leave_lists(screen);
+        cursor_set(screen, tool_next_root(screen) ? tool_next_root(screen) : screen->cursor);
+        return;
+    }
     screen_start_progress(screen);
     match_search_finish(screen, &screen->progress);
     if (match_search_answer(screen) != MATCH_NOWHERE) {
@@ -175,7 +181,7 @@ void action_accept(Screen *screen)
         screen_say(screen, "press A to answer the question");
     else if (screen->focus == PANE_OVERVIEW)
         screen_focus(screen, screen->main_pane);
-    else if (screen->shows_driver)
+    else if (screen->shows_driver || !screen_catalogue(screen))
         screen_command(screen, "step");
     else
         rewrites_apply(screen);

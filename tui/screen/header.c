@@ -1,5 +1,6 @@
 #include "tui/screen/header.h"
 
+#include "core/compiler/debuggee.h"
 #include "core/rewrite/choice.h"
 #include "core/session/report.h"
 #include "tui/screen/state/positions.h"
@@ -43,6 +44,20 @@ static void describe_cost(Buffer *out, Cost cost)
         buffer_printf(out, ", maybe %lld more", (long long)possible);
 }
 
+static void describe_patterns_in_use(const Screen *screen, Buffer *out)
+{
+    const Session *session = screen->session;
+    if (screen->terminal.width >= ROOMY_COLUMNS)
+        buffer_add_text(out, session->debuggee ? "tool: " : "patterns: ");
+    if (session->debuggee) {
+        buffer_add_text(out, basename(session->debuggee->stepper->tool.words.at[0]));
+        return;
+    }
+    options_print_choice(out, &session->options);
+    if (session->options.order == ORDER_BOTTOM_UP)
+        buffer_add_text(out, ", bottom-up");
+}
+
 static bool describe_session(Screen *screen, Buffer parts[PART_COUNT])
 {
     const Session *session = screen->session;
@@ -52,11 +67,7 @@ static bool describe_session(Screen *screen, Buffer parts[PART_COUNT])
                   session->history.steps.count - 1);
     describe_cost(&parts[PART_COST], step->cost);
     describe_position(screen, &parts[PART_POSITION]);
-    buffer_add_text(&parts[PART_PATTERNS],
-                    screen->terminal.width >= ROOMY_COLUMNS ? "patterns: " : "");
-    options_print_choice(&parts[PART_PATTERNS], &session->options);
-    if (session->options.order == ORDER_BOTTOM_UP)
-        buffer_add_text(&parts[PART_PATTERNS], ", bottom-up");
+    describe_patterns_in_use(screen, &parts[PART_PATTERNS]);
     return !screen->setup->log || log_status(screen->setup->log, &parts[PART_LOG]);
 }
 

@@ -285,6 +285,8 @@ static const char *hints_of_pane(Screen *screen)
         return "enter go there  d diff  = base  m mark  # note  esc back";
     if (screen->focus == PANE_OVERVIEW)
         return "enter go there  * apply to all  B best  u undo  esc back  h/l in the group  w why";
+    if (!screen_catalogue(screen))
+        return "s step  r run  u undo  :bisect culprit  b break  n go to next  a after  tab pane";
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
     if (screen->preview.candidate.pattern)

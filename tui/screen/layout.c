@@ -7,6 +7,7 @@
 #include "tui/screen/panes/question.h"
 #include "tui/screen/panes/rewrites.h"
 #include "tui/screen/panes/text.h"
+#include "tui/screen/panes/tool.h"
 
 enum {
     /* From these sizes on, the graph and the text are both in sight. */
@@ -32,6 +33,10 @@ const Pane *pane_of(const Screen *screen, PaneId id)
                                                   &preview_pane, &history_pane, &overview_pane};
     static const Pane *const asking[PANE_COUNT] = {
         [PANE_REWRITES] = &hidden_rewrites_pane, [PANE_PREVIEW] = &question_pane};
+    static const Pane *const attached[PANE_COUNT] = {
+        [PANE_REWRITES] = &tool_rewrites_pane, [PANE_PREVIEW] = &tool_preview_pane};
+    if (!screen_catalogue(screen) && attached[id])
+        return attached[id];
     return screen_question(screen) && asking[id] ? asking[id] : panes[id];
 }
 

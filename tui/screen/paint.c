@@ -8,6 +8,7 @@
 #include "tui/screen/layout.h"
 #include "tui/screen/panes/overview.h"
 #include "tui/screen/state/rewrite_preview.h"
+#include "tui/screen/state/tool_preview.h"
 #include "tui/screen/strip.h"
 
 static void draw_last_line(Screen *screen, Canvas *canvas)
@@ -60,7 +61,8 @@ void screen_paint(void *context, Canvas *canvas)
     layout_arrange(screen, area);
     /* The graph and the text show its marks, whether or not its own pane is in sight. */
     const int preview_width = screen->frames[PANE_PREVIEW].width;
-    rewrite_preview_update(screen, (preview_width ? preview_width : area.width) - 3);
+    (screen_catalogue(screen) ? rewrite_preview_update : tool_preview_update)(
+        screen, (preview_width ? preview_width : area.width) - 3);
     for (PaneId id = 0; id < PANE_COUNT && area.height > 2; id++)
         if (screen->frames[id].width > 4 && screen->frames[id].height > 0)
             pane_of(screen, id)->draw(screen, canvas, screen->frames[id]);

@@ -16,6 +16,7 @@
 #include "tui/screen/state/positions.h"
 #include "tui/screen/state/resume.h"
 #include "tui/screen/state/rewrite_preview.h"
+#include "tui/screen/state/tool_preview.h"
 #include "tui/screen/strip.h"
 
 /* A key that is held down repeats sooner than this, so no check starts between its repeats. */
@@ -84,6 +85,8 @@ static void run_until_quit(Screen *screen)
     while (!screen->session->quit) {
         Canvas frame = terminal_backdrop(terminal);
         terminal_show(terminal, &frame, false);
+        if (tool_work(screen, &until_a_key))
+            continue;
         const bool owes_verdict = screen->preview.candidate.pattern && !screen->preview.has_verdict;
         const Event event = terminal_read(
             terminal, owes_verdict || match_search_is_open(screen) ? IDLE_MS : WAIT_FOREVER);
@@ -127,7 +130,8 @@ static bool starts_with_overview(const Screen *screen)
 {
     const Cost cost = screen->session->history.current->cost;
     return cost.ops >= LARGE_MODULE_OPS && cost.transposes + cost.possible_transposes > 0 &&
-           screen->focus == PANE_GRAPH && !screen->setup->attempt && !screen->setup->watch;
+           screen->focus == PANE_GRAPH && !screen->setup->attempt && !screen->setup->watch &&
+           screen_catalogue(screen);
 }
 
 static void show(Screen *screen)

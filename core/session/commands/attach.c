@@ -49,11 +49,15 @@ Status call_fail_at_end(Call *call, const Next *next)
 
 CheckResult call_advance(Call *call)
 {
-    report_state(call->err, attached_advance(call->session));
+    Step *step = attached_advance(call->session);
+    report_state(call->err, step);
     const CheckResult result = check_current_step(call->session, CHECK_THOROUGH);
-    buffer_add_text(call->err, "  values: ");
-    check_result_print(call->err, &result);
-    buffer_add_char(call->err, '\n');
+    Buffer verdict = {0};
+    check_result_print(&verdict, &result);
+    buffer_printf(call->err, "  values: %s\n", buffer_text(&verdict));
+    if (result.answer == CHECK_DIFFERENT && !step->note)
+        history_add_note(&call->session->history, step, buffer_span(&verdict));
+    buffer_free(&verdict);
     return result;
 }
 

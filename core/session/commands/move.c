@@ -181,13 +181,7 @@ static Status run_run(Call *call)
     Buffer explanation = {0};
     bool wrong = false;
     const RunEnd end = session_run(call->session, NO_STEP_LIMIT, &wrong, &explanation);
-    buffer_printf(call->err, "run %s after ", describe_end(end));
-    buffer_add_count(call->err, (int64_t)(history->current->depth - start->depth), "step");
-    buffer_add_text(call->err, ": ");
-    report_cost(call->err, start->cost);
-    buffer_add_text(call->err, " -> ");
-    report_cost(call->err, history->current->cost);
-    buffer_add_char(call->err, '\n');
+    report_run(call->err, describe_end(end), start, history->current);
     PatternCounts counts = {0};
     for (const Step *step = history->current; step != start; step = step->parent)
         pattern_counts_add(&counts, step->made.pattern);

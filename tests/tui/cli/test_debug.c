@@ -1,6 +1,5 @@
 /* `permscope debug`, on a tool that stands in for mlir-opt. */
 #include <jansson.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -18,14 +17,6 @@ static const char *last_line(const char *text)
     while (start > text && start[-1] != '\n')
         start--;
     return start;
-}
-
-static void assert_no_run_is_left(Folder *folder)
-{
-    Span ids = span_of(folder_read(folder, "runs"));
-    assert_true(ids.length);
-    for (Span id; span_split(&ids, '\n', &id);)
-        assert_int_equal(kill((pid_t)strtol(id.data, NULL, 10), 0), -1);
 }
 
 static void each_rewrite_has_a_line_with_its_pass_pattern_and_op(void **state)

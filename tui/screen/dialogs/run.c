@@ -129,6 +129,9 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
     const Command *command = command_find(span_trim(line->text), &words);
     if (status == STATUS_OK && command && strcmp(command->name, "axis") == 0)
         followed_axis_start(screen, words);
+    /* The History pane shows what the step that was found did. */
+    if (status == STATUS_OK && command && strcmp(command->name, "bisect") == 0)
+        screen_focus(screen, PANE_HISTORY);
     followed_axis_update(screen);
     show_output(screen, line->text, buffer_span(&text), &drawing, status);
     buffer_free(&address);

@@ -172,7 +172,7 @@ static void update_layout(Screen *screen, Rect inside)
 static unsigned *marks_of(const Screen *screen)
 {
     const Graph *graph = &screen->graph.graph;
-    unsigned *marks = graph_mark_matches(graph, &screen->session->options);
+    unsigned *marks = graph_mark_matches(graph, screen_catalogue(screen));
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Op *op = graph->nodes.at[i].op;
         if (graph->nodes.at[i].kind != NODE_OP)

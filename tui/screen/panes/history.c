@@ -90,7 +90,7 @@ static void draw(Screen *screen, Canvas *canvas, Rect frame)
 
 static void draw_difference(Screen *screen, Canvas *page, Step *step, int width)
 {
-    if (step->kind == STEP_PATTERN && step->record.length < MOST_RECORD_BYTES) {
+    if (step->kind != STEP_MODULE && step->record.length < MOST_RECORD_BYTES) {
         diff_draw_record(page, step->record, width);
     } else if (step->module->source.length + step->parent->module->source.length <
                MOST_DIFFED_BYTES) {

@@ -44,8 +44,7 @@ static int draw_rewrite(Screen *screen, Canvas *page, const Offer *offer, int wi
                : int_max(diff_end, int_min(end, screen->terminal.height * 2 / 5));
 }
 
-/* On the lower border, where it is always in sight and moves nothing when it comes. */
-static void draw_verdict(const Screen *screen, Canvas *canvas, Rect frame, Cost cost)
+void preview_draw_verdict_on_border(const Screen *screen, Canvas *canvas, Rect frame)
 {
     canvas_move(canvas, frame.x + 1, frame.y + frame.height - 1);
     canvas_text(canvas, INK_PLAIN, " ");
@@ -54,6 +53,11 @@ static void draw_verdict(const Screen *screen, Canvas *canvas, Rect frame, Cost 
     else
         canvas_text(canvas, INK_FAINT, "values: …");
     canvas_text(canvas, INK_PLAIN, " ");
+}
+
+static void draw_verdict(const Screen *screen, Canvas *canvas, Rect frame, Cost cost)
+{
+    preview_draw_verdict_on_border(screen, canvas, frame);
     if (cost_is_on_border(screen, cost, frame.width - 3)) {
         canvas->x = frame.x + VERDICT_COLUMNS;
         canvas_text(canvas, INK_PLAIN, " ");
@@ -96,7 +100,7 @@ static void draw_op(Screen *screen, Canvas *page, const Op *op, int width)
     axes_draw_op(page, op, width);
     draw_op_text(screen, page, op, width);
     draw_location(page, op, width);
-    const Step *maker = op->is_new ? history_maker(&screen->session->history, op) : NULL;
+    const Step *maker = op->is_new ? step_maker(screen->session->history.current, op) : NULL;
     if (maker)
         canvas_printf(page, INK_FAINT, "made by step %zu, %s\n", maker->number, maker->label);
     if (!op->def && !op->region_count && !op->is_outputs)

@@ -4,3 +4,6 @@
 #include "tui/screen/panes/pane.h"
 
 extern const Pane preview_pane;
+
+/* On the lower border, where it is always in sight and moves nothing when it comes. */
+void preview_draw_verdict_on_border(const Screen *screen, Canvas *canvas, Rect frame);

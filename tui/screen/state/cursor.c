@@ -146,6 +146,9 @@ void cursor_follow(Screen *screen, const Step *former, Span address)
         op = change_place(&step->change, screen->cursor);
     else if (undone && undone->place_count > 1 && op_at_address(screen, address))
         op = NULL;
+    const Step *crossed = went_back ? step->redo : step;
+    if (crossed && crossed->kind == STEP_TOOL && *crossed->address)
+        op = op_at_address(screen, span_of(crossed->address));
     op = op ? op : op_at_address(screen, address);
     cursor_set(screen, op ? op : first_of_interest(screen));
     screen->came_from = NULL;

@@ -83,13 +83,14 @@ void offers_update(Screen *screen)
     view->cursor = screen->cursor;
     view->offers.count = 0;
     arena_free(&view->arena);
-    for (OfferKind kind = 0; screen->cursor && !screen_question(screen) && kind < OFFER_KINDS;
+    for (OfferKind kind = 0; screen->cursor && !screen_question(screen) &&
+                             screen_catalogue(screen) && kind < OFFER_KINDS;
          kind++)
         gather_offers(screen, kind);
     view->selected = int_clamp(view->selected, 0, (int)view->offers.count - 1);
     /* In a lesson they would give the answer away. */
     view->has_blockers = screen->cursor && op_counts_as_transpose(screen->cursor) &&
-                         !screen->setup->attempt &&
+                         !screen->setup->attempt && screen_catalogue(screen) &&
                          (!view->offers.count || view->offers.at[0].kind == OFFER_DECLINED);
     if (view->has_blockers)
         view->blockers = blockers_find(screen->cursor, &screen->session->options, &view->arena);

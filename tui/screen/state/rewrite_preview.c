@@ -26,14 +26,13 @@ static void mark_ops(Map *marks, const Change *change)
     }
 }
 
-static void draw_after(Screen *screen, const Change *change)
+void rewrite_preview_draw_after(Screen *screen, Op *centre)
 {
     RewritePreview *preview = &screen->preview;
-    Op *centre = change_place(change, preview->candidate.root);
     if (!centre)
         return;
     Graph graph = graph_around(centre, screen->graph.options);
-    unsigned *marks = graph_mark_matches(&graph, &screen->session->options);
+    unsigned *marks = graph_mark_matches(&graph, screen_catalogue(screen));
     for (size_t i = 0; i < graph.nodes.count; i++) {
         const MapEntry *changed = map_find(&preview->marks, POINTER_KEY(graph.nodes.at[i].op));
         marks[i] |= changed && graph.nodes.at[i].kind == NODE_OP ? (unsigned)changed->number : 0;
@@ -46,6 +45,8 @@ static void draw_after(Screen *screen, const Change *change)
 
 void rewrite_preview_update(Screen *screen, int width)
 {
+    if (!screen_catalogue(screen))
+        return;
     RewritePreview *preview = &screen->preview;
     const Offer *offer = screen->focus == PANE_HISTORY || screen->focus == PANE_OVERVIEW
                              ? NULL
@@ -70,7 +71,7 @@ void rewrite_preview_update(Screen *screen, int width)
                                      screen->session->history.current->cost, width);
     mark_ops(&preview->marks, &change);
     if (screen->graph.shows_after)
-        draw_after(screen, &change);
+        rewrite_preview_draw_after(screen, change_place(&change, candidate.root));
     change_discard(session_module(screen->session), &change);
 }
 

@@ -80,6 +80,7 @@ typedef struct RewritePreview {
     CheckResult verdict;
     Canvas after; /* the graph that it would leave, if that is asked for */
     Rect after_focus;
+    const Op *cursor; /* where that was when a tool's rewrite was asked for */
 } RewritePreview;
 
 typedef struct HistoryView {
@@ -186,4 +187,10 @@ void history_view_free(HistoryView *view);
 static inline const Question *screen_question(const Screen *screen)
 {
     return screen->setup->attempt ? screen->setup->attempt->asking : NULL;
+}
+
+/* The patterns on offer; NULL while an attached tool makes the steps. */
+static inline const RewriteOptions *screen_catalogue(const Screen *screen)
+{
+    return screen->session->debuggee ? NULL : &screen->session->options;
 }
