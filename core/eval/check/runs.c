@@ -18,9 +18,15 @@ void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops)
     buffer_add_text(out, found->cut_loop ? "; loops cut short" : "");
     buffer_add_text(out, has_unknown_ops ? "; unknown ops matched, not run" : "");
     buffer_add_text(out, found->met_elided ? "; given the same elided data" : "");
-    for (size_t i = 0; i < MAX_DECLARED && found->declared[i]; i++)
-        buffer_printf(out, "%s%.*s", i ? ", " : "; given the declaration of ",
-                      SPAN_ARG(op_name(found->declared[i])));
+    /* Those that run as arbitrary functions come first. */
+    const char *joint = "; given the declaration of ";
+    for (size_t i = 0; i < 2 * MAX_DECLARED; i++) {
+        const Op *op = found->declared[i % MAX_DECLARED];
+        if (op && op_is_arbitrary(op) == (i < MAX_DECLARED)) {
+            buffer_printf(out, "%s%.*s", joint, SPAN_ARG(op_name(op)));
+            joint = ", ";
+        }
+    }
 }
 
 void print_sizes(Buffer *out, const Sizes *sizes, int dynamic_extents)

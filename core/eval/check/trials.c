@@ -93,27 +93,36 @@ static bool treats_nans_alike(const Subgraph *region)
     return odd == 0;
 }
 
+static bool went_every_way(const Map *choices)
+{
+    for (size_t i = 0; i < choices->capacity; i++)
+        if (choices->entries[i].used && !map_find(choices, choices->entries[i].key ^ 1))
+            return false;
+    return true;
+}
+
 Trials trials_of_region(const Experiment *experiment, const Subgraph *region, double budget)
 {
     Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, region, budget)};
     ProbeSettings *settings = &trials.sampling.settings;
     Evidence evidence = {0};
-    bool varies = false;
+    Map choices = {0};
+    bool varies = false, agrees = true;
     for (size_t i = 0; i < region->members.count; i++)
         varies |= region->members.at[i].is_free;
+    settings->choices = &choices;
     const int ranges = FINITE_RANGES + !treats_nans_alike(region);
-    for (int n = 0;
-         n < (varies ? 3 * ranges : 1) && (n < ranges || trials.work < WORK_OF_MORE_RANGES); n++) {
+    for (int n = 0; agrees && n < (varies ? 3 * ranges : 1) && (n < ranges || trials.work < WORK_OF_MORE_RANGES); n++) {
         settings->number = n;
         settings->range = n % ranges;
         trials.sampling.period.round = n + n / ranges * 2;
         trials.sampling.is_gentle = settings->range == RANGE_EIGHT;
-        if (!try_sample(&trials, region, &evidence))
-            return trials;
+        agrees = try_sample(&trials, region, &evidence);
     }
-    trials.finding = evidence_lack(&evidence) || trials.explained > MOST_EXPLAINED
-                         ? FOUND_NOTHING
-                         : FOUND_AGREEMENT;
+    if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED && went_every_way(&choices))
+        trials.finding = FOUND_AGREEMENT;
+    settings->choices = NULL;
+    map_free(&choices);
     return trials;
 }
 

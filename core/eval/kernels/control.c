@@ -78,7 +78,7 @@ static bool run_if(Machine *machine, const Op *op)
     if (op->region_count != 2)
         return machine_decline(machine);
     const Block *branch = op_entry(op, holds(machine, machine_operand(machine, op, 0)) ? 0 : 1);
-    machine_note_choices(machine, machine_operand(machine, op, 0));
+    machine_note_choices(machine, op, machine_operand(machine, op, 0));
     Tensors values = {0};
     return finish(machine, op, enter(machine, branch, 0, &values, &values), &values);
 }

@@ -254,8 +254,8 @@ static bool run_elementwise(Machine *machine, const Op *op)
         return run_arbitrary_elementwise(machine, op);
     read_variant(op, &out, &arithmetic);
     Tensor *operands[MAX_ARITY];
-    for (size_t i = 0; i < arity; i++)
-        operands[i] = machine_operand(machine, op, i);
+    for (size_t i = 0; i < MAX_ARITY; i++)
+        operands[i] = machine_operand(machine, op, i < arity ? i : 0);
     const Format in = operands[0]->format;
     if (operation != DO_SELECT &&
         (in.is_abstract || out.is_abstract || !arithmetic_covers(&arithmetic, &in)))

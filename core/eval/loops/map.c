@@ -103,8 +103,8 @@ Tensor *loops_apply(Machine *machine, const Function *function, const Ints *loop
         machine->probe->found.nan_rules[machine->side] |= arithmetic_nan_rule(arithmetic);
     if (!(has_data ? apply_to_data : apply_to_views)(machine, function, operands, result))
         return NULL;
-    if (arithmetic->operation == DO_SELECT && has_data)
-        machine_note_choices(machine, operands[0].tensor);
+    if (arithmetic->operation == DO_SELECT && has_data && machine->running.count)
+        machine_note_choices(machine, VEC_LAST(machine->running), operands[0].tensor);
     /* What a conversion rounds off is its meaning, and no noise. */
     if (arithmetic->operation == DO_CONVERT && function->out.floats)
         result->lineage.roundoff = fmax(result->lineage.roundoff, 0x1p-53);

@@ -97,8 +97,8 @@ bool machine_result(Machine *machine, const Op *op, Tensor *tensor);
 bool machine_mask(Machine *machine, const Op *op, Tensor **mask);
 /* The sizes that stand for the first result's extents. Declines if its type has no rank. */
 bool machine_result_shape(Machine *machine, const Op *op, Ints *shape);
-/* Records which ways the op being run goes, so that one never taken is not overlooked. */
-void machine_note_choices(Machine *machine, const Tensor *conditions);
+/* Records which ways an op or a term goes, so that one never taken is not overlooked. */
+void machine_note_choices(Machine *machine, const void *chooser, const Tensor *conditions);
 /* These two return false. The first hands the op to the stand-in for unknown ops. */
 bool machine_decline(Machine *machine);
 bool machine_misfit(Machine *machine);

@@ -62,11 +62,23 @@ uint64_t attribute_identity(const Scope *scope, Span key, Span value)
     return entry_identity(scope, key, value, 0);
 }
 
+/* An op's own dictionaries are one, wherever they stand. Those within an attribute have places. */
 static void digest_entries(Digest *digest, Span dictionary, int depth)
 {
+    uint64_t sum = 0;
     Span key, value;
     for (Span rest = group_contents(dictionary); next_entry(&rest, &key, &value);)
-        digest->entries += entry_identity(digest->scope, key, value, depth);
+        sum += entry_identity(digest->scope, key, value, depth);
+    if (depth > 0)
+        digest->in_order = hash_mix(digest->in_order, sum);
+    else
+        digest->entries += sum;
+}
+
+/* Braces also hold lists, such as the scales of a quantized type. */
+static bool has_entries(Span braces, int depth)
+{
+    return braces.length && (depth == 0 || span_find(braces, "="));
 }
 
 /* Takes a number with a decimal point, which starts at `token`, off `rest`. */
@@ -134,7 +146,7 @@ static void digest_text(Digest *digest, Span text, int depth)
         if (depth >= MAX_DEPTH || token.length == 1 ||
             (meaning.data == token.data && !strchr("({[<", token.data[0]))) {
             digest->in_order = hash_span(token, digest->in_order);
-        } else if (dictionary.length) {
+        } else if (has_entries(dictionary, depth)) {
             digest_entries(digest, dictionary, depth);
         } else if (meaning.data != token.data) {
             digest_text(digest, meaning, depth + 1);

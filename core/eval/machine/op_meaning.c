@@ -189,7 +189,7 @@ static const char value_dialects[] = "affine|arith|chlo|complex|index|linalg|mat
                                      "shape|stablehlo|tensor|tfl|tosa|ttir|ub|vector";
 static const char *const effect_words[] = {"custom",  "Custom", "rand",   "Rand",      "rng",
                                            "feed",    "send",   "recv",   "all_",      "collective",
-                                           "scatter", "print",  "Print",  "variable",  "assert",
+                                           "reduce_scatter", "print",  "Print",  "variable",  "assert",
                                            "load",    "store",  "ropout", "Bernoulli", "call"};
 
 static bool is_handle(const Type *type)

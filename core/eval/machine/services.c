@@ -109,19 +109,17 @@ bool machine_result_shape(Machine *machine, const Op *op, Ints *shape)
     return true;
 }
 
-void machine_note_choices(Machine *machine, const Tensor *conditions)
+void machine_note_choices(Machine *machine, const void *chooser, const Tensor *conditions)
 {
     Map *choices = machine->probe->settings.choices;
-    if (!choices || !conditions->lineage.varies)
-        return;
-    const Op *op = VEC_LAST(machine->running);
-    for (size_t i = 0; i < conditions->count; i++)
-        if (i == 0 || conditions->data[i].integer != conditions->data[0].integer) {
-            map_entry(choices, POINTER_KEY(op) + (conditions->data[i].integer != 0))->pointer =
-                (void *)op;
-            if (i > 0)
-                return;
-        }
+    for (size_t i = 0; choices && conditions->lineage.varies && i < conditions->count; i++) {
+        const bool way = conditions->data[i].integer != 0;
+        if (i > 0 && way == (conditions->data[0].integer != 0))
+            continue;
+        map_entry(choices, POINTER_KEY(chooser) + way)->pointer = (void *)chooser;
+        if (i > 0)
+            return;
+    }
 }
 
 bool machine_decline(Machine *machine)

@@ -196,9 +196,9 @@ static Tensor *gather(Machine *machine, const Term *term, const Nest *nest)
     Ints shape = nest->loops, point = {.count = nest->outer};
     shape.count = nest->outer;
     Tensor *result = loops_gather(machine, &shape, indices);
-    if (!result || !probe_spend(machine->probe, 20 * (double)result->count))
+    if (!result || !source->tensor || !probe_spend(machine->probe, 20 * (double)result->count))
         return NULL;
-    result->format = source->tensor->format;
+    result->format = term->format;
     result->lineage = lineage_merge(source->tensor->lineage, result->lineage);
     for (size_t i = 0; i < result->count; i++, index_advance(&point, &shape)) {
         Element *element = &result->data[i];
@@ -215,7 +215,7 @@ static Tensor *gather(Machine *machine, const Term *term, const Nest *nest)
 
 bool periodic_compute(Machine *machine, const Term *term, Periodic *operands, Periodic *out)
 {
-    Nest nest;
+    Nest nest = {0};
     if (!find_nest(machine, term, operands, &nest, &out->layout))
         return false;
     out->elements = term->kind == TERM_FOLD ? fold(machine, term, &nest)

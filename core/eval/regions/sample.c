@@ -112,6 +112,8 @@ static bool work_out(Sampler *sampler, size_t place, Periodic *out)
             return false;
         VEC_PUSH(sampler->machine.temporaries, tensor_retain(operands[i].elements));
     }
+    if (term->kind == TERM_MAP && term->function.arithmetic.operation == DO_SELECT)
+        machine_note_choices(&sampler->machine, term, operands[0].elements);
     return periodic_compute(&sampler->machine, term, operands, out);
 }
 

@@ -116,8 +116,8 @@ static const View *simplify(Terms *terms, const Function *function, const View *
     const Arithmetic *arithmetic = &function->arithmetic;
     Element arguments[MAX_ARITY] = {0};
     int splats = 0;
-    for (; splats < arithmetic->arity && view_splat(operands[splats]); splats++)
-        arguments[splats] = *view_splat(operands[splats]);
+    for (const Element *splat; splats < arithmetic->arity && (splat = view_splat(operands[splats]));)
+        arguments[splats++] = *splat;
     if (splats == arithmetic->arity && arithmetic->operation != DO_ARBITRARY)
         return term_splat(terms, element_fit(function_apply(function, arguments), &function->out),
                           &function->out, operands[0]->size);

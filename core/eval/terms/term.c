@@ -2,13 +2,15 @@
 
 #include "core/base/hash.h"
 
+enum { MOST_REORDERINGS = 64 };
+
 void terms_free(Terms *terms)
 {
     arena_free(&terms->arena);
     VEC_FREE(terms->all);
     map_free(&terms->terms);
     map_free(&terms->views);
-    VEC_FREE(terms->reordered_data);
+    map_free(&terms->reordered_data);
     map_free(&terms->stand_ins);
     *terms = (Terms){0};
 }
@@ -33,6 +35,14 @@ static uint64_t digits_hash(const Digit *digits, int count, int64_t offset)
     return hash_span((Span){(const char *)digits, count * sizeof(Digit)}, offset);
 }
 
+static void note_reordering(Terms *terms, const View *view)
+{
+    uint64_t count = 0;
+    while (count < MOST_REORDERINGS && map_find(&terms->reordered_data, hash_mix(view->term->formula, count)))
+        count++;
+    map_entry(&terms->reordered_data, hash_mix(view->term->formula, count))->pointer = (void *)view;
+}
+
 const View *view_of(Terms *terms, Term *term, const Layout *layout)
 {
     MapEntry *entry =
@@ -44,7 +54,7 @@ const View *view_of(Terms *terms, Term *term, const Layout *layout)
     *view = (View){term, layout->offset, layout_size(layout), layout->count};
     memcpy(view->digits, layout->digits, layout->count * sizeof(Digit));
     if (term->kind == TERM_DATA && term->size > 1 && view->size == term->size)
-        VEC_PUSH(terms->reordered_data, view);
+        note_reordering(terms, view);
     return entry->pointer = view;
 }
 
@@ -164,12 +174,10 @@ const View *term_data(Terms *terms, const Element *data, int64_t size, const For
     }
     if (is_splat)
         return term_splat(terms, size ? data[0] : (Element){0}, format, size);
-    for (size_t i = 0; i < terms->reordered_data.count; i++) {
-        const View *earlier = terms->reordered_data.at[i];
-        if (earlier->term->formula == multiset && earlier->size == size &&
-            view_holds(earlier, data))
+    const View *earlier;
+    for (uint64_t i = 0; (earlier = map_get(&terms->reordered_data, hash_mix(multiset, i))); i++)
+        if (earlier->size == size && view_holds(earlier, data))
             return earlier;
-    }
     Term *term = intern_data(terms, data, size, format);
     term->formula = multiset;
     return term_whole(terms, term);

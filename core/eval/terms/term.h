@@ -56,7 +56,7 @@ typedef struct Terms {
     Arena arena;
     VEC(Term *) all;
     Map terms, views;
-    VEC(const View *) reordered_data;
+    Map reordered_data; /* a constant's formula and a count from 0, to a view of all of it */
     Map stand_ins; /* a view to another that has been found to hold the same */
 } Terms;
 

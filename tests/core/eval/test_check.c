@@ -126,6 +126,18 @@ TEST(a_new_unknown_op_is_not_checked)
     assert_contains(result.detail, "my.shuffle (%r) is unknown");
 }
 
+TEST(a_step_may_rely_on_what_feeds_it_from_far_away)
+{
+#define FED(source)                                                                                \
+    "%0 = " source "\n%1 = stablehlo.tanh %0 : " T "\n%2 = stablehlo.sine %1 : " T                 \
+    "\n%3 = stablehlo.tanh %2 : " T "\n%4 = stablehlo.sine %3 : " T "\n%5 = stablehlo.tanh %4 : " T \
+    "\n%6 = stablehlo.sine %5 : " T "\n%r = stablehlo.abs %6 : " T "\n"
+    const char *const texts[] = {FED("stablehlo.abs %x : " T), FED("stablehlo.negate %x : " T)};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_int_equal(check_replacement(texts[i], TURN("%", "0, 1, 2", T), "%6", CHECK_QUICK, NULL).answer,
+                         i == 0 ? CHECK_EQUAL : CHECK_DIFFERENT);
+}
+
 static bool refuse(void *context, const char *activity, int64_t done, int64_t total)
 {
     (void)context, (void)activity, (void)done, (void)total;
@@ -194,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_transpose_that_stays_for_other_users_is_looked_through),
         cmocka_unit_test(a_difference_names_the_first_index_and_both_elements),
         cmocka_unit_test(a_new_unknown_op_is_not_checked),
+        cmocka_unit_test(a_step_may_rely_on_what_feeds_it_from_far_away),
         cmocka_unit_test(an_interrupted_check_claims_nothing),
         cmocka_unit_test(inverting_a_transpose_of_an_argument_is_different_in_random_modules),
     };

@@ -34,6 +34,7 @@ static Module *open_mutant(const char *text, Random *random)
 {
     Buffer changed = {0}, messages = {0};
     buffer_add_text(&changed, text);
+    assert_non_null(changed.data);
     VEC(char *) places = {0};
     for (char *at = changed.data; (at = strstr(at + 1, ", "));)
         if (strchr("0123", at[-1]) && strchr("[ d", at[-2]) && strchr("0123", at[2]) &&

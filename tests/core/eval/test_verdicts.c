@@ -93,6 +93,11 @@ TEST(what_no_input_reaches_is_no_evidence)
          "%is = stablehlo.compare EQ, %e, %c : (T, T) -> tensor<4x4x4xi1>\n"
          "%r = stablehlo.select %is, %t, %y : tensor<4x4x4xi1>, T",
          CUBE, INVERTED, .answer = CHECK_NOT_CHECKED, .detail = "differs on free inputs"},
+        {"%x: T, %y: T", "T", SPLAT("%c", "0.123") "%e = stablehlo.exponential %y : T\n" TURN("%t", "%x")
+         "%is = stablehlo.compare EQ, %e, %c : (T, T) -> tensor<999x999x999xi1>\n"
+         "%r = stablehlo.select %is, %t, %y : tensor<999x999x999xi1>, T", "tensor<999x999x999xf32>",
+         "exponential %y : T\n" TURN("%t", "%x"), "sine %y : T\n%t = stablehlo.abs %x : T\n",
+         .answer = CHECK_NOT_CHECKED},
         {"%x: T, %n: f32", "T", "%c = arith.constant 0.123 : f32\n%e = math.exp %n : f32\n"
          "%is = arith.cmpf oeq, %e, %c : f32\n%r = scf.if %is -> T {\n" TURN("%t", "%x")
          "scf.yield %t : T\n} else {\nscf.yield %x : T\n}",
@@ -146,6 +151,11 @@ TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
          "%r = arith.subf %a, %b : T", CUBE,
          "%a = \"my.read\"(%x) : (T) -> T\n%b = \"my.write\"(%x) : (T) -> T",
          "%b = \"my.write\"(%x) : (T) -> T\n%a = \"my.read\"(%x) : (T) -> T", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", "%r = \"my.op\"(%x) {each = [{a = 1}, {a = 2}]} : (T) -> T", CUBE,
+         "{a = 1}, {a = 2}", "{a = 2}, {a = 1}", .answer = CHECK_NOT_CHECKED},
+        {"%x: tensor<2xf32>", "tensor<2xf32>", "%q = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> !q\n"
+         "%r = stablehlo.uniform_dequantize %q : (!q) -> tensor<2xf32>", "", "0.5, 2.0", "2.0, 0.5",
+         .answer = CHECK_NOT_CHECKED, .beside = "!q = tensor<2x!quant.uniform<i8:f32:0, {0.5, 2.0}>>"},
         {"", "T", "%r = util.global.load @w : T", "tensor<2xi32>", "[1, 2]", "[2, 1]",
          .answer = CHECK_NOT_CHECKED, .beside = "util.global private @w = dense<[1, 2]> : T"},
         {"", "T", "%r = memref.get_global @w : T", "memref<2xi32>", "[1, 2]", "[2, 1]",
