@@ -122,6 +122,8 @@ static void see(void *context, Machine *machine, const Value *value, Tensor *ten
     const Held held = {value, tensor->view, hash_span(shape, format_hash(&tensor->format))};
     while (pairing->standings.count < pairing->terms->all.count)
         note_term(pairing, pairing->terms->all.at[pairing->standings.count], held, machine->side);
+    MapEntry *bound = map_entry(&pairing->views[machine->side], POINTER_KEY(value));
+    bound->pointer = (void *)held.view;
     const Term *term = tensor->view->term;
     const Standing *standing = &pairing->standings.at[term->id];
     if (machine->side == SIDE_BEFORE)
@@ -134,7 +136,7 @@ static void see(void *context, Machine *machine, const Value *value, Tensor *ten
                               : try_candidates(pairing, pairing->constants.at,
                                                pairing->constants.count, held, &(int){0});
     if (partner)
-        map_entry(&pairing->terms->stand_ins, POINTER_KEY(held.view))->pointer =
+        map_entry(&pairing->terms->stand_ins, POINTER_KEY(held.view))->pointer = bound->pointer =
             (void *)(tensor->view = partner);
     if (pairing->interrupted)
         probe_stop(machine->probe, STOP_INTERRUPTED, "interrupted");
@@ -154,4 +156,6 @@ void pairing_free(Pairing *pairing)
     VEC_FREE(pairing->standings);
     VEC_FREE(pairing->constants);
     map_free(&pairing->findings);
+    for (Side side = 0; side < SIDES; side++)
+        map_free(&pairing->views[side]);
 }

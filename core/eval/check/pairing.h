@@ -31,6 +31,7 @@ typedef struct Pairing {
     double budget; /* for all regions; 0 leaves values unpaired */
 
     VEC(Standing) standings; /* by term */
+    Map views[SIDES];        /* by value */
     VEC(Held) constants;
     size_t old_count; /* of the terms that the first program made */
     Map findings;     /* by subgraph_hash, from 1 */

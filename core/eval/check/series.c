@@ -63,7 +63,8 @@ CheckResult blame_unknown(const Op *op)
 
 CheckResult blame_unmodelled(const Op *op)
 {
-    return check_result(CHECK_NOT_CHECKED, "more than axes changed, and what %.*s (%s) gives is not modelled",
+    return check_result(CHECK_NOT_CHECKED,
+                        "more than axes changed, and what %.*s (%s) gives is not modelled",
                         SPAN_ARG(op_name(op)), op_text(op).text);
 }
 

@@ -112,14 +112,17 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
         varies |= region->members.at[i].is_free;
     settings->choices = &choices;
     const int ranges = FINITE_RANGES + !treats_nans_alike(region);
-    for (int n = 0; agrees && n < (varies ? 3 * ranges : 1) && (n < ranges || trials.work < WORK_OF_MORE_RANGES); n++) {
+    for (int n = 0; agrees && n < (varies ? 3 * ranges : 1) &&
+                    (n < ranges || trials.work < WORK_OF_MORE_RANGES);
+         n++) {
         settings->number = n;
         settings->range = n % ranges;
         trials.sampling.period.round = n + n / ranges * 2;
         trials.sampling.is_gentle = settings->range == RANGE_EIGHT;
         agrees = try_sample(&trials, region, &evidence);
     }
-    if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED && went_every_way(&choices))
+    if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED &&
+        went_every_way(&choices))
         trials.finding = FOUND_AGREEMENT;
     settings->choices = NULL;
     map_free(&choices);
@@ -131,14 +134,23 @@ Trials trials_of_program(const Experiment *experiment, const Subgraph *program, 
     static const Range gentle_ranges[] = {RANGE_UNIT,  RANGE_POSITIVE, RANGE_UNIT,
                                           RANGE_EIGHT, RANGE_UNIT,     RANGE_POSITIVE};
     Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, program, budget)};
+    bool has_agreed = false;
     const int gentle = COUNT_OF(gentle_ranges);
     for (int n = 0; n < gentle + FINITE_RANGES && trials.work < budget; n++) {
         trials.sampling.settings.number = trials.sampling.period.round = n;
         trials.sampling.settings.range = n < gentle ? gentle_ranges[n] : (Range)(n - gentle);
         trials.sampling.is_gentle = n < gentle;
-        if (!try_sample(&trials, program, NULL))
+        if (try_sample(&trials, program, NULL)) {
+            has_agreed = true;
+            continue;
+        }
+        if (trials.stop != STOP_TOO_LARGE || trials.sampling.period.rounds == MAX_DIGITS)
             break;
+        trials.stop = STOP_NONE;
+        trials.sampling.period.rounds = MAX_DIGITS;
     }
+    if (trials.finding == FOUND_NOTHING && (!trials.stop || trials.stop == STOP_TOO_LARGE))
+        trials.stop = has_agreed ? STOP_NONE : STOP_TOO_LARGE;
     return trials;
 }
 

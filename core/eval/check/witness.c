@@ -86,40 +86,53 @@ static void try_link(Search *search, const Link *link, bool is_result)
     subgraph_free(&program);
 }
 
-/* Moves to the operands that differ, if the two terms do the same with them. */
-static bool step_down(const Term *terms[SIDES])
+/* Moves to the operand that differs, if the two ops are alike and just one does. */
+static bool step_down(const Pairing *pairing, const Value *values[SIDES], Link *link)
 {
-    const Term *before = terms[SIDE_BEFORE], *after = terms[SIDE_AFTER];
-    for (size_t i = 0; before->own_hash == after->own_hash && i < before->operand_count; i++)
-        if (before->operands[i]->term != after->operands[i]->term) {
-            terms[SIDE_BEFORE] = before->operands[i]->term;
-            terms[SIDE_AFTER] = after->operands[i]->term;
-            return terms[SIDE_BEFORE]->size == terms[SIDE_AFTER]->size;
-        }
-    return false;
+    const Op *before = values[SIDE_BEFORE]->op, *after = values[SIDE_AFTER]->op;
+    Identities *identities = &pairing->experiment->catalog->identities;
+    ValueList reads[SIDES] = {0};
+    const bool alike = before && after &&
+                       closure_meaning(identities, before, &reads[SIDE_BEFORE]) ==
+                           closure_meaning(identities, after, &reads[SIDE_AFTER]);
+    int differing = 0;
+    for (size_t i = 0; alike && i < reads[SIDE_BEFORE].count; i++) {
+        Link own = {.value = reads[SIDE_BEFORE].at[i]};
+        for (Side side = 0; side < SIDES; side++)
+            own.tops[side] = map_get(&pairing->views[side], POINTER_KEY(reads[side].at[i]));
+        if (own.tops[SIDE_BEFORE] == own.tops[SIDE_AFTER])
+            continue;
+        differing += own.tops[SIDE_BEFORE] && own.tops[SIDE_AFTER] && own.value->type &&
+                             type_is_static(own.value->type) &&
+                             own.tops[SIDE_BEFORE]->size == own.tops[SIDE_AFTER]->size
+                         ? 1
+                         : 2;
+        *link = own;
+        for (Side side = 0; side < SIDES; side++)
+            values[side] = reads[side].at[i];
+    }
+    for (Side side = 0; side < SIDES; side++)
+        VEC_FREE(reads[side]);
+    return differing == 1;
 }
 
-/* Follows the difference from where it starts, in ever longer strides, while the budget lasts. */
-static void follow_part_way(Search *search, const Link *result)
+/* Follows the difference from where it starts, in ever longer strides, while the budget lasts. The
+ * values of one step are there only while it is in force, so this is for whole programs. */
+static void follow_part_way(Search *search, size_t index)
 {
-    const Pairing *pairing = search->pairing;
+    const Value *values[SIDES];
+    for (Side side = 0; side < SIDES; side++)
+        values[side] = search->runs->outputs[side].values.at[index];
     VEC(Link) chain = {0};
-    const Term *terms[SIDES] = {result->tops[SIDE_BEFORE]->term, result->tops[SIDE_AFTER]->term};
-    const bool is_used_alike = result->tops[SIDE_BEFORE]->count == result->tops[SIDE_AFTER]->count;
-    while (is_used_alike && step_down(terms) && terms[SIDE_BEFORE]->id < pairing->old_count) {
-        const Standing *standing = &pairing->standings.at[terms[SIDE_BEFORE]->id];
-        if (standing->holders.count && type_is_static(standing->holders.at->value->type)) {
-            const Held *held = standing->holders.at;
-            const Layout layout = view_layout(held->view);
-            VEC_PUSH(chain, (Link){{held->view,
-                                    view_of(pairing->terms, (Term *)terms[SIDE_AFTER], &layout)},
-                                   held->value});
-        }
-    }
+    for (Link link; chain.count < search->pairing->views[SIDE_BEFORE].count &&
+                    step_down(search->pairing, values, &link);)
+        VEC_PUSH(chain, link);
     search->budget /= 4;
     search->stop = STOP_NONE;
-    for (size_t up = 1; up <= chain.count && !search->stop; up *= 2)
-        try_link(search, &chain.at[chain.count - up], false);
+    for (size_t up = 1, last = 0; last < chain.count && !search->stop; up *= 2) {
+        last = up < chain.count ? up : chain.count;
+        try_link(search, &chain.at[chain.count - last], false);
+    }
     VEC_FREE(chain);
 }
 
@@ -143,8 +156,8 @@ Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, dou
         return search.witness;
     }
     try_link(&search, &result, true);
-    if (search.stop == STOP_TOO_LARGE)
-        follow_part_way(&search, &result);
+    if (search.stop == STOP_TOO_LARGE && !pairing->experiment->is_local)
+        follow_part_way(&search, index);
     return search.witness;
 }
 

@@ -187,10 +187,10 @@ uint64_t closure_meaning(Identities *identities, const Op *op, ValueList *reads)
 /* Dialects of operations on values, and the words that mark those few of their ops that do more. */
 static const char value_dialects[] = "affine|arith|chlo|complex|index|linalg|math|mhlo|onnx|scf|"
                                      "shape|stablehlo|tensor|tfl|tosa|ttir|ub|vector";
-static const char *const effect_words[] = {"custom",  "Custom", "rand",   "Rand",      "rng",
-                                           "feed",    "send",   "recv",   "all_",      "collective",
-                                           "reduce_scatter", "print",  "Print",  "variable",  "assert",
-                                           "load",    "store",  "ropout", "Bernoulli", "call"};
+static const char *const effect_words[] = {
+    "custom", "Custom", "rand",       "Rand",           "rng",       "feed",  "send",
+    "recv",   "all_",   "collective", "reduce_scatter", "print",     "Print", "variable",
+    "assert", "load",   "store",      "ropout",         "Bernoulli", "call"};
 
 static bool is_handle(const Type *type)
 {

@@ -32,7 +32,8 @@ typedef enum Guess { GUESS_ANYTHING, GUESS_ZEROS, GUESS_ONES, GUESSES } Guess;
 typedef struct Assumption {
     const Op *op;
     Tensors inputs;
-    size_t previous; /* the last one with this signature, from 1; or 0 */
+    size_t previous;  /* the last one with this signature, from 1; or 0 */
+    uint64_t meaning; /* of the op, without its inputs */
     bool has_effects;
     bool seen[SIDES];
 } Assumption;

@@ -60,8 +60,11 @@ static size_t assume(Probe *probe, const Op *op, uint64_t signature, Tensors *in
     return last->number;
 }
 
+/* An op without effects is the same term wherever it gets the same operands. */
 static void make_opaque(Terms *terms, const Assumption *assumption, size_t index, Tensor *result)
 {
+    const uint64_t key =
+        assumption->has_effects ? result->lineage.formula : hash_mix(assumption->meaning, index);
     const View **operands = memory_zeroed(assumption->inputs.count + 1, sizeof *operands);
     for (size_t i = 0; i < assumption->inputs.count; i++)
         operands[i] = tensor_view(assumption->inputs.at[i], terms);
@@ -72,7 +75,7 @@ static void make_opaque(Terms *terms, const Assumption *assumption, size_t index
                         .operands = operands,
                         .op = assumption->op,
                         .result = index};
-    result->view = term_whole(terms, term_intern(terms, &draft, result->lineage.formula));
+    result->view = term_whole(terms, term_intern(terms, &draft, key));
     free((void *)operands);
 }
 
@@ -110,6 +113,7 @@ bool run_unknown(Machine *machine, const Op *op)
         signature = partner ? partner->number : POINTER_KEY(op);
     if (has_effects)
         signature = hash_mix(signature, machine->effects);
+    const uint64_t meaning = signature;
     Tensors inputs = {0};
     const size_t number = gather_inputs(machine, &reads, &inputs, &signature)
                               ? assume(probe, op, signature, &inputs)
@@ -119,6 +123,7 @@ bool run_unknown(Machine *machine, const Op *op)
     if (!number)
         return false;
     machine->effects = has_effects ? number : machine->effects;
+    probe->assumptions.at[number - 1].meaning = meaning;
     probe->assumptions.at[number - 1].has_effects = has_effects;
     probe->assumptions.at[number - 1].seen[machine->side] = true;
     probe->found.met_elided |= is_elided;

@@ -110,25 +110,32 @@ static bool is_identity(const Function *function, const View *operand)
            elements_identical(*element, identity);
 }
 
-/* NULL unless the result is a constant or one of the operands. */
-static const View *simplify(Terms *terms, const Function *function, const View *const *operands)
+/* NULL unless all operands are splats. */
+static const View *fold_splats(Terms *terms, const Function *function, const View *const *operands)
 {
     const Arithmetic *arithmetic = &function->arithmetic;
     Element arguments[MAX_ARITY] = {0};
     int splats = 0;
-    for (const Element *splat; splats < arithmetic->arity && (splat = view_splat(operands[splats]));)
+    for (const Element *splat;
+         splats < arithmetic->arity && (splat = view_splat(operands[splats]));)
         arguments[splats++] = *splat;
     if (splats == arithmetic->arity && arithmetic->operation != DO_ARBITRARY)
         return term_splat(terms, element_fit(function_apply(function, arguments), &function->out),
                           &function->out, operands[0]->size);
+    return NULL;
+}
+
+/* The operand that the result is, or -1. */
+static int unchanged_operand(const Function *function, const View *const *operands)
+{
+    const Arithmetic *arithmetic = &function->arithmetic;
     if (arithmetic->operation == DO_CONVERT &&
         (format_widens(&function->in, &function->out) ||
          format_hash(&function->in) == format_hash(&function->out)))
-        return operands[0];
+        return 0;
     if (arithmetic->arity == 2 && is_identity(function, operands[1]))
-        return operands[0];
-    return arithmetic_commutes(arithmetic) && is_identity(function, operands[0]) ? operands[1]
-                                                                                 : NULL;
+        return 0;
+    return arithmetic_commutes(arithmetic) && is_identity(function, operands[0]) ? 1 : -1;
 }
 
 /* By formula, so that the order stays the same after a wrong layout further up. */
@@ -140,9 +147,10 @@ static bool goes_first(const Term *a, const Term *b)
 const View *term_map(Terms *terms, const Function *function, const View *const *operands,
                      const Op *op)
 {
-    const View *simple = simplify(terms, function, operands), *own[MAX_ARITY];
-    if (simple)
-        return simple;
+    const View *splat = fold_splats(terms, function, operands), *own[MAX_ARITY];
+    const int unchanged = unchanged_operand(function, operands);
+    if (splat || unchanged >= 0)
+        return splat ? splat : operands[unchanged];
     const int arity = function->arithmetic.arity;
     const bool swaps = arithmetic_commutes(&function->arithmetic) &&
                        goes_first(operands[1]->term, operands[0]->term);

@@ -38,7 +38,8 @@ static uint64_t digits_hash(const Digit *digits, int count, int64_t offset)
 static void note_reordering(Terms *terms, const View *view)
 {
     uint64_t count = 0;
-    while (count < MOST_REORDERINGS && map_find(&terms->reordered_data, hash_mix(view->term->formula, count)))
+    while (count < MOST_REORDERINGS &&
+           map_find(&terms->reordered_data, hash_mix(view->term->formula, count)))
         count++;
     map_entry(&terms->reordered_data, hash_mix(view->term->formula, count))->pointer = (void *)view;
 }

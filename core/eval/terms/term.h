@@ -57,7 +57,7 @@ typedef struct Terms {
     VEC(Term *) all;
     Map terms, views;
     Map reordered_data; /* a constant's formula and a count from 0, to a view of all of it */
-    Map stand_ins; /* a view to another that has been found to hold the same */
+    Map stand_ins;      /* a view to another that has been found to hold the same */
 } Terms;
 
 void terms_free(Terms *terms);

@@ -130,12 +130,14 @@ TEST(a_step_may_rely_on_what_feeds_it_from_far_away)
 {
 #define FED(source)                                                                                \
     "%0 = " source "\n%1 = stablehlo.tanh %0 : " T "\n%2 = stablehlo.sine %1 : " T                 \
-    "\n%3 = stablehlo.tanh %2 : " T "\n%4 = stablehlo.sine %3 : " T "\n%5 = stablehlo.tanh %4 : " T \
-    "\n%6 = stablehlo.sine %5 : " T "\n%r = stablehlo.abs %6 : " T "\n"
+    "\n%3 = stablehlo.tanh %2 : " T "\n%4 = stablehlo.sine %3 : " T                                \
+    "\n%5 = stablehlo.tanh %4 : " T "\n%6 = stablehlo.sine %5 : " T "\n%r = stablehlo.abs %6 : " T \
+    "\n"
     const char *const texts[] = {FED("stablehlo.abs %x : " T), FED("stablehlo.negate %x : " T)};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        assert_int_equal(check_replacement(texts[i], TURN("%", "0, 1, 2", T), "%6", CHECK_QUICK, NULL).answer,
-                         i == 0 ? CHECK_EQUAL : CHECK_DIFFERENT);
+        assert_int_equal(
+            check_replacement(texts[i], TURN("%", "0, 1, 2", T), "%6", CHECK_QUICK, NULL).answer,
+            i == 0 ? CHECK_EQUAL : CHECK_DIFFERENT);
 }
 
 static bool refuse(void *context, const char *activity, int64_t done, int64_t total)

@@ -1,7 +1,9 @@
 /* Pairs of functions that a careless check misjudges. In each, `%r` is the result, and the second
  * is the first with one piece of text replaced. */
 #include "core/analysis/compare.h"
-#include "tests/support/reading.h"
+#include "core/ops/open.h"
+#include "core/rewrite/context.h"
+#include "tests/support/testing.h"
 
 typedef struct Case {
     const char *arguments, *result, *body; /* `T` stands for the type */
@@ -17,7 +19,7 @@ typedef struct Case {
 #define SPLAT(name, value) name " = stablehlo.constant dense<" value "> : T\n"
 #define INVERTED .from = "1, 2, 0", .to = "2, 0, 1"
 
-static Module *open_side(const Case *test, bool is_changed)
+static Module *open_side(const Context *context, const Case *test, bool is_changed)
 {
     Buffer plain = {0}, text = {0};
     buffer_printf(&plain, "%s\nfunc.func @f(%s) -> %s {\n%s\nreturn %%r : %s\n}\n",
@@ -37,7 +39,9 @@ static Module *open_side(const Case *test, bool is_changed)
             buffer_add_text(&text, test->type);
         else
             buffer_add_char(&text, *at);
-    Module *module = open_cleanly(buffer_text(&text));
+    Buffer messages = {0};
+    Module *module = module_open_text(context->ops, "input.mlir", buffer_span(&text), &messages);
+    assert_string_equal(buffer_text(&messages), "");
     buffer_free(&plain);
     buffer_free(&text);
     return module;
@@ -45,8 +49,11 @@ static Module *open_side(const Case *test, bool is_changed)
 
 static void assert_verdicts(const Case *cases, size_t count)
 {
+    const RuleFile declarations = {
+        "my.rules", SPAN("op my.mix is elementwise\nop my.scan is along\n  dimension = axis\n")};
+    Context *context = context_load(context_create(), &declarations, 1, &(Buffer){0});
     for (const Case *test = cases; test < cases + count; test++) {
-        Module *before = open_side(test, false), *after = open_side(test, true);
+        Module *before = open_side(context, test, false), *after = open_side(context, test, true);
         const CheckResult result = compare_values(before, after, CHECK_THOROUGH, NULL);
         if (result.answer != test->answer || (test->detail && !strstr(result.detail, test->detail)))
             fail_msg("%s with %s is %s: %s", test->body, test->to, check_answer_name(result.answer),
@@ -54,6 +61,7 @@ static void assert_verdicts(const Case *cases, size_t count)
         module_free(before);
         module_free(after);
     }
+    context_free(context);
 }
 
 #define ASSERT_VERDICTS(...)                                                                       \
@@ -147,10 +155,10 @@ TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
          "cf.br ^end(%y : T)\n^end(%r: T):", CUBE, "^a, ^b", "^b, ^a", .answer = CHECK_NOT_CHECKED},
         {"%x: index, %y: index", "index", "%r = my.pick (%x, 4) (%y) : index",
          "", "(%x, 4) (%y)", "(%x) (4, %y)", .answer = CHECK_NOT_CHECKED},
-        {"%x: T", "T", "%a = \"my.read\"(%x) : (T) -> T\n%b = \"my.write\"(%x) : (T) -> T\n"
+        {"%x: T", "T", "%a = \"your.read\"(%x) : (T) -> T\n%b = \"your.write\"(%x) : (T) -> T\n"
          "%r = arith.subf %a, %b : T", CUBE,
-         "%a = \"my.read\"(%x) : (T) -> T\n%b = \"my.write\"(%x) : (T) -> T",
-         "%b = \"my.write\"(%x) : (T) -> T\n%a = \"my.read\"(%x) : (T) -> T", .answer = CHECK_NOT_CHECKED},
+         "%a = \"your.read\"(%x) : (T) -> T\n%b = \"your.write\"(%x) : (T) -> T",
+         "%b = \"your.write\"(%x) : (T) -> T\n%a = \"your.read\"(%x) : (T) -> T", .answer = CHECK_NOT_CHECKED},
         {"%x: T", "T", "%r = \"my.op\"(%x) {each = [{a = 1}, {a = 2}]} : (T) -> T", CUBE,
          "{a = 1}, {a = 2}", "{a = 2}, {a = 1}", .answer = CHECK_NOT_CHECKED},
         {"%x: tensor<2xf32>", "tensor<2xf32>", "%q = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> !q\n"
@@ -225,6 +233,18 @@ TEST(a_difference_needs_inputs_that_the_module_can_give)
                    "return %r : T\n}"});
 }
 
+TEST(a_declared_op_shows_changed_axes_and_no_algebra)
+{
+#define DECLARED TURN("%t", "%x") "%a = \"my.mix\"(%t, %x) : (T, T) -> T\n"                        \
+    "%r = \"my.scan\"(%a) {axis = 2} : (T) -> T"
+    ASSERT_VERDICTS(
+        {"%x: T", "T", DECLARED, CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", DECLARED, "tensor<128x128x128xf32>", "axis = 2", "axis = 0", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", DECLARED, CUBE, "axis = 2", "axis = -1", .answer = CHECK_EQUAL,
+         .detail = "given the declaration of my.mix, my.scan"},
+        {"%x: T", "T", DECLARED, CUBE, "(%a) {", "(%t) {", .answer = CHECK_NOT_CHECKED});
+}
+
 TEST(layouts_are_checked_at_any_size)
 {
 #define LAYER "%w2 = stablehlo.transpose %w, dims = [1, 0] : (T) -> T\n"                           \
@@ -237,6 +257,10 @@ TEST(layouts_are_checked_at_any_size)
         {"%x: T, %w: T", "T", LAYER, "%s = stablehlo.logistic %h : T",
          SPLAT("%one", "1.0") "%n = stablehlo.negate %h : T\n%e = stablehlo.exponential %n : T\n"
          "%d = stablehlo.add %e, %one : T\n%s = stablehlo.divide %one, %d : T", .answer = CHECK_EQUAL, .detail = "1 changed region"},
+        {"%x: T, %i: tensor<i32>", "T", TURN("%t", "%x") "%e = stablehlo.exponential %t : T\n"
+         "%s = stablehlo.add %e, %x : T\n%r = stablehlo.dynamic_update_slice %x, %s, %i, %i, %i : "
+         "(T, T, tensor<i32>, tensor<i32>, tensor<i32>) -> T", VAST, INVERTED,
+         .answer = CHECK_DIFFERENT, .detail = "followed as far as %s"},
         {"%x: T", "tensor<9000xf32>", "%r = stablehlo.slice %x [3:9003] : (T) -> tensor<9000xf32>",
          "tensor<1073741824xf32>", "3:9003", "536870915:536879915", .answer = CHECK_DIFFERENT},
         {"%x: T", "T", "%t = stablehlo.transpose %x, dims = [0, 1, 2] : (T) -> T\n%r = stablehlo.abs %t : T",
@@ -256,6 +280,7 @@ int main(void)
         cmocka_unit_test(an_attribute_that_is_not_modelled_makes_its_op_unknown),
         cmocka_unit_test(elided_constants_are_inputs_only_where_they_pair_up),
         cmocka_unit_test(a_difference_needs_inputs_that_the_module_can_give),
+        cmocka_unit_test(a_declared_op_shows_changed_axes_and_no_algebra),
         cmocka_unit_test(layouts_are_checked_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
