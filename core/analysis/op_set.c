@@ -23,7 +23,7 @@ bool op_set_has(const OpSet *set, const Op *op)
 
 static void add_ends(OpSet *set, const Value *value)
 {
-    size_t room = op_kind(value->op) == OP_CONSTANT ? MOST_USERS_OF_CONSTANT : MOST_USERS;
+    size_t room = op_is_data_constant(value->op) ? MOST_USERS_OF_CONSTANT : MOST_USERS;
     op_set_add(set, value->op);
     for (const Use *use = value->uses; use && room > 0; use = use->next, room--)
         op_set_add(set, use->user);

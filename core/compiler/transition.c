@@ -97,7 +97,7 @@ static void list_gains(Transition *transition, const Reading *before, Reading *a
 Module *module_open_like(const Module *model, Buffer *text, Buffer *errors)
 {
     Buffer messages = {0};
-    Module *module = module_open(model->path, text, false, &messages, NULL);
+    Module *module = module_open(model->registry, model->path, text, false, &messages, NULL);
     if (!module && errors)
         buffer_add(errors, buffer_span(&messages));
     buffer_free(&messages);

@@ -34,6 +34,18 @@ struct Match {
 const char *op_kind_title(OpKind kind);
 /* Whether the op is of the kind, in the pattern's dialect or a common one. `op` may be NULL. */
 bool match_is(const Match *match, const Op *op, OpKind kind);
+
+static inline bool match_is_transpose(const Match *match, const Op *op)
+{
+    return match_is(match, op, OP_TRANSPOSE);
+}
+
+/* Whether it is of the family that the pattern goes through. */
+static inline bool match_is_through(const Match *match, const Op *op)
+{
+    return match_is(match, op, match->pattern->through);
+}
+
 /* The transpose of the pattern's dialect that made `value`, if its permutation is constant. */
 Op *match_transpose_of(const Match *match, const Value *value, Perm *perm);
 
@@ -41,6 +53,13 @@ Op *match_transpose_of(const Match *match, const Value *value, Perm *perm);
 Verdict require_permutation(Match *match, const Op *transpose, Perm *perm);
 /* For a root that is a transpose: sets `perm`, and `other` to its producer, which is of `kind`. */
 Verdict require_transpose_of(Match *match, OpKind kind);
+
+/* The same for the family that the pattern goes through. */
+static inline Verdict require_transposed_result(Match *match)
+{
+    return require_transpose_of(match, match->pattern->through);
+}
+
 /* Sets `other` to the transpose that made the root's operand `index`, and `perm`. */
 Verdict require_transposed_operand(Match *match, size_t index);
 /* The same for the first of the root's first two operands that a transpose made. */

@@ -73,7 +73,7 @@ static uint64_t own_hash(Workspace *workspace, const Op *op)
     Perm perm;
     if (hashes->own)
         return hashes->own;
-    if (op_kind(op) == OP_TRANSPOSE && op->result_count && transpose_permutation(op, &perm))
+    if (op_is_transpose(op) && op->result_count && transpose_permutation(op, &perm))
         hashes->own = hash_transpose(op, &perm);
     else
         hashes->own = hash_text(hash_span(op_name(op), 0), op_scope(op),
@@ -140,8 +140,7 @@ static uint64_t value_hash(const Walk *walk, const Value *value)
 
 static bool keeps_its_place(const Op *op)
 {
-    const OpKind kind = op_kind(op);
-    return kind == OP_OPAQUE || (kind != OP_RETURN && !op->region_count && !op_is_pure(op));
+    return !op_is_known(op) || (!op_is_return(op) && !op->region_count && !op_is_pure(op));
 }
 
 static void hash_forwards(Walk *walk, const Op *op)

@@ -153,8 +153,8 @@ static void draw_changed_ops(Canvas *canvas, Step *const steps[2], Buffer texts[
     Buffer lines = {0};
     Module *modules[2];
     for (int i = 0; i < 2; i++)
-        modules[i] =
-            module_open(steps[i]->module->path, &texts[i], steps[i]->module->split, &lines, NULL);
+        modules[i] = module_open(steps[i]->module->registry, steps[i]->module->path, &texts[i],
+                                 steps[i]->module->split, &lines, NULL);
     buffer_truncate(&lines, 0);
     if (modules[0] && modules[1])
         compare_print_diff(&lines, modules[0], modules[1]);

@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/compiler/debuggee.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/session/session_private.h"
 
 Session *session_create(void)
@@ -61,7 +62,8 @@ void session_open(Session *session, Module *module)
 
 bool session_open_text(Session *session, const char *path, Buffer *text, Buffer *messages)
 {
-    Module *module = module_open(path, text, session->split, messages, NULL);
+    Module *module =
+        module_open(session->options.context->ops, path, text, session->split, messages, NULL);
     if (module)
         session_open(session, module);
     return module != NULL;

@@ -3,7 +3,7 @@
 
 bool is_known_transpose(const Op *op, Perm *perm)
 {
-    return op_kind(op) == OP_TRANSPOSE && op->result_count && transpose_permutation(op, perm);
+    return op_is_transpose(op) && op->result_count && transpose_permutation(op, perm);
 }
 
 bool value_has_no_layout(const Value *value)

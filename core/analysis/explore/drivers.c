@@ -41,7 +41,7 @@ static Cost measure(Judge *judge)
             const Edit *edit = &step->change.edits[k];
             if (edit->kind == EDIT_INSERT)
                 op_set_add(&made, edit->op);
-            if (op_kind(edit->op) == OP_CONSTANT)
+            if (op_is_data_constant(edit->op))
                 cost.ops += (edit->kind == EDIT_ERASE) - (edit->kind == EDIT_INSERT);
         }
     }

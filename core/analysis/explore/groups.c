@@ -139,8 +139,7 @@ static void claim_op(Claimant *claimant, const Op *op)
 
 static bool is_watched(const Explorer *explorer, const Op *op)
 {
-    return op_kind(op) != OP_OPAQUE &&
-           patterns_of_def(explorer->request->options, op->def)->is_watched;
+    return op_is_known(op) && patterns_of_def(explorer->request->options, op->def)->is_watched;
 }
 
 static void claim_root(void *claimant, Op *root)
@@ -173,12 +172,12 @@ static void claim_likeness(Claimant *claimant, const Op *op)
 {
     const Explorer *explorer = claimant->explorer;
     Perm perm;
-    if (op_kind(op) == OP_TRANSPOSE && transpose_permutation(op, &perm)) {
+    if (op_is_transpose(op) && transpose_permutation(op, &perm)) {
         const Value *source = op_operand(op, 0);
         if (!source->op || is_original(explorer, source->op))
             claim(claimant, hash_span((Span){(const char *)perm.axis, (size_t)perm.rank},
                                       POINTER_KEY(source)));
-    } else if (op_kind(op) == OP_CONSTANT && op->results[0].uses && !op_is_spelling_constant(op)) {
+    } else if (op_is_data_constant(op) && op->results[0].uses && !op_is_spelling_constant(op)) {
         claim(claimant, hash_mix(op_own_hash(op), POINTER_KEY(op_scope(op))));
     }
 }
@@ -218,7 +217,7 @@ bool group_claim_step(Explorer *explorer, uint32_t group)
     const TrialStep *step = &VEC_LAST(explorer->trial.steps);
     const bool may_die = step->made.pattern->rule->traits & TRAIT_ERASES_DEAD;
     claim_op(&claimant, step->made.root);
-    if (op_kind(step->made.root) == OP_CALL)
+    if (op_is_call(step->made.root))
         claim_callee(&claimant, step->made.root);
     for (size_t i = 0; i < step->change.count; i++)
         claim_edit(&claimant, &step->change.edits[i], may_die);

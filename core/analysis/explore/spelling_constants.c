@@ -7,12 +7,8 @@
 
 bool use_spells_attribute(const Use *use)
 {
-    if (op_kind(use->value->op) == OP_CONST_SHAPE)
-        return true;
-    const int index = (int)(use - use->user->operands);
-    return index > 0 &&
-           (op_kind(use->user) == OP_TRANSPOSE ||
-            (op_kind(use->user) == OP_PAD && op_field_operand(use->user, FIELD_PADDING) == index));
+    return op_is_known(use->user) &&
+           op_operand_holds_numbers(use->user, (size_t)(use - use->user->operands));
 }
 
 bool op_is_spelling_constant(const Op *op)

@@ -110,7 +110,7 @@ static void require_users(Cover *cover, const Value *value)
 /* The value gains or loses a use, which guards at its producer and its other users may count. */
 static void require_counters(Cover *cover, const Use *changed, const Value *value)
 {
-    if (op_kind(value->op) == OP_OPAQUE || use_spells_attribute(changed))
+    if (!op_is_known(value->op) || use_spells_attribute(changed))
         return;
     window_require(cover->window, value->op);
     if (patterns_of_def(cover->window->options, value->op->def)->is_watched)
@@ -120,7 +120,7 @@ static void require_counters(Cover *cover, const Use *changed, const Value *valu
 /* any.cse matches at the later of two equal ops, however far apart they are. */
 static void require_twins(Cover *cover, const Op *op)
 {
-    if (op_kind(op) == OP_TRANSPOSE) {
+    if (op_is_transpose(op)) {
         const Value *source = op_operand(op, 0);
         if (map_entry(&cover->with_twins, POINTER_KEY(source))->number++)
             return;
@@ -147,7 +147,7 @@ static void require_around(Cover *cover, const Edit *edit)
         for (size_t i = 0; i < op->operand_count; i++)
             require_counters(cover, &op->operands[i], op_operand(op, i));
     }
-    if (op->erased || op_kind(op) == OP_OPAQUE)
+    if (op->erased || !op_is_known(op))
         return;
     for (size_t i = 0; i < op->result_count; i++)
         require_users(cover, &op->results[i]);

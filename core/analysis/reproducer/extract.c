@@ -1,8 +1,8 @@
 #include "core/analysis/extract.h"
 
 #include "core/analysis/reproducer/definitions.h"
-#include "core/attr/constant.h"
 #include "core/ir/names.h"
+#include "core/ops/fields.h"
 
 enum { MOST_ELEMENTS_OF_SMALL_CONSTANT = 2 * MAX_RANK };
 
@@ -46,8 +46,8 @@ Op *extract_unit(Op *op)
 /* Permutations, shapes and zero points must stay constants for their users to verify. */
 static bool is_small_constant(const Op *op)
 {
-    if (op_kind(op) != OP_CONSTANT)
-        return op_kind(op) == OP_CONST_SHAPE;
+    if (!op_is_data_constant(op))
+        return op_is_literal(op);
     return type_element_count(op->results[0].type) <= MOST_ELEMENTS_OF_SMALL_CONSTANT ||
            constant_literal(op).form == LITERAL_SPLAT;
 }

@@ -5,6 +5,7 @@
 #include "core/analysis/extract.h"
 #include "core/analysis/shrink.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/text/printer.h"
 
 /* A try searches with this share of the budget. */
@@ -26,10 +27,11 @@ static bool may_try(Reducer *reducer)
     return !result->interrupted;
 }
 
-static Module *open_quietly(Span text)
+static Module *open_quietly(const Reducer *reducer, Span text)
 {
     Buffer messages = {0};
-    Module *module = module_open_text("reduced", text, &messages);
+    Module *module =
+        module_open_text(reducer->query.options.context->ops, "reduced", text, &messages);
     buffer_free(&messages);
     return module;
 }
@@ -41,7 +43,7 @@ static bool try_piece(Reducer *reducer, const OpSet *ops)
         return false;
     Buffer text = {0}, error = {0};
     Module *piece = extract_print(&text, ops, reducer->keeps_uses, &error)
-                        ? open_quietly(buffer_span(&text))
+                        ? open_quietly(reducer, buffer_span(&text))
                         : NULL;
     const bool remains = piece && conflict_find(piece, &reducer->query) == FINDING_PRESENT;
     if (piece)
@@ -139,7 +141,7 @@ static Parts find_piece(Reducer *reducer, const Module *module)
 static void shrink_piece(Reducer *reducer, Parts *ops)
 {
     for (bool shrunk = true; shrunk;) {
-        Module *piece = open_quietly(buffer_span(&reducer->result->text));
+        Module *piece = open_quietly(reducer, buffer_span(&reducer->result->text));
         shrunk = shrink_patterns(reducer, piece);
         module_free(piece);
         if (reducer->keeps_uses) {

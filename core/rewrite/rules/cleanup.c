@@ -34,7 +34,7 @@ static bool are_twins(const Op *root, const Op *op)
         op->results[0].type->canonical != root->results[0].type->canonical)
         return false;
     Perm perm;
-    if (op_kind(op) == OP_TRANSPOSE &&
+    if (op_is_transpose(op) &&
         (op_operand(op, 0) != op_operand(root, 0) || !transpose_permutation(op, &perm) ||
          (op->permutation && root->permutation && !perm_equal(&perm, root->permutation))))
         return false;
@@ -55,7 +55,7 @@ static bool block_is_shorter_than_uses(const Op *root)
 /* Calls `visit` with each twin of the root until it returns true, and says whether it did. */
 static bool visit_twins(const Op *root, bool (*visit)(void *context, Op *twin), void *context)
 {
-    if (op_kind(root) != OP_TRANSPOSE) {
+    if (!op_is_transpose(root)) {
         ConstantIndex *index = &workspace_of(op_scope(root)->module)->constants;
         for (const IndexedConstant *candidate = constant_index_first(index, root); candidate;
              candidate = constant_index_next(index, candidate))
@@ -88,12 +88,11 @@ static bool comes_before_root(void *root, Op *twin)
 static Verdict match_cse(Match *match)
 {
     Op *root = match->root;
-    const OpKind kind = op_kind(root);
-    if (kind != OP_TRANSPOSE && !op_is_literal(root))
+    if (!op_is_transpose(root) && !op_is_literal(root))
         return UNRELATED(match, "%s is neither a transpose nor a constant", op_text(root).text);
     if (!root->result_count || !visit_twins(root, comes_before_root, root))
         return UNRELATED(match, "no earlier op of its block equals %s", op_text(root).text);
-    if (kind == OP_TRANSPOSE)
+    if (op_is_transpose(root))
         return require_permutation(match, root, &match->perm);
     const Literal literal = constant_literal(root);
     if (literal.form == LITERAL_UNREADABLE)

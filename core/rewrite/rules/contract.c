@@ -49,7 +49,7 @@ const Rule contract_operand_rule = {
 
 static Verdict match_contract_result(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_CONTRACT));
+    REQUIRE(require_transposed_result(match));
     const Value *accumulator = op_operand(match->other, ACCUMULATOR);
     REQUIRE(require_only_user(match));
     Perm perm;

@@ -19,7 +19,7 @@ static Verdict match_reduction_to_contract(Match *match)
 {
     const Op *root = match->root;
     match->other = op_operand(root, 0)->op;
-    if (op_kind(match->other) != OP_ELEMENTWISE ||
+    if (!op_is_elementwise(match->other) ||
         !span_is_any(span_of(match->other->def->name), "arith.mulf|arith.muli"))
         return UNRELATED(match, "its operand %s is not a product",
                          value_text(op_operand(root, 0)).text);
@@ -77,11 +77,16 @@ typedef struct Narrowed {
     Ints kept_loops; /* the old number of each loop that is still in use */
 } Narrowed;
 
+static bool is_broadcast(const Match *match, const Value *value)
+{
+    return match_is(match, value->op, OP_BROADCAST);
+}
+
 /* How many leading axes can go. A sum over copies is a multiple, so those axes must stay. */
 static int removable_axes(const Match *match, const Value *operand, const Ints *map,
                           const Ints *is_reduction)
 {
-    if (!match_is(match, operand->op, OP_BROADCAST))
+    if (!is_broadcast(match, operand))
         return 0;
     const Type *source = op_operand_type(operand->op, 0);
     const Type *result = operand->type;
@@ -145,8 +150,8 @@ static const Type *mask_type(const Op *mask)
 static Verdict match_contract_broadcast(Match *match)
 {
     const Op *contract = match->root;
-    if (!match_is(match, op_operand(contract, 0)->op, OP_BROADCAST) &&
-        !match_is(match, op_operand(contract, 1)->op, OP_BROADCAST))
+    if (!is_broadcast(match, op_operand(contract, 0)) &&
+        !is_broadcast(match, op_operand(contract, 1)))
         return UNRELATED(match, "neither operand is a broadcast");
     REQUIRE(require_no_mask_operands(match, contract));
     Narrowed narrowed;
@@ -233,10 +238,10 @@ const Rule contract_broadcast_rule = {
 static Verdict match_cast_broadcast(Match *match)
 {
     const Op *root = match->root;
-    if (root->def->dialect != DIALECT_COMMON || root->def->types != TYPES_CAST)
+    if (!op_has(root, CONVERTS) || root->def->types != TYPES_CAST)
         return UNRELATED(match, "%s is not a cast", op_text(root).text);
     match->other = op_operand(root, 0)->op;
-    if (!match_is(match, match->other, OP_BROADCAST))
+    if (!match_is_through(match, match->other))
         return UNRELATED(match, "its operand %s is not a broadcast",
                          value_text(op_operand(root, 0)).text);
     return VERDICT_MATCHED;

@@ -10,9 +10,14 @@ static Op *terminator_of(const Op *op, size_t region)
     return block_last(op_entry(op, region));
 }
 
+static bool is_loop(const Op *op)
+{
+    return op_kind(op) == OP_WHILE;
+}
+
 static size_t first_yielding_region(const Op *op)
 {
-    return op_kind(op) == OP_WHILE ? WHILE_BODY : 0;
+    return is_loop(op) ? WHILE_BODY : 0;
 }
 
 static Verdict require_same_type(Match *match, const Value *value, const Value *result)
@@ -28,12 +33,12 @@ static Verdict require_movable(Match *match, const Op *op, const Perm *perm)
 {
     const size_t index = match->index;
     const Value *result = &op->results[index];
-    const bool loops = op_kind(op) == OP_WHILE;
+    const bool loops = is_loop(op);
     for (size_t region = 0; region < op->region_count; region++) {
         const Block *block = op_entry(op, region);
         const Op *terminator = terminator_of(op, region);
         const bool yields = region >= first_yielding_region(op);
-        if (block->next || op_kind(terminator) != OP_RETURN ||
+        if (block->next || !op_is_return(terminator) ||
             (yields && terminator->operand_count != op->result_count) ||
             (loops && block->argument_count != op->result_count))
             return DECLINE(match, "a region of %s is not one plain block", op_text(op).text);
@@ -99,7 +104,7 @@ static void move_result(const Site *site, size_t index, const Perm *perm, const 
 {
     Op *op = site->before;
     Draft draft = draft_of(site->rewriter, op, op);
-    if (op_kind(op) == OP_WHILE) {
+    if (is_loop(op)) {
         draft.operands[index] = make_transposed(site, draft.operands[index], perm);
         for (size_t region = 0; region < op->region_count; region++)
             move_argument(site, op_entry(op, region), index, perm);
@@ -138,7 +143,7 @@ static Verdict match_branch_results(Match *match)
     match->other = NULL;
     for (size_t region = 0; region < op->region_count; region++) {
         const Op *terminator = terminator_of(op, region);
-        if (op_kind(terminator) != OP_RETURN || match->index >= terminator->operand_count)
+        if (!op_is_return(terminator) || match->index >= terminator->operand_count)
             return VERDICT_UNRELATED;
         const Value *value = op_operand(terminator, match->index);
         Perm perm;

@@ -75,7 +75,7 @@ static Verdict match_conv_conv(Match *match)
 {
     const Value *input = op_operand(match->root, 0);
     match->other = input->op;
-    if (!match_is(match, input->op, OP_CONVOLUTION))
+    if (!match_is_through(match, input->op))
         return UNRELATED(match, "its input %s is not a convolution", value_text(input).text);
     REQUIRE(require_only_user(match));
     REQUIRE(require_annotations_follow(match, match->root, RESTATE_IN_PARTS));

@@ -30,7 +30,7 @@ const Rule conv_operand_rule = {
 
 static Verdict match_conv_result(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_CONVOLUTION));
+    REQUIRE(require_transposed_result(match));
     return require_only_user(match);
 }
 

@@ -136,7 +136,7 @@ static bool is_quantized(const Op *dot, size_t side)
 
 static Verdict match_dot_result(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_DOT_GENERAL));
+    REQUIRE(require_transposed_result(match));
     const Op *dot = match->other;
     REQUIRE(require_only_user(match));
     REQUIRE(require_ranked(match, dot));

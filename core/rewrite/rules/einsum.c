@@ -48,7 +48,7 @@ const Rule einsum_operand_rule = {
 
 static Verdict match_einsum_result(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_EINSUM));
+    REQUIRE(require_transposed_result(match));
     Einsum letters;
     REQUIRE(require_einsum(match, match->other, &letters));
     return require_only_user(match);

@@ -47,7 +47,7 @@ static bool has_every_extent(const Type *type)
 
 static Verdict match_any_constant(Match *match, LiteralForm *form)
 {
-    REQUIRE(require_transpose_of(match, OP_CONSTANT));
+    REQUIRE(require_transposed_result(match));
     const Literal literal = constant_literal(match->other);
     *form = literal.form;
     REQUIRE(require_foldable_data(match, match->other, &literal));
@@ -85,7 +85,7 @@ static Verdict match_fold_shared_constant(Match *match)
 
 static Verdict match_fold_splat(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_CONSTANT));
+    REQUIRE(require_transposed_result(match));
     LiteralForm form = constant_literal(match->other).form;
     if (form != LITERAL_SPLAT)
         return UNRELATED(match, "%s is not a splat", op_text(match->other).text);
@@ -121,7 +121,7 @@ static Verdict match_fold_iota(Match *match)
     const Value *iota = &match->root->results[0];
     bool feeds_transpose = false;
     FOR_EACH_USE (use, iota)
-        feeds_transpose |= match_is(match, use->user, OP_TRANSPOSE);
+        feeds_transpose |= match_is_transpose(match, use->user);
     if (!feeds_transpose)
         return UNRELATED(match, "%s feeds no transpose", value_text(iota).text);
     const Type *element = iota->type->element;

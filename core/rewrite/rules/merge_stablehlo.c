@@ -48,7 +48,7 @@ static bool only_reorders(const Op *broadcast, Perm *perm)
 
 static Verdict match_merge_broadcast(Match *match)
 {
-    if (op_kind(match->root) == OP_TRANSPOSE)
+    if (op_is_transpose(match->root))
         return match_generator(match);
     REQUIRE(require_transposed_operand(match, 0));
     Perm own;
@@ -75,7 +75,7 @@ static void merge_into_user(Rewriter *rewriter, const Match *match)
 static void merge_into_transpose(Rewriter *rewriter, const Match *match, const Perm *own)
 {
     Op *root = match->root;
-    const bool transpose_is_root = op_kind(root) == OP_TRANSPOSE;
+    const bool transpose_is_root = op_is_transpose(root);
     if (!transpose_is_root && perm_is_identity(own)) {
         rewriter_forward(rewriter, root, op_operand(root, 0));
         return;
@@ -94,7 +94,7 @@ static void merge_into_transpose(Rewriter *rewriter, const Match *match, const P
 
 static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
 {
-    const bool transpose_is_root = op_kind(match->root) == OP_TRANSPOSE;
+    const bool transpose_is_root = op_is_transpose(match->root);
     Perm own;
     if (only_reorders(transpose_is_root ? match->other : match->root, &own))
         merge_into_transpose(rewriter, match, &own);

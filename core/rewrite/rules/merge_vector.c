@@ -3,7 +3,7 @@
 
 static Verdict match_merge_broadcast(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_BROADCAST));
+    REQUIRE(require_transposed_result(match));
     const Type *source = op_operand_type(match->other, 0);
     const int added = match->perm.rank - source->rank;
     /* Upstream's guard: an axis with data stays where it is, and no other axis crosses it. */
@@ -37,8 +37,8 @@ const Rule merge_vector_broadcast_rule = {
 
 static Verdict match_merge_shape_cast(Match *match)
 {
-    const bool from_transpose = op_kind(match->root) == OP_TRANSPOSE;
-    REQUIRE(from_transpose ? require_transpose_of(match, OP_RESHAPE)
+    const bool from_transpose = op_is_transpose(match->root);
+    REQUIRE(from_transpose ? require_transposed_result(match)
                            : require_transposed_operand(match, 0));
     return require_order_kept(
         match, op_operand_type(from_transpose ? match->root : match->other, 0), &match->perm);
@@ -52,7 +52,7 @@ static void rewrite_merge_shape_cast(Rewriter *rewriter, const Match *match)
         rewriter_forward(rewriter, root, source);
         return;
     }
-    Draft draft = draft_of(rewriter, op_kind(root) == OP_RESHAPE ? root : match->other, root);
+    Draft draft = draft_of(rewriter, op_is_transpose(root) ? match->other : root, root);
     draft.operands[0] = source;
     draft.results[0] = root->results[0].type;
     draft_replace(&draft);
@@ -72,7 +72,7 @@ static void rewrite_merge_mask(Rewriter *rewriter, const Match *match)
 {
     Draft draft = draft_producer_as_root(rewriter, match);
     Ints sizes;
-    if (op_kind(match->other) == OP_CREATE_MASK) {
+    if (!op_describes(match->other, FIELD_SIZES)) {
         for (int i = 0; i < match->perm.rank; i++)
             draft.operands[i] = op_operand(match->other, match->perm.axis[i]);
     } else if (match->perm.rank && op_ints(match->other, FIELD_SIZES, &sizes)) {
@@ -87,7 +87,7 @@ const Rule merge_mask_rule = {"T(mask(sizes), p) -> mask(sizes[p]), constant or 
 
 static Verdict require_plain_transfer(Match *match, const Op *transfer)
 {
-    const Type *memory = op_operand_type(transfer, op_kind(transfer) == OP_TRANSFER_WRITE);
+    const Type *memory = op_operand_type(transfer, op_has(transfer, WRITES_MEMORY));
     /* Beside its indices it has the memory, and the padding or the vector. */
     if ((int)transfer->operand_count > memory->rank + 2 || op_is_masked(transfer))
         return DECLINE(match, "%s has a mask", op_text(transfer).text);
@@ -112,7 +112,7 @@ static void permute_transfer(Draft *draft, const Perm *perm)
 
 static Verdict match_merge_transfer_read(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_TRANSFER_READ));
+    REQUIRE(require_transposed_result(match));
     REQUIRE(require_only_user(match));
     return require_plain_transfer(match, match->other);
 }

@@ -49,11 +49,11 @@ static Verdict match_to_reshape(Match *match)
 {
     REQUIRE(match_to_reshape_eager(match));
     const Op *producer = op_operand(match->root, 0)->op;
-    if (match_is(match, producer, OP_TRANSPOSE))
+    if (match_is_transpose(match, producer))
         return DECLINE(match, "its producer %s is a transpose, so composing comes first",
                        op_text(producer).text);
     FOR_EACH_USE (use, &match->root->results[0])
-        if (match_is(match, use->user, OP_TRANSPOSE))
+        if (match_is_transpose(match, use->user))
             return DECLINE(match, "its user %s is a transpose, so composing comes first",
                            op_text(use->user).text);
     return VERDICT_MATCHED;

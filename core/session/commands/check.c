@@ -84,7 +84,8 @@ static Module *read_tool_output(Call *call, Process *tool)
                   buffer_text(&tool->failure));
         return NULL;
     }
-    Module *module = module_open("<output>", &tool->out, before->split, call->err, NULL);
+    Module *module =
+        module_open(before->registry, "<output>", &tool->out, before->split, call->err, NULL);
     if (module && op_walk_next(module->root, module->root)) {
         free(module->path);
         module->path = memory_string(before->path);

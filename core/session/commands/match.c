@@ -58,7 +58,7 @@ static size_t explain_related(Call *call, const Pattern *only, Op *op)
 /* Many patterns that remove a transpose are rooted at its user, and a few at its source. */
 static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
 {
-    if (op_kind(op) != OP_TRANSPOSE || !op->result_count)
+    if (!op_is_transpose(op) || !op->result_count)
         return 0;
     Op *source = op_operand(op, 0)->op;
     size_t count = source && !source->operand_count ? explain_related(call, only, source) : 0;

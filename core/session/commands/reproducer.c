@@ -4,6 +4,7 @@
 #include "core/analysis/reduce.h"
 #include "core/analysis/trial.h"
 #include "core/ops/open.h"
+#include "core/rewrite/context.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
 #include "core/session/settings.h"
@@ -14,8 +15,8 @@ static Status replace_module(Call *call, Buffer *text)
 {
     Session *session = call->session;
     const int64_t ops_before = session->history.current->cost.ops;
-    Module *module =
-        module_open(session_module(session)->path, text, session->split, call->err, NULL);
+    Module *module = module_open(session->options.context->ops, session_module(session)->path, text,
+                                 session->split, call->err, NULL);
     if (!module)
         return STATUS_NO;
     const Step *step = session_replace(session, span_trim(call->line->text), module);
@@ -73,7 +74,8 @@ static bool opt_gives(const Session *session, Span output)
     options_set_benefits(&options, rewrite_options_default(options.context).choice->benefit);
     Buffer text = {0}, printed = {0};
     buffer_add(&text, module->source);
-    Trial trial = {.module = module_open(module->path, &text, module->split, &printed, NULL)};
+    Trial trial = {.module = module_open(session->options.context->ops, module->path, &text,
+                                         module->split, &printed, NULL)};
     buffer_truncate(&printed, 0);
     if (trial.module) {
         if (trial_run(&trial, &options, &(RunHooks){.progress = session->progress}) ==
