@@ -2,6 +2,7 @@
 #include "core/analysis/compare.h"
 #include "core/base/process.h"
 #include "core/ops/open.h"
+#include "core/ops/registry.h"
 #include "core/session/check_step.h"
 #include "core/session/command.h"
 #include "core/session/report.h"
@@ -39,6 +40,19 @@ static CheckAnswer check_path(Session *session, Buffer *out)
     return answer;
 }
 
+/* Nothing has held a user's declarations to the ops themselves. */
+static void print_declarations(Buffer *out, const Module *module)
+{
+    const char *joint = "; given the declaration of ";
+    for (size_t i = 0; i < module->registry->defs.count; i++) {
+        const OpDef *def = module->registry->defs.at[i];
+        if (map_find(&module->examples, POINTER_KEY(def))) {
+            buffer_printf(out, "%s%s", joint, def->name);
+            joint = ", ";
+        }
+    }
+}
+
 static Status run_check(Call *call)
 {
     const Step *step = call->session->history.current;
@@ -55,7 +69,9 @@ static Status run_check(Call *call)
     if (answer == CHECK_EQUAL) {
         buffer_add_text(call->out, "equal: ");
         buffer_add_count(call->out, (int64_t)step->depth, "step");
-        buffer_add_text(call->out, " checked\n");
+        buffer_add_text(call->out, " checked");
+        print_declarations(call->out, session_module(call->session));
+        buffer_add_char(call->out, '\n');
     }
     return status_of_answer(answer);
 }
