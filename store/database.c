@@ -226,15 +226,18 @@ static void switch_to_copy(Store *store)
 static void make_private(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || status.st_mode & (S_IWGRP | S_IWOTH))
+    const bool is_shared = stat(path, &status) != 0 || status.st_mode & (S_IWGRP | S_IWOTH);
+    char *real = is_shared ? NULL : realpath(path, NULL);
+    if (!real)
         return;
     Buffer part = {0};
     for (Span endings = SPAN(",-wal,-shm"), ending; span_split(&endings, ',', &ending);) {
         buffer_truncate(&part, 0);
-        buffer_printf(&part, "%s%.*s", path, SPAN_ARG(ending));
+        buffer_printf(&part, "%s%.*s", real, SPAN_ARG(ending));
         chmod(buffer_text(&part), status.st_mode & S_IRWXU);
     }
     buffer_free(&part);
+    free(real);
 }
 
 static void bring_up_to_date(Store *store)

@@ -3,6 +3,7 @@
 #include "core/session/export/export.h"
 #include "core/session/report.h"
 #include "core/session/settings.h"
+#include "core/session/words.h"
 #include "store/load.h"
 #include "tui/cli/launch.h"
 #include "tui/console.h"
@@ -22,11 +23,14 @@ static Status list(const Request *request)
     Buffer out = {0};
     buffer_printf(&out, "%4s  %-16s  %-16s  %5s  %-12s  %s\n", "id", "name", "updated", "steps",
                   "transposes", "file");
-    for (const SessionSummary *each = sessions; each < sessions + count; each++)
-        buffer_printf(&out, "%4lld  %-16s  %-16s  %5lld  %4lld -> %-4lld  %s\n",
-                      (long long)each->id, *each->name ? each->name : "-", each->updated,
-                      (long long)each->steps, (long long)each->first_transposes,
-                      (long long)each->transposes, each->path);
+    for (const SessionSummary *each = sessions; each < sessions + count; each++) {
+        buffer_printf(&out, "%4lld  %-16s  %-16s  %5lld  %4lld -> %-4lld  ", (long long)each->id,
+                      *each->name ? each->name : "-", each->updated, (long long)each->steps,
+                      (long long)each->first_transposes, (long long)each->transposes);
+        const Span path = span_of(each->path);
+        (text_is_plain(path) ? buffer_add : word_print)(&out, path);
+        buffer_add_char(&out, '\n');
+    }
     arena_free(&arena);
     const char *problem = store_problem(request->store);
     const Status status =

@@ -23,15 +23,25 @@ static Span from_after(Span text, const char *mark)
     return found ? span_between(found + strlen(mark), span_end(text)) : SPAN("");
 }
 
+static const char *last_of(Span text, const char *mark)
+{
+    const char *last = NULL;
+    for (const char *found; (found = span_find(text, mark)) != NULL; last = found)
+        text = span_between(found + 1, span_end(text));
+    return last;
+}
+
 const char *dump_heading_start(Span line)
 {
     const char *words = span_find(line, "IR Dump");
     const char *end = words ? words : span_find(line, "-----//");
     if (!end)
         return NULL;
-    const Span lead = span_between(line.data, end);
-    const char *slashes = span_find(lead, "//"), *stars = span_find(lead, "***");
-    return slashes ? slashes : stars;
+    /* What stands before it may hold slashes too, as a URL or a Bazel target does. */
+    const Span lead = span_between(line.data, end + 1);
+    const char *start = last_of(lead, "// -");
+    start = start ? start : last_of(lead, "//");
+    return start ? start : span_find(lead, "***");
 }
 
 /* `// -----// IR Dump After CSE (cse) ('func.func' operation: @f) //----- //`, in which later

@@ -10,10 +10,23 @@
 
 typedef VEC(const char *) Paths;
 
+static bool check_encoding(const char *path, Span log, Buffer *error)
+{
+    const char *fault = span_starts_with(log, "\xFF\xFE") || span_starts_with(log, "\xFE\xFF")
+                            ? "is UTF-16; save it as UTF-8"
+                        : !span_find(log, "\n") && span_find(span_trim(log), "\r")
+                            ? "has lines that end in CR alone; save it with LF or CRLF"
+                            : NULL;
+    if (fault)
+        buffer_printf(error, "%s %s", file_shown_name(path), fault);
+    return !fault;
+}
+
 static bool read_file(const char *path, Dumps *dumps, Arena *arena, Buffer *error)
 {
     Buffer raw = {0}, clean = {0};
-    const bool read = file_read(path, &raw, error);
+    const bool read =
+        file_read(path, &raw, error) && check_encoding(path, buffer_span(&raw), error);
     log_text_clean(&clean, buffer_span(&raw));
     buffer_free(&raw);
     dumps_find(dumps, file_shown_name(path), arena_span(arena, buffer_span(&clean)));

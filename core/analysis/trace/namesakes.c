@@ -257,7 +257,7 @@ void namesakes_tell_apart(Dump *first, Dump *end, Span earlier, Span later)
         if (dump->is_garbled)
             continue;
         MapEntry *place = map_entry(&places, hash_span(dump->symbol, 0));
-        if (!place->number) {
+        if (!all.at || !place->number) {
             VEC_PUSH(all, (Series){0});
             place->number = all.count;
         }

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/support/logged.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
@@ -167,6 +168,14 @@ static void the_default_database_is_in_the_data_folder(void **state)
     assert_int_equal(homeless.status, 1);
 }
 
+static void install_fixture(void **state, const char *fixture, const char *mode)
+{
+    assert_int_equal(
+        PROGRAM_RUN(*state, .program = "install", .arguments = WORDS(mode, fixture, "sessions.db"))
+            .status,
+        0);
+}
+
 /* The fixtures are never made again: every release has to read them as they are. */
 static void the_frozen_script_and_database_of_format_1_still_open(void **state)
 {
@@ -176,7 +185,7 @@ static void the_frozen_script_and_database_of_format_1_still_open(void **state)
     assert_contains(expected, "[[1, 4], [2, 5], [3, 6]]");
     assert_string_equal(RUN("replay", script, "-o", "-").out, expected);
     const char *const database = FIXTURE("format-1.db");
-    PROGRAM_RUN(*state, .program = "install", .arguments = WORDS("-m600", database, "sessions.db"));
+    install_fixture(state, database, "-m600");
     assert_string_equal(RUN("batch", "--session", "frozen", "-e", "print").out, expected);
     const char *shown = RUN("sessions", "show", "frozen").out;
     assert_contains(shown, "benefit any.cse 3\nset order bottom-up\nset fold-limit 6\n");
@@ -184,6 +193,59 @@ static void the_frozen_script_and_database_of_format_1_still_open(void **state)
     assert_contains(shown, "# the \"inner\" pair\n");
     assert_contains(shown, "3 some pass (0 transposes)");
     assert_contains(RUN("learn").out, "done  01-permutation");
+}
+
+static mode_t database_mode(void **state)
+{
+    struct stat status;
+    assert_int_equal(stat(folder_path(*state, "sessions.db"), &status), 0);
+    return status.st_mode & ACCESSPERMS;
+}
+
+/* Format 1 kept them only among the commands, without the options of the command line. */
+static void sessions_of_format_1_export_their_expectations(void **state)
+{
+    install_fixture(state, FIXTURE("format-1-expectations.db"), "-m644");
+    const char *script = RUN("sessions", "export", "ord").out;
+    assert_contains(script, "format 1\n");
+    assert_contains(script, "use tosa.compose,tosa.to-reshape-eager\nexpect outcomes 2\nuse "
+                            "default\nexpect transposes 2\n\n# step 1");
+    assert_contains(script, "\nexpect equal\n\nend\n");
+    assert_lacks(script, "break");
+    assert_contains(RUN("sessions", "export", "cyc").out, "\nexpect cycle\n\n# step 1");
+    const ProgramResult result = RUN("replay", "ord", "cyc", "lost");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.err,
+                    "the settings under which `expect cycle` held at step 0 are not known");
+    assert_int_equal(database_mode(state), 0600);
+}
+
+static void a_database_that_a_group_writes_stays_shared(void **state)
+{
+    install_fixture(state, FIXTURE("format-1.db"), "-m660");
+    assert_contains(RUN("sessions").out, "frozen");
+    assert_int_equal(database_mode(state), 0660);
+}
+
+static void a_read_only_database_of_format_1_opens_and_stays_as_it_is(void **state)
+{
+    enum { NOBODY = 65534 };
+    install_fixture(state, FIXTURE("format-1-expectations.db"), "-m444");
+    assert_int_equal(chmod(((Folder *)*state)->path, 0755), 0);
+    /* Modes do not bind root. */
+    const uid_t user = getuid();
+    if (user == 0 && setresuid(NOBODY, NOBODY, 0) != 0)
+        skip();
+    Logged logged = logged_resume(*state, "ord");
+    assert_contains(workbench_run(&logged.bench, "export script -"), "expect outcomes 2");
+    assert_contains(logged_status(&logged), "read-only");
+    logged_close(&logged);
+    assert_int_equal(setresuid(user, user, user), 0);
+    assert_int_equal(
+        PROGRAM_RUN(*state, .program = "cmp",
+                    .arguments = WORDS(FIXTURE("format-1-expectations.db"), "sessions.db"))
+            .status,
+        0);
 }
 
 int main(void)
@@ -201,6 +263,9 @@ int main(void)
         folder_test(batch_says_when_its_session_is_not_saved),
         folder_test(the_default_database_is_in_the_data_folder),
         folder_test(the_frozen_script_and_database_of_format_1_still_open),
+        folder_test(sessions_of_format_1_export_their_expectations),
+        folder_test(a_database_that_a_group_writes_stays_shared),
+        folder_test(a_read_only_database_of_format_1_opens_and_stays_as_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

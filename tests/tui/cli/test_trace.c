@@ -64,10 +64,16 @@ static const char *dressed(Folder *folder, const char *prefix, const char *suffi
 
 static void a_log_from_ci_gives_the_same_table(void **state)
 {
-    static const char *const dresses[][2] = {
-        {"2031-03-04T05:06:07.1@Z ", "\r"}, {"# | ", ""},    {"\x1B[1;32m", "\x1B[0m"},
-        {"[@.5s] # | ", "\x1B[K"},          {"    ", "  "},  {"test\tRun lit\t#@ 0.@ ", ""},
-        {"\x1B[90m10:@\x1B[m\u00A0", ""},   {"stderr> ", ""}};
+    static const char *const dresses[][2] = {{"2031-03-04T05:06:07.1@Z ", "\r"},
+                                             {"# | ", ""},
+                                             {"\x1B[1;32m", "\x1B[0m"},
+                                             {"[@.5s] # | ", "\x1B[K"},
+                                             {"    ", "  "},
+                                             {"test\tRun lit\t#@ 0.@ ", ""},
+                                             {"\x1B[90m10:@\x1B[m\u00A0", ""},
+                                             {"stderr> ", ""},
+                                             {"//tests:layout @] ", ""},
+                                             {"// ", ""}};
     const char *clean = traced(state, nested_log).out;
     for (size_t i = 0; i < COUNT_OF(dresses); i++)
         assert_string_equal(traced(state, dressed(*state, dresses[i][0], dresses[i][1])).out,
@@ -143,7 +149,8 @@ static void functions_of_one_name_are_not_compared_with_each_other(void **state)
                                                                                                  "b"
                                                                                                  " "
                                                                                                  "{"
-                                                                                                 "\n  " FLAT("2, 0, 1") "}\n"};
+                                                                                                 "\n  " FLAT(
+                                                                                                     "2, 0, 1") "}\n"};
     for (size_t i = 0; i < COUNT_OF(right); i++)
         assert_contains(traced(state, right[i]).out, "no pass changed values");
     assert_contains(
@@ -225,6 +232,8 @@ static void a_file_without_dumps_is_refused(void **state)
     const ProgramResult result = traced(state, RIGHT("f"));
     assert_int_equal(result.status, 2);
     assert_contains(result.err, "--mlir-print-ir-after-all");
+    assert_contains(traced(state, "\xFF\xFE/").err, "is UTF-16");
+    assert_contains(traced(state, "// IR Dump After A\rmy.op\r").err, "CR alone");
 }
 
 static void on_a_terminal_the_screen_opens_at_the_wrong_pass(void **state)
