@@ -78,18 +78,19 @@ Status console_write_file(const char *path, Span contents)
     return STATUS_OK;
 }
 
+static void end_as_interrupted(int number)
+{
+    (void)number;
+    raise(SIGINT);
+}
+
 /* Work that does not ask whether to go on is ended by the signal after all. */
 static void note_interrupt(int number)
 {
     (void)number;
     interrupted = 1;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = end_as_interrupted}, NULL);
     alarm(1);
-}
-
-static void end_as_interrupted(int number)
-{
-    (void)number;
-    raise(SIGINT);
 }
 
 static bool goes_on(void *context, const char *activity, int64_t done, int64_t total)
@@ -105,7 +106,6 @@ const Progress *console_progress(void)
     static const Progress progress = {.report = goes_on};
     const struct sigaction once = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
     interrupted = 0;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = end_as_interrupted}, NULL);
     sigaction(SIGINT, &once, NULL);
     return &progress;
 }

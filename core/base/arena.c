@@ -40,6 +40,16 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size)
     return size ? memcpy(block, bytes, size) : block;
 }
 
+char *arena_adopt(Arena *arena, size_t size, size_t at, void *block, size_t length)
+{
+    ArenaChunk *chunk = memory_resize(block, sizeof(ArenaChunk) + size, 1);
+    char *start = (char *)(chunk + 1);
+    memmove(start + at, chunk, length);
+    *chunk = (ArenaChunk){arena->chunk, sizeof(ArenaChunk) + size};
+    *arena = (Arena){chunk, start + size, start + size};
+    return start;
+}
+
 Span arena_span(Arena *arena, Span text)
 {
     char *copy = arena_take(arena, text.length + 1);

@@ -100,13 +100,18 @@ bool file_is_standard_output(const char *path)
     return span_is_any(span_of(path), "-|/dev/stdout");
 }
 
-static bool write_and_close(FILE *file, Span contents, bool durable)
+typedef struct Contents {
+    FileWriter *write;
+    const void *source;
+} Contents;
+
+static bool write_and_close(FILE *file, Contents contents, bool durable)
 {
     if (!file)
         return false;
+    contents.write(file, contents.source);
     const bool written =
-        (contents.length == 0 || fwrite(contents.data, contents.length, 1, file) == 1) &&
-        fflush(file) == 0 && (!durable || fsync(fileno(file)) == 0);
+        !ferror(file) && fflush(file) == 0 && (!durable || fsync(fileno(file)) == 0);
     const int cause = errno;
     const bool closed = fclose(file) == 0;
     if (!written)
@@ -115,7 +120,7 @@ static bool write_and_close(FILE *file, Span contents, bool durable)
 }
 
 /* Signals wait until the temporary file has been renamed or removed. */
-static bool replace(const char *path, const struct stat *existing, Span contents)
+static bool replace(const char *path, const struct stat *existing, Contents contents)
 {
     sigset_t all, before;
     sigfillset(&all);
@@ -140,8 +145,21 @@ static bool replace(const char *path, const struct stat *existing, Span contents
     return done;
 }
 
+static void write_span(FILE *file, const void *source)
+{
+    const Span *text = source;
+    if (text->length)
+        fwrite(text->data, text->length, 1, file);
+}
+
 bool file_write(const char *path, Span contents, Buffer *error)
 {
+    return file_write_streamed(path, write_span, &contents, error);
+}
+
+bool file_write_streamed(const char *path, FileWriter *writer, const void *source, Buffer *error)
+{
+    const Contents contents = {writer, source};
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     /* Renaming would replace a device, or a log that the shell has opened. */

@@ -1,6 +1,8 @@
 /* Whole files in and out. On failure `error` gets one line that names the path and the cause. */
 #pragma once
 
+#include <stdio.h>
+
 #include "core/base/buffer.h"
 
 #define MAX_INPUT_BYTES ((size_t)2 << 30)
@@ -22,3 +24,8 @@ bool file_is_standard_output(const char *path);
 /* Writes the file whole or not at all, following links. A file that it replaces keeps its
  * permissions, but not a set-user-ID or set-group-ID bit. */
 bool file_write(const char *path, Span contents, Buffer *error);
+
+typedef void FileWriter(FILE *file, const void *source);
+
+/* The same with what `writer` puts out, which need never be held at once. */
+bool file_write_streamed(const char *path, FileWriter *writer, const void *source, Buffer *error);

@@ -53,6 +53,11 @@ void *memory_dense(size_t size)
     return block;
 }
 
+void memory_release_mapped(const void *start, size_t size)
+{
+    madvise((void *)start, size, MADV_DONTNEED);
+}
+
 void *vec_grow(void *items, size_t *capacity, size_t item_size)
 {
     *capacity = *capacity ? *capacity * 2 : 8;

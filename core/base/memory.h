@@ -15,6 +15,9 @@ void memory_expect_dense_use(void *block, size_t size);
 /* The same for a new block, which is aligned so that its start gets them too. */
 NEVER_NULL void *memory_dense(size_t size);
 
+/* Takes the pages of a mapped file out of this process. They keep their contents. */
+void memory_release_mapped(const void *start, size_t size);
+
 /* Starts loading `lines` cache lines from `distance` bytes on, which need not be allocated. */
 static inline void memory_prefetch(const void *from, size_t distance, size_t lines)
 {

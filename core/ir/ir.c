@@ -14,6 +14,8 @@ void module_free(Module *module)
     }
     VEC_FREE(module->scopes);
     VEC_FREE(module->constants);
+    VEC_FREE(module->forms);
+    map_free(&module->forms_of_new_ops);
     free(module->names.buckets);
     VEC_FREE(module->names.pages);
     VEC_FREE(module->names.namesakes);
@@ -25,9 +27,29 @@ void module_free(Module *module)
     map_free(&module->literals);
     arena_free(&module->ops);
     arena_free(&module->tables);
-    free((void *)module->source.data);
+    if (!module->source_is_mapped)
+        free((void *)module->source.data);
     free(module->path);
     free(module);
+}
+
+uint16_t module_new_form(Module *module)
+{
+    return module->form_count < UINT16_MAX ? ++module->form_count : 0;
+}
+
+struct SpareMemory {
+    struct SpareMemory *next;
+    size_t size;
+};
+
+void *module_take(Module *module, size_t size)
+{
+    struct SpareMemory *spare = module->spare;
+    if (!spare || spare->size < size)
+        return arena_take(&module->ops, size);
+    module->spare = spare->next;
+    return spare;
 }
 
 static Op *skip_notes(Op *op)
@@ -141,13 +163,16 @@ Op *value_only_user(const Value *value)
     return value->uses ? value->uses->user : NULL;
 }
 
-Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions)
+static size_t op_bytes(size_t operands, size_t results, size_t regions)
 {
-    Op *op = arena_alloc(arena, sizeof(Op) + operands * sizeof(Use) + results * sizeof(Value) +
-                                    regions * sizeof(RegionSlot));
-    op->operands = (Use *)(op + 1);
-    op->results = (Value *)(op->operands + operands);
-    op->regions = (RegionSlot *)(op->results + results);
+    return sizeof(Op) + operands * sizeof(Use) + regions * sizeof(RegionSlot) +
+           results * sizeof(Value);
+}
+
+static Op *lay_out(Op *op, size_t operands, size_t results, size_t regions)
+{
+    memset(op, 0, op_bytes(operands, results, regions));
+    op->results = (Value *)((char *)op + op_bytes(operands, 0, regions));
     op->operand_count = (uint32_t)operands;
     op->result_count = (uint32_t)results;
     op->region_count = (uint32_t)regions;
@@ -159,11 +184,35 @@ Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions)
     return op;
 }
 
+Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions)
+{
+    return lay_out(arena_take(arena, op_bytes(operands, results, regions)), operands, results,
+                   regions);
+}
+
 Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
 {
-    Op *op = op_allocate(&module->ops, operands, results, regions);
+    Op *op = lay_out(module_take(module, op_bytes(operands, results, regions)), operands, results,
+                     regions);
     op->id = module->op_ids++;
     return op;
+}
+
+Value *argument_create(Module *module, Block *block)
+{
+    Argument *argument = ARENA_NEW(&module->ops, Argument, 1);
+    *argument = (Argument){{.block = block, .is_argument = true}, block};
+    return &argument->value;
+}
+
+void op_recycle(Op *op)
+{
+    Module *module = op_scope(op)->module;
+    const size_t size = op_bytes(op->operand_count, 0, op->region_count);
+    /* Results that the text leaves unnamed are added later, elsewhere. */
+    const size_t results = (char *)op->results == (char *)op + size ? op->result_count : 0;
+    const struct SpareMemory spare = {module->spare, size + results * sizeof(Value)};
+    module->spare = memcpy(op, &spare, sizeof spare);
 }
 
 void use_link(Use *use, Use **link)

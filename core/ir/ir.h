@@ -9,7 +9,7 @@
 #include "core/base/map.h"
 #include "core/ir/type.h"
 
-enum { MAX_OPS = 10 * 1000 * 1000 };
+enum { MAX_OPS = 10 * 1000 * 1000, MAX_OP_NAME_BYTES = UINT16_MAX };
 
 typedef struct Block Block;
 typedef struct CallSite CallSite;
@@ -36,53 +36,61 @@ struct Use {
 struct Value {
     Name *name;       /* NULL for a result that the text leaves unnamed */
     Op *op;           /* NULL for a block argument or an undefined value */
-    Block *block;     /* NULL unless it is a block argument */
     const Type *type; /* NULL when the text does not tell */
     Use *uses;
+    Block *block;           /* use value_block */
     uint32_t member;        /* its number in a result group */
-    uint32_t namesake : 29; /* for names.c: its link to the other live values of its name */
+    uint32_t namesake : 28; /* for names.c: its link to the other live values of its name */
+    bool is_argument : 1;   /* it starts an Argument */
     bool grouped : 1;       /* spelled %name#member */
     bool type_guessed : 1;  /* read off the end of an opaque op in custom syntax */
     bool uses_unsure : 1;   /* the text leaves its uses in doubt, so no pattern goes near it */
 };
+
+typedef struct Argument {
+    Value value;
+    Block *block;
+} Argument;
 
 typedef struct RegionSlot {
     Region *region;
     uint32_t at; /* where its blocks go in the owner's text, just before a `}` */
 } RegionSlot;
 
+/* One piece of memory holds an op, its operands, its region slots and its results. Time and memory
+ * on a large module follow the size of this, so what few ops need lives elsewhere. */
 struct Op {
     Op *previous, *next; /* notes included; op_next and op_previous skip them */
     Block *block;
     const OpDef *def; /* NULL for an opaque op */
-    Use *operands;
     Value *results;
-    RegionSlot *regions;
     /* Indentation, then the op with each region reduced to `{}`, then the rest of its line. */
     const char *text;
     const char *fault;       /* why it fails verification, or NULL */
     const Perm *permutation; /* of a valid transpose that holds it as an attribute */
     uint32_t length;
-    uint32_t start, end;           /* of the op proper within `text` */
-    uint32_t name_at, name_length; /* without quotes */
-    uint32_t colon;                /* the last `:` outside all brackets, or 0 */
+    uint32_t end, name_at; /* with `start` and `name_length` below */
+    uint32_t colon;        /* the last `:` outside all brackets, or 0 */
     uint32_t operand_count, result_count, region_count;
     /* Offset in the source. A new op takes that of the op it is put before, so positions never
      * decrease along a block. */
     uint32_t position;
-    uint32_t id;      /* below Module.op_ids; for side tables, never for records */
-    uint32_t ordinal; /* which of the ops that share its name it is, from 1 */
-    /* Ops of one input with the same form read alike but for their names and location; 0 is none.
-     */
-    uint32_t form;
+    uint32_t id;          /* below Module.op_ids; for side tables, never for records */
+    uint16_t start;       /* the op proper is from here to `end` within `text` */
+    uint16_t name_length; /* without quotes */
+    /* Ops with the same form read alike but for their names and location. 0 is none. */
+    uint16_t form;
     /* Where the text spells `permutation`; a length of 0 means that it has to be looked for. */
     uint16_t permutation_before_colon, permutation_length;
-    bool generic : 1;    /* the name is quoted */
-    bool is_note : 1;    /* no op: comments, blank lines, aliases or resources */
-    bool is_outputs : 1; /* has no text; it uses the results that a fragment leaves unused */
-    bool is_new : 1;     /* made by a rewrite */
+    uint32_t ordinal : 24; /* which of the ops that share its name it is, from 1 */
+    bool generic : 1;      /* the name is quoted */
+    bool is_note : 1;      /* no op: comments, blank lines, aliases or resources */
+    bool is_outputs : 1;   /* has no text; it uses the results that a fragment leaves unused */
+    bool is_new : 1;       /* made by a rewrite */
     bool starts_line : 1;
     bool erased : 1;
+    bool is_verified : 1; /* another op of its form was, and the two have the same types */
+    Use operands[];
 };
 
 /* How often something runs. The two differ where the text does not tell. */
@@ -140,14 +148,18 @@ typedef struct NameTable {
 
 struct Module {
     char *path;
-    OpRegistry *registry; /* what describes its ops; not its own */
-    Span source;          /* followed by a NUL */
-    bool split;           /* read with `// -----` separating inputs */
-    const char *line_end; /* what new lines end with */
-    Op *root;             /* has no text, and one region for each input */
-    VEC(Scope *) scopes;  /* in source order */
-    VEC(Op *) constants;  /* those of the source, erased or not */
-    uint32_t op_ids, form_count;
+    OpRegistry *registry;  /* what describes its ops; not its own */
+    Span source;           /* followed by a NUL */
+    bool source_is_mapped; /* from a file, by whoever opened the module and still owns it */
+    bool split;            /* read with `// -----` separating inputs */
+    const char *line_end;  /* what new lines end with */
+    Op *root;              /* has no text, and one region for each input */
+    VEC(Scope *) scopes;   /* in source order */
+    VEC(Op *) constants;   /* those of the source, erased or not */
+    uint32_t op_ids;
+    uint16_t form_count;
+    VEC(struct Form) forms; /* by Op.form (core/ops/forms.h) */
+    Map forms_of_new_ops;
     uint32_t function_count;
     bool has_top_level_values;
     bool has_irregular_uses; /* some use precedes its definition, or is unsure */
@@ -155,13 +167,28 @@ struct Module {
     Map examples; /* by description, for a user's ops: the first one, whose spelling new ones take
                    */
     Map types, permutations, functions, signatures, literals;
-    Arena ops;    /* ops and journal entries; a discarded step gives its share back */
-    Arena tables; /* names, types and all else that outlives a discarded step */
+    Arena ops;                 /* ops and journal entries; a discarded step gives its share back */
+    struct SpareMemory *spare; /* within `ops`, from op_recycle */
+    Arena tables;              /* names, types and all else that outlives a discarded step */
     struct Workspace *workspace; /* reusable room for rewrites */
     void (*free_workspace)(struct Workspace *workspace);
 };
 
 void module_free(Module *module);
+/* A number for Op.form, or 0 when they have run out. */
+uint16_t module_new_form(Module *module);
+/* Room in Module.ops, not zeroed. */
+NEVER_NULL void *module_take(Module *module, size_t size);
+
+/* For a pass over all ops to call at each, with their count so far. Now and then it gives back the
+ * pages of a large mapped source, which return when they are read again. */
+static inline void module_release_source(const Module *module, size_t ops_done)
+{
+    enum { OPS_BETWEEN = 1 << 14, LEAST_BYTES = 16 << 20 };
+    if (ops_done % OPS_BETWEEN == 0 && module->source_is_mapped &&
+        module->source.length > LEAST_BYTES)
+        memory_release_mapped(module->source.data, module->source.length);
+}
 
 /* The op without indentation and line end. It spells operands as they were when it was made;
  * print_op_line (core/text/printer.h) gives the current ones. */
@@ -184,12 +211,12 @@ static inline Span op_text_from_name(const Op *op)
 /* The block whose argument it is, or NULL. */
 static inline Block *value_block(const Value *value)
 {
-    return value->block;
+    return value->is_argument ? ((const Argument *)value)->block : NULL;
 }
 
 static inline RegionSlot *op_region_slots(const Op *op)
 {
-    return op->regions;
+    return (RegionSlot *)(op->operands + op->operand_count);
 }
 
 static inline Region *op_region(const Op *op, size_t index)
@@ -210,7 +237,7 @@ static inline const Type *op_operand_type(const Op *op, size_t index)
 /* The first block of a region. */
 static inline Block *op_entry(const Op *op, size_t region)
 {
-    return op->regions[region].region->first;
+    return op_region(op, region)->first;
 }
 
 /* Module.root for an op at the top level. */
@@ -263,6 +290,9 @@ Op *value_only_user(const Value *value);
 Op *op_create(Module *module, size_t operands, size_t results, size_t regions);
 /* The same without an id, for an op that will never be in a module. */
 Op *op_allocate(Arena *arena, size_t operands, size_t results, size_t regions);
+Value *argument_create(Module *module, Block *block);
+/* Lets later ops use the memory of an erased op that nothing refers to any more. */
+void op_recycle(Op *op);
 /* For the reader and the journal. */
 void use_link(Use *use, Use **link);
 void use_unlink(Use *use);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { NAMES_PER_PAGE = 256, ENTRY_MASK = (1 << 29) - 1 };
+enum { NAMES_PER_PAGE = 256, ENTRY_MASK = (1 << 28) - 1 };
 
 /* Few names have several live values, so the links between those are kept apart from them.
  * Value.namesake is the value's own entry, or for Name.live the first entry. Entry 0 is none. */

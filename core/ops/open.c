@@ -41,12 +41,15 @@ static bool describe_ops(Module *module)
 {
     VEC(Op *) deferred = {0};
     bool faulty = false;
+    size_t count = 0;
     FOR_EACH_OP_UNDER (op, module->root) {
-        op_prefetch_text_ahead(op);
+        module_release_source(module, ++count);
         order_reduce_operands(op);
         op_describe(op);
         if (op_is_literal(op))
             VEC_PUSH(module->constants, op);
+        if (op->is_verified)
+            continue;
         if (op->region_count || op_is_named_call(op) || module->has_irregular_uses)
             VEC_PUSH(deferred, op);
         else

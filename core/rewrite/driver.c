@@ -1,5 +1,6 @@
 #include "core/rewrite/driver.h"
 
+#include "core/ops/trips.h"
 #include "core/rewrite/attempt.h"
 #include "core/rewrite/reach.h"
 #include "core/rewrite/repeats.h"
@@ -8,7 +9,7 @@
 enum { BASE_BUDGET = 10000, BUDGET_PER_OP = 50 };
 
 typedef struct DriverStep {
-    const Pattern *pattern;
+    Candidate made;
     Change change;
     WorklistMark worklist; /* with the step's root on top */
     bool changed_since_seeding;
@@ -23,7 +24,7 @@ struct Driver {
     VEC(DriverStep) steps;
     Repeats repeats;
     size_t budget;
-    bool forgets;
+    size_t ops_tried;
 };
 
 static void push(Driver *driver, Op *op)
@@ -82,13 +83,14 @@ void driver_free(Driver *driver)
 
 void driver_keep_no_history(Driver *driver)
 {
-    driver->forgets = true;
+    driver->worklist.forgets = true;
 }
 
 static bool find_match(Driver *driver, Op *op)
 {
     op_prefetch_ahead(op);
     op_prefetch_text_ahead(op);
+    module_release_source(driver->module, ++driver->ops_tried);
     if (op->erased)
         return false;
     Match *match = &driver->found;
@@ -155,18 +157,37 @@ static void push_affected(Driver *driver, const Change *change)
     }
 }
 
+/* Steps stay for as long as they may turn out to be part of a cycle. When they go, so can the
+ * transposes that the last one erased, since no index of the module holds on to those. */
+static void forget_steps(Driver *driver)
+{
+    Change *last = &VEC_LAST(driver->steps).change;
+    if (repeats_forget(&driver->repeats)) {
+        for (const Edit *edit = last->edits; edit < last->edits + last->count; edit++)
+            if (edit->kind == EDIT_ERASE && op_is_transpose(edit->op) && !edit->op->region_count &&
+                !worklist_holds(&driver->worklist, edit->op))
+                op_recycle(edit->op);
+        driver->steps.count = 0;
+    }
+    change_forget(driver->module, last);
+}
+
 bool driver_apply(Driver *driver, const Candidate *next, Change *change, Buffer *error)
 {
-    const DriverStep step = {next->pattern, .worklist = worklist_mark(&driver->worklist),
+    const DriverStep step = {*next, .worklist = worklist_mark(&driver->worklist),
                              .changed_since_seeding = driver->changed_since_seeding};
-    if (driver->forgets && driver->steps.count)
-        change_forget(driver->module, &VEC_LAST(driver->steps).change);
+    if (driver->worklist.forgets && driver->steps.count)
+        forget_steps(driver);
     driver->found.reason = error;
     if (!match_apply(&driver->found, change))
         return false;
     VEC_PUSH(driver->steps, step);
     VEC_LAST(driver->steps).change = *change;
     worklist_pop(&driver->worklist);
+    /* A function that loses a call may be inlined in turn. Left to the next pass over the module,
+     * a chain of calls would take a pass for each link. */
+    if (op_is_call(next->root))
+        visit_calls_of(op_scope(next->root), push_root, driver);
     push_affected(driver, change);
     driver->changed_since_seeding = true;
     repeats_record(&driver->repeats, driver->module, change);
@@ -185,7 +206,7 @@ size_t driver_step_count(const Driver *driver)
 
 const Pattern *driver_step_pattern(const Driver *driver, size_t index)
 {
-    return driver->steps.at[index].pattern;
+    return driver->steps.at[index].made.pattern;
 }
 
 const Change *driver_step_change(const Driver *driver, size_t index)
@@ -222,5 +243,5 @@ size_t driver_budget(const Driver *driver)
 
 Op *driver_step_root(const Driver *driver, size_t index)
 {
-    return driver->worklist.items.at[driver->steps.at[index].worklist.top - 1].op;
+    return driver->steps.at[index].made.root;
 }

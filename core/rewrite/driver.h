@@ -16,7 +16,8 @@ typedef struct Candidate {
 Driver *driver_create(Module *module, const RewriteOptions *options);
 void driver_free(Driver *driver);
 
-/* From now on each step's change lasts only until the next step, and none can be rewound. */
+/* From now on each step's change lasts only until the next step, and none can be rewound.
+ * The driver may drop steps, and reuse the memory of ops that they erased. */
 void driver_keep_no_history(Driver *driver);
 
 /* Drops ops off the worklist until one matches, and leaves that one on top; asking again gives

@@ -44,12 +44,12 @@ void repeats_record(Repeats *repeats, const Module *module, const Change *change
         state.sum += sign ? (uint64_t)sign * summand(edit->op) : 0;
     }
     /* A module that has never been so small has never been in this state. */
-    const bool is_smallest = state.ops < before.fewest_ops;
-    state.fewest_ops = is_smallest ? state.ops : before.fewest_ops;
+    state.is_smallest = state.ops < before.fewest_ops;
+    state.fewest_ops = state.is_smallest ? state.ops : before.fewest_ops;
     const size_t latest = repeats->states.count;
     VEC_PUSH(repeats->states, state);
     bool suspect = repeats->exact && state.ops <= 4 * MOST_OPS_HASHED_ALWAYS;
-    if (!suspect && !is_smallest) {
+    if (!suspect && !state.is_smallest) {
         MapEntry *seen = map_entry(&repeats->sums, state.sum);
         suspect = seen->number < latest && repeats->states.at[seen->number].sum == state.sum;
         seen->number = latest;
@@ -61,6 +61,15 @@ void repeats_record(Repeats *repeats, const Module *module, const Change *change
 size_t repeats_cycle_length(const Repeats *repeats)
 {
     return VEC_LAST(repeats->states).cycle_length;
+}
+
+bool repeats_forget(Repeats *repeats)
+{
+    if (repeats->exact || !VEC_LAST(repeats->states).is_smallest)
+        return false;
+    repeats->states.at[0] = VEC_LAST(repeats->states);
+    repeats->states.count = 1;
+    return true;
 }
 
 void repeats_rewind(Repeats *repeats, size_t steps)

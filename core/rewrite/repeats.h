@@ -12,6 +12,7 @@ typedef struct StateRecord {
     uint64_t hash;           /* 0 if it was not taken */
     int32_t ops, fewest_ops; /* relative to the start; the fewest is over the run so far */
     uint32_t cycle_length;
+    bool is_smallest; /* it has fewer ops than any state before it */
 } StateRecord;
 
 typedef struct Repeats {
@@ -24,5 +25,8 @@ void repeats_start(Repeats *repeats, const Module *module, size_t op_count);
 void repeats_record(Repeats *repeats, const Module *module, const Change *change);
 /* How many steps ago the latest state occurred before, or 0. */
 size_t repeats_cycle_length(const Repeats *repeats);
+/* Makes the latest state the start, if the module is large and has never been so small. A cycle
+ * through the states before it is then seen a lap later. Returns whether it did. */
+bool repeats_forget(Repeats *repeats);
 void repeats_rewind(Repeats *repeats, size_t steps);
 void repeats_free(Repeats *repeats);

@@ -40,10 +40,12 @@ static void explain_cycle(const Driver *driver, size_t length, Buffer *out)
 
 static void explain_budget(const Driver *driver, Buffer *out)
 {
+    const size_t kept = driver_step_count(driver);
+    const size_t recent = kept < RECENT_STEPS ? kept : RECENT_STEPS;
     buffer_printf(out,
-                  "no fixed point within the budget of %zu steps; the last %d were the work of ",
-                  driver_budget(driver), RECENT_STEPS);
-    list_patterns(driver, RECENT_STEPS, true, out);
+                  "no fixed point within the budget of %zu steps; the last %zu were the work of ",
+                  driver_budget(driver), recent);
+    list_patterns(driver, recent, true, out);
 }
 
 /* RUN_FIXED_POINT means that nothing has ended the run yet. */

@@ -16,10 +16,17 @@ Op *worklist_top(const Worklist *worklist)
     return worklist->top ? worklist->items.at[worklist->top - 1].op : NULL;
 }
 
+bool worklist_holds(const Worklist *worklist, const Op *op)
+{
+    return op->id < worklist->queued.count && worklist->queued.at[op->id];
+}
+
 void worklist_pop(Worklist *worklist)
 {
     const WorkItem *item = &worklist->items.at[worklist->top - 1];
     worklist->queued.at[item->id] = false;
+    if (worklist->forgets && (!item->below || worklist->top == worklist->items.count))
+        worklist->items.count = item->below ? worklist->top - 1 : 0;
     worklist->top = item->below;
 }
 

@@ -18,12 +18,14 @@ typedef struct Worklist {
     VEC(WorkItem) items;
     VEC(bool) queued; /* by Op.id */
     uint32_t top;
+    bool forgets; /* it is never rewound, so popping frees what it can */
 } Worklist;
 
 /* An op that is queued already stays where it is. */
 void worklist_push(Worklist *worklist, Op *op);
 /* NULL when it is empty. It may be an op that was erased while it waited. */
 Op *worklist_top(const Worklist *worklist);
+bool worklist_holds(const Worklist *worklist, const Op *op);
 void worklist_pop(Worklist *worklist);
 /* Turns over the ops that were pushed onto an empty stack since `mark`. */
 void worklist_reverse(Worklist *worklist, WorklistMark mark);

@@ -133,12 +133,12 @@ static void add_op(Parser *parser, const Enclosure *where, const Line *line)
     Module *module = parser->module;
     Op *model = line->model;
     if (!model->form)
-        model->form = ++module->form_count;
+        model->form = module_new_form(module);
     Op *op = op_create(module, model->operand_count, 1, 0);
     op->form = model->form;
     op->text = line->indent;
     op->length = (uint32_t)(line->next - op->text);
-    op->start = (uint32_t)(line->result.data - op->text);
+    op->start = (uint16_t)(line->result.data - op->text);
     op->end = (uint32_t)(span_end(line->body) - op->text);
     op->generic = model->generic;
     op->name_at = (uint32_t)(line->body.data - op->text) + op->generic;
@@ -156,7 +156,7 @@ static void add_op(Parser *parser, const Enclosure *where, const Line *line)
         binder_use(&parser->binder, where->region->scope, line->operands[i], 0, use);
     }
     define_results(parser, where, line->result, op->results, 1);
-    parser->op_count++;
+    module_release_source(module, ++parser->op_count);
     parser->at = line->next;
 }
 

@@ -42,6 +42,9 @@ static bool parse_name(Parser *parser, OpScan *scan)
     if (!after)
         return report_stray(parser, at, "expected an op");
     scan->name = unquoted(span_between(at, after));
+    if (scan->name.length > MAX_OP_NAME_BYTES)
+        return parse_error(parser, at, "this op's name is past the limit of %d bytes",
+                           MAX_OP_NAME_BYTES);
     if (scan->generic && peek(skip_trivia(after, parser->end), parser->end) != '(')
         return parse_error(parser, after, "expected '(' after a quoted op name");
     if (!scan->generic && !parser->depth && !scan->result_count && !span_find(scan->name, ".") &&
@@ -78,10 +81,10 @@ static void attach_text(const Parser *parser, const OpScan *scan, Op *op)
 {
     op->text = scan->text;
     op->length = own_offset(scan, parser->at);
-    op->start = (uint32_t)(scan->start - scan->text);
+    op->start = (uint16_t)(scan->start - scan->text);
     op->end = own_offset(scan, scan->last_end);
     op->name_at = (uint32_t)(scan->name.data - scan->text);
-    op->name_length = (uint32_t)scan->name.length;
+    op->name_length = (uint16_t)scan->name.length;
     op->colon = scan->colon;
     op->generic = scan->generic;
     op->position = (uint32_t)(scan->start - parser->module->source.data);
@@ -174,6 +177,7 @@ bool parse_op(Parser *parser, const Enclosure *where, const char *indent)
     OpScan scan = begin_scan(parser, where, indent);
     if (++parser->op_count > MAX_OPS)
         return parse_op_limit_error(parser, scan.start);
+    module_release_source(parser->module, parser->op_count);
     if (!parse_results(parser, &scan) || !parse_name(parser, &scan))
         return false;
     scan.first_mention = scan.first_undecided = parser->mentions.count;

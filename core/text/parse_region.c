@@ -11,8 +11,7 @@ typedef VEC(Value *) Values;
 
 static Value *define_argument(Parser *parser, const Enclosure *where, Span name)
 {
-    Value *value = ARENA_NEW(&parser->module->ops, Value, 1);
-    value->block = where->block;
+    Value *value = argument_create(parser->module, where->block);
     const char *colon = skip_trivia(span_end(name), parser->end);
     if (peek(colon, parser->end) == ':') {
         const char *type = skip_trivia(colon + 1, parser->end);
@@ -129,7 +128,7 @@ static void add_outputs(Parser *parser, const Enclosure *where)
     Op *outputs = op_create(parser->module, unused.count, 0, 0);
     outputs->is_outputs = true;
     outputs->text = "outputs";
-    outputs->name_length = (uint32_t)strlen(outputs->text);
+    outputs->name_length = (uint16_t)strlen(outputs->text);
     outputs->ordinal = ++name_intern(where->region->scope, op_name(outputs))->op_count;
     outputs->position = (uint32_t)(parser->at - parser->module->source.data);
     for (size_t i = 0; i < unused.count; i++) {
@@ -151,7 +150,8 @@ static bool parse_blocks(Parser *parser, Enclosure *where, const char *unowned)
             return true;
         }
         const char *indent = parser->at;
-        while (indent > unowned && (indent[-1] == ' ' || indent[-1] == '\t'))
+        while (indent > unowned && parser->at - indent < UINT16_MAX &&
+               (indent[-1] == ' ' || indent[-1] == '\t'))
             indent--;
         block_add_note(parser->module, where->block, span_between(unowned, indent));
         if (next == '^') {

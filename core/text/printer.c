@@ -51,11 +51,13 @@ void print_op_piece(Buffer *out, const Op *op, size_t piece)
 
 typedef struct Printer {
     Buffer *out;
-    size_t *offsets;           /* may be NULL */
-    void (*write)(Span lines); /* if set, `out` is handed to it and emptied as it fills */
+    size_t *offsets;   /* may be NULL */
+    LineWriter *write; /* if set, `out` is handed to it and emptied as it fills */
+    void *context;
+    size_t op_count;
 } Printer;
 
-static void print_whole(const Printer *printer, const Op *op);
+static void print_whole(Printer *printer, const Op *op);
 
 static bool is_at_line_start(const Buffer *out)
 {
@@ -65,18 +67,18 @@ static bool is_at_line_start(const Buffer *out)
 
 static void hand_over(const Printer *printer)
 {
-    printer->write(buffer_span(printer->out));
+    printer->write(printer->context, buffer_span(printer->out));
     buffer_truncate(printer->out, 0);
 }
 
 /* A large constant goes out from where it lies. */
-static void stream_op(const Printer *printer, const Op *op)
+static void stream_op(Printer *printer, const Op *op)
 {
     const Span text = {op->text, op->length};
     if (text.length > STREAMED_BYTES && !op->operand_count && !op->region_count &&
         span_ends_with(text, "\n")) {
         hand_over(printer);
-        printer->write(text);
+        printer->write(printer->context, text);
         return;
     }
     print_whole(printer, op);
@@ -84,15 +86,17 @@ static void stream_op(const Printer *printer, const Op *op)
         hand_over(printer);
 }
 
-static void print_block(const Printer *printer, const Block *block)
+static void print_block(Printer *printer, const Block *block)
 {
+    const Module *module = block->region->scope->module;
     buffer_add(printer->out, block->label);
     for (const Op *op = block->first; op; op = op->next) {
+        module_release_source(module, ++printer->op_count);
         op_prefetch_ahead(op);
         op_prefetch_text_ahead(op);
         /* The line end before it went with an erased op that shared a line with another. */
         if (op->starts_line && !is_at_line_start(printer->out))
-            buffer_add_text(printer->out, block->region->scope->module->line_end);
+            buffer_add_text(printer->out, module->line_end);
         if (printer->write)
             stream_op(printer, op);
         else
@@ -100,7 +104,7 @@ static void print_block(const Printer *printer, const Block *block)
     }
 }
 
-static void print_whole(const Printer *printer, const Op *op)
+static void print_whole(Printer *printer, const Op *op)
 {
     if (printer->offsets)
         printer->offsets[op->id] = printer->out->length;
@@ -125,10 +129,10 @@ void print_module_mapped(Buffer *out, const Module *module, size_t *offsets)
     print_whole(&printer, module->root);
 }
 
-void print_module_streamed(const Module *module, void (*write)(Span lines))
+void print_module_streamed(const Module *module, LineWriter *write, void *context)
 {
     Buffer out = {0};
-    const Printer printer = {&out, .write = write};
+    Printer printer = {&out, .write = write, .context = context};
     print_whole(&printer, module->root);
     hand_over(&printer);
     buffer_free(&out);

@@ -3,9 +3,11 @@
 
 #include "core/ir/ir.h"
 
+typedef void LineWriter(void *context, Span lines);
+
 void print_module(Buffer *out, const Module *module);
 /* The same in pieces, without ever holding all of it. */
-void print_module_streamed(const Module *module, void (*write)(Span lines));
+void print_module_streamed(const Module *module, LineWriter *write, void *context);
 /* The op as it stands in the module: indentation, regions and line end included. */
 void print_op(Buffer *out, const Op *op);
 /* Piece 0 is the op's text up to its first region, piece i that between regions i-1 and i, and

@@ -88,13 +88,15 @@ static Region *read_input(Module *module, Span text, Locator *locator, Buffer *m
     return read ? region : keep_unread(module, first_scope, text);
 }
 
-static Module *read_inputs(const char *path, Span source, bool split, Buffer *messages,
+static Module *read_inputs(const char *path, const Buffer *file, bool split, Buffer *messages,
                            Outcome *outcome)
 {
+    const Span source = buffer_span(file);
     Module *module = memory_zeroed(1, sizeof *module);
     const char *first_line_end = span_find(source, "\n");
     module->path = memory_string(path);
     module->source = source;
+    module->source_is_mapped = !file->capacity;
     module->split = split;
     module->line_end =
         first_line_end && span_ends_with(span_between(source.data, first_line_end), "\r") ? "\r\n"
@@ -127,8 +129,11 @@ static Module *read_inputs(const char *path, Span source, bool split, Buffer *me
 
 Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read)
 {
-    const size_t length = text->length;
-    const Span source = {buffer_release(text), length};
+    if (!text->data)
+        buffer_extend(text, 0);
+    const Buffer file = *text;
+    const Span source = buffer_span(&file);
+    *text = (Buffer){0};
     size_t offset;
     const char *not_text = why_not_text(source, &offset);
     *all_read = false;
@@ -138,18 +143,19 @@ Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages
         const size_t line = locator_line(&locator, offset);
         buffer_printf(messages, ":%zu:%zu: error: %s\n", line, offset - locator.line_start + 1,
                       not_text);
-        free((void *)source.data);
+        if (file.capacity)
+            free(file.data);
         return NULL;
     }
     const size_t earlier_messages = messages->length;
     Outcome outcome;
-    Module *module = read_inputs(path, source, split, messages, &outcome);
+    Module *module = read_inputs(path, &file, split, messages, &outcome);
     /* A test file whose inputs reuse a name has only one valid reading. */
     if (!split && outcome.redefined && span_find(source, SPLIT_MARKER)) {
         module->source = (Span){0};
         module_free(module);
         buffer_truncate(messages, earlier_messages);
-        module = read_inputs(path, source, true, messages, &outcome);
+        module = read_inputs(path, &file, true, messages, &outcome);
     }
     *all_read = outcome.all_read;
     if (outcome.all_read ||

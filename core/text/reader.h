@@ -4,6 +4,7 @@
 
 #include "core/ir/ir.h"
 
-/* Takes the memory of `text`. Errors go to `messages`. The result is NULL on a syntax error,
- * except under `split`: there a broken input is kept as a note, and `*all_read` is false. */
+/* Takes the memory of `text`. If its capacity is 0, it is a mapped file and stays the caller's.
+ * Errors go to `messages`. The result is NULL on a syntax error, except under `split`: there a
+ * broken input is kept as a note, and `*all_read` is false. */
 Module *module_read(const char *path, Buffer *text, bool split, Buffer *messages, bool *all_read);

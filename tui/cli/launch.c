@@ -34,15 +34,20 @@ static bool writes_file(const Arguments *arguments)
     return arguments->output && !file_is_standard_output(arguments->output);
 }
 
+bool launch_may_write(const Arguments *arguments, Buffer *error)
+{
+    char *database = store_locate(arguments->database);
+    const bool allowed = !writes_file(arguments) || !database ||
+                         write_spares_database(arguments->output, database, error);
+    free(database);
+    return allowed;
+}
+
 Status launch_write(const Arguments *arguments, Span text)
 {
     Buffer error = {0};
-    char *database = store_locate(arguments->database);
-    const bool allowed = !writes_file(arguments) || !database ||
-                         write_spares_database(arguments->output, database, &error);
-    free(database);
-    return allowed ? console_write_file(arguments->output, text)
-                   : console_fail_with(STATUS_BAD_INPUT, &error);
+    return launch_may_write(arguments, &error) ? console_write_file(arguments->output, text)
+                                               : console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
 static Status write_for(const Arguments *arguments, Session *session, Span text, bool is_module)

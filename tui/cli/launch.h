@@ -11,6 +11,8 @@ Session *launch_session(const Arguments *arguments);
 Status launch_write_module(const Arguments *arguments, Session *session);
 Status launch_export(const Arguments *arguments, Session *session, Span text);
 Status launch_write(const Arguments *arguments, Span text);
+/* False if -o names the session database. */
+bool launch_may_write(const Arguments *arguments, Buffer *error);
 /* Whether --session, if given, can name a new session. If not, the error is written. */
 bool launch_check_name(const Arguments *arguments);
 /* After `path` failed to read: if its name says that it is for another subcommand, says which. */

@@ -8,6 +8,7 @@
 #include "core/rewrite/context.h"
 #include "core/text/printer.h"
 #include "tui/cli/launch.h"
+#include "tui/cli/mapped_file.h"
 #include "tui/console.h"
 #include "tui/progress_line.h"
 
@@ -62,23 +63,34 @@ static Status rewrite(Module *module, const Arguments *arguments, Buffer *messag
     return checker.answers[CHECK_NOT_CHECKED] ? STATUS_NOT_CHECKED : STATUS_OK;
 }
 
-static void write_lines(Span lines)
+static void write_to_console(void *context, Span lines)
 {
+    (void)context;
     console_write_file(NULL, lines);
+}
+
+static void write_to_file(void *file, Span lines)
+{
+    fwrite(lines.data, 1, lines.length, file);
+}
+
+static void print_to_file(FILE *file, const void *module)
+{
+    print_module_streamed(module, write_to_file, file);
 }
 
 static Status write_module(const Module *module, const Arguments *arguments)
 {
     const char *path = arguments->output;
     if (!path || file_is_standard_output(path)) {
-        print_module_streamed(module, write_lines);
+        print_module_streamed(module, write_to_console, NULL);
         return STATUS_OK;
     }
-    Buffer text = {0};
-    print_module(&text, module);
-    const Status status = launch_write(arguments, buffer_span(&text));
-    buffer_free(&text);
-    return status;
+    Buffer error = {0};
+    return launch_may_write(arguments, &error) &&
+                   file_write_streamed(path, print_to_file, module, &error)
+               ? STATUS_OK
+               : console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
 static Status run_opt(const Arguments *arguments)
@@ -90,7 +102,7 @@ static Status run_opt(const Arguments *arguments)
         buffer_add_text(&messages, "reading the module from the terminal; Ctrl-D ends it\n");
         console_err(&messages);
     }
-    if (!file_read(path, &text, &messages)) {
+    if (!mapped_file_open(path, &text) && !file_read(path, &text, &messages)) {
         buffer_free(&text);
         return console_fail_with(STATUS_BAD_INPUT, &messages);
     }

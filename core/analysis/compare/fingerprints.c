@@ -15,7 +15,7 @@ static uint64_t block_hash(const Fingerprints *prints, const Block *block, bool 
     const Op *owner = body_owner(block);
     const Fingerprint *print = fingerprint_of(prints, owner);
     uint64_t hash = !print ? 0 : deep ? print->deep : print->own;
-    for (size_t i = 0; print && owner->regions[i].region != block->region; i++)
+    for (size_t i = 0; print && op_region(owner, i) != block->region; i++)
         hash = hash_mix(hash, 1);
     for (const Block *earlier = block->region->first; earlier != block; earlier = earlier->next)
         hash = hash_mix(hash, 2);
@@ -27,9 +27,9 @@ static uint64_t value_hash(const Fingerprints *prints, const Value *value, bool 
     const Fingerprint *producer = fingerprint_of(prints, value->op);
     if (producer)
         return hash_mix(deep ? producer->deep : producer->own, value - value->op->results);
-    for (size_t i = 0; value->block && i < value->block->argument_count; i++)
-        if (value->block->arguments[i] == value)
-            return hash_mix(block_hash(prints, value->block, deep), i);
+    for (size_t i = 0; value_block(value) && i < value_block(value)->argument_count; i++)
+        if (value_block(value)->arguments[i] == value)
+            return hash_mix(block_hash(prints, value_block(value), deep), i);
     /* An input of a fragment goes by its name; a value that is defined later, by nothing. */
     return value->name && !value->op ? hash_span(name_text(value->name), value->member) : 0;
 }
@@ -71,7 +71,7 @@ Fingerprints fingerprints_of(const Block *body, Map *known)
     Fingerprints prints = {0};
     const Op *owner = body_owner(body);
     FOR_EACH_OP_UNDER (op, owner) {
-        const bool holds_function = op->region_count && op->regions->region->scope != op_scope(op);
+        const bool holds_function = op->region_count && op_region(op, 0)->scope != op_scope(op);
         if (op_scope(op) == body->region->scope && !holds_function)
             add_fingerprint(&prints, op, known);
     }

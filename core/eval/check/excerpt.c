@@ -4,7 +4,7 @@ static void add_outer_operands(const Op *user, const Op *outermost, ValueList *r
 {
     for (size_t i = 0; i < user->operand_count; i++) {
         const Value *value = op_operand(user, i);
-        const Op *home = value->block ? value->block->region->owner : value->op;
+        const Op *home = value_block(value) ? value_block(value)->region->owner : value->op;
         if (!home || !op_is_within(home, outermost))
             VEC_PUSH(*reads, value);
     }
@@ -79,7 +79,7 @@ static bool belongs_to(const Survey *survey, const Map *own, const Op *op)
 
 static bool is_function(const Op *op)
 {
-    return op->region_count && op->regions[0].region->scope->function == op;
+    return op->region_count && op_region(op, 0)->scope->function == op;
 }
 
 static void add_changed_ops(Survey *survey, EditKind kind, Excerpt *excerpt)

@@ -5,6 +5,7 @@
 #include "core/ops/build/spell.h"
 #include "core/ops/describe.h"
 #include "core/ops/family.h"
+#include "core/ops/forms.h"
 #include "core/text/lexer.h"
 
 Draft draft_of(Rewriter *rewriter, const Op *model, Op *before)
@@ -66,7 +67,7 @@ Draft draft_from_text(Rewriter *rewriter, Op *before, Span text, Value *const *o
     model->text = text.data;
     model->length = model->end = (uint32_t)text.length;
     model->name_at = model->generic = text.data[0] == '"';
-    model->name_length = (uint32_t)(skip_word(op_name(model).data, end) - op_name(model).data);
+    model->name_length = (uint16_t)(skip_word(op_name(model).data, end) - op_name(model).data);
     model->colon = find_colon(model);
     find_holes(model->operands, text, text.data, operands, operand_count);
     return draft_of(rewriter, model, before);
@@ -147,7 +148,7 @@ static ptrdiff_t growth_before(Splices splices, const char *at)
 
 static char *write_span(char *to, Span text)
 {
-    return text.length ? mempcpy(to, text.data, text.length) : to;
+    return text.length && to != text.data ? mempcpy(to, text.data, text.length) : to + text.length;
 }
 
 static char *write_spliced(char *to, Span text, Splices splices)
@@ -196,16 +197,42 @@ static bool overlap(Splices splices)
     return false;
 }
 
-static void write_text(Op *op, Arena *arena, const Placement *placement, Span body, Splices splices)
+/* For the text of an op of the module. A large literal stays in its buffer, which the op takes. */
+static char *take_room(Rewriter *rewriter, size_t size, size_t body_at, Span body, Splices splices)
 {
-    op->start = (uint32_t)placement->indent.length;
-    op->end = op->start + (uint32_t)(placement->head.length + spliced_length(body, splices));
-    op->length = op->end + (uint32_t)placement->tail.length;
-    char *text = arena_take(arena, (size_t)op->length + 1);
+    enum { LARGE_BYTES = 1 << 20 };
+    Module *module = rewriter->journal.module;
+    Buffer *literal = &rewriter->literal;
+    for (size_t i = 0; literal->length > LARGE_BYTES && i < splices.count; i++) {
+        Splice *splice = &splices.at[i];
+        if (splice->text.data != literal->data || splice->text.length != literal->length)
+            continue;
+        const Span before = span_between(body.data, splice->old.data);
+        const size_t at = body_at + spliced_length(before, (Splices){splices.at, i});
+        char *text =
+            arena_adopt(&module->ops, size, at, buffer_release(literal), splice->text.length);
+        splice->text.data = text + at;
+        return text;
+    }
+    return module_take(module, size);
+}
+
+/* Without a placement, the op is a model that lasts until the step ends. */
+static void write_text(Rewriter *rewriter, Op *op, const Placement *placed, Span body,
+                       Splices splices)
+{
+    const Placement placement = placed ? *placed : (Placement){0};
+    const size_t body_at = placement.indent.length + placement.head.length;
+    op->start = (uint16_t)placement.indent.length;
+    op->end = (uint32_t)(body_at + spliced_length(body, splices));
+    op->length = op->end + (uint32_t)placement.tail.length;
+    const size_t size = (size_t)op->length + 1;
+    char *text = placed ? take_room(rewriter, size, body_at, body, splices)
+                        : arena_take(&rewriter->scratch, size);
     text[op->length] = '\0';
     op->text = text;
-    text = write_span(write_span(text, placement->indent), placement->head);
-    write_span(write_spliced(text, body, splices), placement->tail);
+    text = write_span(write_span(text, placement.indent), placement.head);
+    write_span(write_spliced(text, body, splices), placement.tail);
 }
 
 /* Carries over what the model knows of its text; `shift` is how far the op's name has moved. */
@@ -232,16 +259,10 @@ static void copy_offsets(Op *op, const Draft *draft, ptrdiff_t shift, Splices sp
 #undef MOVED
 }
 
-static Span body_of(const Op *model)
-{
-    const uint32_t start = model->name_at - model->generic;
-    return (Span){model->text + start, model->end - start};
-}
-
 static Splices gather_splices(Draft *draft)
 {
     Rewriter *rewriter = draft->rewriter;
-    const Span body = body_of(draft->model);
+    const Span body = op_text_from_name(draft->model);
     splice_types(draft);
     Splices splices = splices_within(draft, body);
     const size_t elsewhere = rewriter->splices.count - draft->first_splice - splices.count;
@@ -257,14 +278,13 @@ static Splices gather_splices(Draft *draft)
     return splices;
 }
 
-static void write_op(Draft *draft, Op *op, Arena *arena, const Placement *placement)
+static void write_op(Draft *draft, Op *op, const Placement *placement)
 {
     const Splices splices = gather_splices(draft);
-    const Span body = body_of(draft->model);
-    write_text(op, arena, placement, body, splices);
-    copy_offsets(op, draft,
-                 (ptrdiff_t)(op->start + placement->head.length) - (body.data - draft->model->text),
-                 splices);
+    const Span body = op_text_from_name(draft->model);
+    write_text(draft->rewriter, op, placement, body, splices);
+    const size_t body_at = op->start + (placement ? placement->head.length : 0);
+    copy_offsets(op, draft, (ptrdiff_t)body_at - (body.data - draft->model->text), splices);
     draft->rewriter->splices.count = draft->first_splice;
 }
 
@@ -274,7 +294,7 @@ static Op *settle(Draft *draft)
     const Op *old = draft->model;
     Op *model =
         new_model(draft->rewriter, old->operand_count, old->result_count, old->region_count);
-    write_op(draft, model, &draft->rewriter->scratch, &(Placement){0});
+    write_op(draft, model, NULL);
     model->def = old->def;
     model->block = old->block ? draft->before->block : NULL;
     for (size_t i = 0; i < model->result_count; i++)
@@ -293,7 +313,7 @@ void draft_rename(Draft *draft, const OpDef *def)
     const Span name = spell_op_name(draft->rewriter, def, draft->model);
     draft_splice(draft, op_name(draft->model), name);
     Op *model = settle(draft);
-    model->name_length = (uint32_t)name.length;
+    model->name_length = (uint16_t)name.length;
     model->def = def;
 }
 
@@ -322,7 +342,7 @@ void draft_splice_operands(Draft *draft, Span old, Span text, Value *const *oper
         first += at < old.data;
         gone += at >= old.data && at < span_end(old);
     }
-    const ptrdiff_t offset = old.data - body_of(before).data;
+    const ptrdiff_t offset = old.data - op_text_from_name(before).data;
     draft_splice(draft, old, text);
     const Op *spliced = settle(draft);
     Op *model = new_model(draft->rewriter, spliced->operand_count - gone + count,
@@ -352,11 +372,12 @@ Op *draft_insert_as(Draft *draft, const Op *namesake)
     const Op *model = draft->model;
     Op *op = op_create(module, model->operand_count, model->result_count, model->region_count);
     const Placement placement = place_op(rewriter, op, draft->before, namesake);
-    write_op(draft, op, &module->ops, &placement);
+    write_op(draft, op, &placement);
     /* An opaque op's text need not tell its result types. */
     for (size_t i = 0; model->block && !model->def && i < op->result_count; i++)
         op->results[i].type = draft->results[i];
     journal_insert(&rewriter->journal, op, draft->before);
+    form_assign(op);
     op_describe(op);
     return op;
 }

@@ -22,7 +22,7 @@ static bool touches_transpose(const Op *call, const Block *body)
 static bool is_local_to(const Value *value, const Op *user)
 {
     return value->op ? value->op->block == user->block && op_precedes(value->op, user)
-                     : value->block == user->block;
+                     : value_block(value) == user->block;
 }
 
 static Verdict require_simple_body(Match *match, const Scope *callee)
