@@ -157,13 +157,15 @@ static bool is_destination(const Op *op, size_t index)
 /* From one port of the op to those on its other side. */
 static Crossing cross(Walk *walk, const Visit *visit, const Op *op, size_t port)
 {
-    if (op_regroups(op))
-        return port && visit->goes_down
-                   ? CROSSING_ENDS
-                   : cross_reshape(walk, visit, visit->goes_down ? op->results : op_operand(op, 0));
+    if (op_regroups(op) && port && visit->goes_down)
+        return CROSSING_ENDS;
+    const Crossing by_extents =
+        op_regroups(op)
+            ? cross_reshape(walk, visit, visit->goes_down ? op->results : op_operand(op, 0))
+            : CROSSING_UNKNOWN;
     Ints own, others;
-    if (!axis_labels_of(op, port, &own))
-        return CROSSING_UNKNOWN;
+    if (by_extents != CROSSING_UNKNOWN || !axis_labels_of(op, port, &own))
+        return by_extents;
     Crossing crossing = CROSSING_ENDS;
     const size_t first = visit->goes_down ? op->operand_count : 0;
     const size_t end = visit->goes_down ? first + op->result_count : op->operand_count;
@@ -261,7 +263,7 @@ static bool leave_function(Walk *walk, const Visit *visit, const Scope *function
 
 static const char *why_lost(const Op *op)
 {
-    return op->def ? "not followed through this op" : "not followed: nothing describes this op";
+    return op->def ? "lost in this op" : "lost in an opaque op";
 }
 
 static void go_down_into(Walk *walk, const Visit *visit, Op *user, size_t index)
@@ -305,6 +307,14 @@ static const char *go_up_from_argument(Walk *walk, const Visit *visit)
     return NULL;
 }
 
+static bool takes_axes(const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (!op_is_known(op) || op_operand_type(op, i)->kind != TYPE_SCALAR)
+            return true;
+    return false;
+}
+
 /* Returns what is to be said of the value if the axis has no source. */
 static const char *go_up(Walk *walk, const Visit *visit)
 {
@@ -317,7 +327,7 @@ static const char *go_up(Walk *walk, const Visit *visit)
         (crossing == CROSSING_UNKNOWN &&
          (enter_call(walk, visit, op, place) || pass_to_yields(walk, visit, op, place))))
         return NULL;
-    return crossing == CROSSING_ENDS || !op->operand_count ? "made here" : why_lost(op);
+    return crossing == CROSSING_ENDS || !takes_axes(op) ? "made here" : why_lost(op);
 }
 
 bool value_find_axis(const Value *value, int64_t number, int *axis)

@@ -215,6 +215,32 @@ static bool label_broadcast(const Port *port, Ints *labels)
     return true;
 }
 
+/* Where too many extents are unknown to tell a reshape's groups, it may list them. */
+static bool label_groups(const Port *port, Ints *labels)
+{
+    Span groups;
+    if (!op_field(port->op, FIELD_REASSOCIATION, &groups))
+        return false;
+    if (port->is_result != op_has(port->op, EXPANDS)) {
+        count_up(labels, 0);
+        return true;
+    }
+    groups = group_contents(groups);
+    int axis = 0, label = 0;
+    for (Span group; next_item(&groups, &group); label++)
+        for (Span members = group_contents(group), member;
+             next_item(&members, &member) && axis < labels->count;)
+            labels->at[axis++] = label;
+    return true;
+}
+
+static bool label_fill(const Port *port, Ints *labels)
+{
+    if (port->is_result && op_kind(port->op) == OP_FILL)
+        count_up(labels, 0);
+    return op_kind(port->op) == OP_FILL;
+}
+
 static bool reduces(const Op *op)
 {
     return op_kind(op) == OP_REDUCE || op_kind(op) == OP_MULTI_REDUCTION;
@@ -259,7 +285,7 @@ static bool label_by_roles(const Port *port, Ints *labels)
 {
     const Op *op = port->op;
     const Family *family = op_family(op);
-    if (!family->pattern_name || op_has(op, IS_CONTROL_FLOW) ||
+    if (!family->pattern_name || op_regroups(op) || op_has(op, IS_CONTROL_FLOW) ||
         !(op->result_count || op_has(op, HAS_DESTINATION)))
         return false;
     const bool is_operand = port->index < op->operand_count;
@@ -282,8 +308,9 @@ static bool label_by_roles(const Port *port, Ints *labels)
 bool axis_labels_of(const Op *op, size_t port, Ints *labels)
 {
     static Labeller *const labellers[] = {
-        label_transpose, label_convolution, label_dot,       label_einsum,    label_by_maps,
-        label_product,   label_transfer,    label_broadcast, label_reduction, label_by_roles,
+        label_transpose, label_convolution, label_dot,      label_einsum,
+        label_by_maps,   label_product,     label_transfer, label_broadcast,
+        label_reduction, label_groups,      label_fill,     label_by_roles,
     };
     const Type *type = port_value(op, port)->type;
     if (!op_is_known(op) || !op->operand_count || !type || !type->ranked || type->rank > MAX_RANK ||

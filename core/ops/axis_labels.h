@@ -15,7 +15,7 @@ static inline const Value *port_value(const Op *op, size_t port)
 /* One label for each axis; axes with the same label are one. False if the op does not tell. */
 bool axis_labels_of(const Op *op, size_t port, Ints *labels);
 /* Whether it keeps the order of its first operand's elements and only regroups them, as a reshape
- * does. Its axes then follow from the extents, and have no labels. */
+ * does. Its axes then follow from the extents, more exactly than from any labels. */
 bool op_regroups(const Op *op);
 /* Completes "the axis is ...", for an operand's axis that no result has: "contracted". */
 const char *axis_fate(const Op *op, size_t port, int axis);

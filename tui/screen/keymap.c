@@ -283,8 +283,14 @@ static const char *hints_of_pane(Screen *screen)
         return "j/k move  tab pane";
     if (screen->focus == PANE_HISTORY)
         return "enter go there  d diff  = base  m mark  # note  esc back";
-    if (screen->focus == PANE_OVERVIEW)
-        return "enter go there  * apply to all  B best  u undo  esc back  h/l in the group  w why";
+    if (screen->focus == PANE_OVERVIEW) {
+        const TransposeGroup *group = overview_selected(screen);
+        return !group                               ? "esc back  u undo"
+               : blockers_way_out(&group->blockers) ? "enter go there  * apply to all  u undo  esc "
+                                                      "back  B best  h/l in the group  w why"
+                                                    : "enter go there  j/k select  u undo  esc "
+                                                      "back  B best  h/l in the group  w why";
+    }
     if (!screen_catalogue(screen))
         return "s step  r run  u undo  :bisect culprit  b break  n go to next  a after  tab pane";
     if (screen->shows_driver)

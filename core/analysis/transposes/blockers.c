@@ -165,6 +165,9 @@ static void explain_stop(Walk *walk, Op *transpose)
     name_op(walk, op);
     if (op->fault) {
         buffer_printf(&walk->text, " does not verify: %s", op->fault);
+    } else if (up && op_is_transpose(op) && op->def == transpose->def &&
+               !value_only_user(op->results)) {
+        buffer_add_text(&walk->text, " has other users, so composing the two gains nothing");
     } else if (find_refusal(walk, up && !op_is_named_call(op) ? transpose : op, &reason)) {
         const ValueText name = op_text(op);
         const size_t length = strlen(name.text);

@@ -92,6 +92,9 @@ TEST(an_axis_that_a_reshape_joins_comes_out_of_the_next_alone)
                        "%s = stablehlo.reshape %n : (tensor<2x1x8xf32>) -> tensor<4x2x2xf32>\n";
     assert_path(text, "%x", 2, "%x:2 %j:2 %n:2 %s:1 outputs");
     assert_path(text, "%n", 2, "%n:2 %j:2 %s:0,1,2 %x:1,2,3 outputs");
+    assert_path(
+        "%c = tensor.collapse_shape %x [[0, 1], [2]] : tensor<?x?x?xf32> into tensor<?x?xf32>\n",
+        "%c", 0, "%c:0 %x:0,1 outputs");
     assert_path(text, "%j", 1, "%j:1 %n:1 %s!dropped");
     assert_path("%e = tensor.expand_shape %x [[0], [1, 2]] output_shape [4, %n, 4] : "
                 "tensor<4x?xf32> into tensor<4x?x4xf32>\n",
@@ -124,7 +127,7 @@ TEST(it_stops_at_an_unknown_op)
 {
     Workbench bench = workbench_open("%a = \"my.turn\"(%x) {order = [1, 2, 0]} : (" T ") -> " T "\n"
                                      "%m = \"my.matmul\"(%a, %y) : (" T ", " T ") -> " T "\n");
-    assert_contains(workbench_run(&bench, "axis %%x 0"), "not followed: nothing describes this op");
+    assert_contains(workbench_run(&bench, "axis %%x 0"), "lost in an opaque op");
     workbench_close(&bench);
 }
 

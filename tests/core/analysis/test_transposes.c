@@ -41,6 +41,9 @@ TEST(each_kind_of_blocker_is_named)
                     "up, %c stablehlo.constant: the data of %c is elided;");
     assert_blockers(TURN("%t", "%x") "%r = stablehlo.reshape %t : (" T ") -> tensor<8xf32>\n",
                     "down, %r stablehlo.reshape has no other layout: the permutation tears");
+    assert_blockers(
+        TURN("%a", "%x") TURN("%t", "%a") OPAQUE("%r", "my.f", "%a"),
+        "up, %a stablehlo.transpose has other users, so composing the two gains nothing;");
     assert_blockers("%t = stablehlo.broadcast_in_dim %x, dims = [1, 2, 0] : (" T ") -> " T "\n",
                     "%t: up and down, no pattern moves a stablehlo.broadcast_in_dim\n");
 }

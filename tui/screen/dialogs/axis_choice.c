@@ -21,6 +21,9 @@ static bool offer(Choices *choices, const char *role, const Value *value)
     int axis = 0;
     if (!value->name || !value_find_axis(value, 0, &axis))
         return false;
+    for (size_t i = 0; i < choices->values.count; i++)
+        if (choices->values.at[i] == value)
+            return true;
     Canvas *rows = &choices->popup.rows;
     canvas_printf(rows, INK_FAINT, "%-8s", role);
     canvas_printf(rows, INK_VALUE, "%-*s", NAME_COLUMNS, value_text(value).text);

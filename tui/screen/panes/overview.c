@@ -270,7 +270,8 @@ static int wanted_rows(Screen *screen, __attribute__((unused)) int width)
     enum { ENDING_ROWS = 5 };
     const OverviewView *view = &screen->overview;
     overview_selected(screen);
-    return 1 + ROWS_PER_GROUP * (int)view->found.groups.count + SELECTED_ROWS +
+    return 1 + ROWS_PER_GROUP * (int)view->found.groups.count +
+           (view->found.groups.count ? SELECTED_ROWS : 0) +
            (view->possible.length ? ENDING_ROWS : 0);
 }
 
