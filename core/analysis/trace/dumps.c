@@ -119,7 +119,7 @@ static void skip_definitions(Span *rest)
 
 void op_heading_read(Span text, Span *name, Span *symbol)
 {
-    *symbol = (Span){0};
+    *name = *symbol = (Span){0};
     next_token(&text, name);
     *name = unquoted(*name);
     for (Span token; next_token(&text, &token);) {
