@@ -2,6 +2,7 @@
 
 #include "core/attr/constant.h"
 #include "core/ops/fields.h"
+#include "core/ops/layouts/loop_order.h"
 #include "core/ops/transposing.h"
 #include "core/ops/trips.h"
 
@@ -37,9 +38,22 @@ static void add_transpose(Cost *cost, const Op *op, Trips calls)
     const Type *moved = moved_type(op);
     const Trips trips = trips_times(trips_in_function(op->block), calls);
     cost->transposes++;
+    if (op_has(op, TOUCHES_NO_MEMORY))
+        return;
     cost->unbounded += !moved || !type_is_static(moved) || trips.least != trips.assumed;
     cost->transposed_bytes += moved ? type_bytes(moved) * trips.least : 0;
     cost->weight += moved ? type_weight(moved) * trips.assumed : 0;
+}
+
+static double weight_read_out_of_order(const Op *op)
+{
+    double weight = 0;
+    Perm order;
+    if (op_is_known(op) && op->region_count && op_describes(op, FIELD_ITERATOR_TYPES))
+        for (size_t i = linalg_input_count(op); i-- > 0;)
+            if (generic_reads_out_of_order(op, i, &order))
+                weight += type_weight(op_operand_type(op, i));
+    return weight;
 }
 
 /* The calls of a function are summed once for all of its ops that come in a row. */
@@ -63,6 +77,7 @@ static void add_op(Tally *tally, const Op *op)
             type_bytes(constant_literal(op).form == LITERAL_SPLAT ? type->element : type);
     } else {
         cost->possible_transposes += op_may_be_transpose(op);
+        cost->read_out_of_order += weight_read_out_of_order(op);
     }
 }
 
@@ -89,7 +104,8 @@ static Cost add_scaled(Cost a, Cost b, int sign)
                   a.unbounded + sign * b.unbounded,
                   a.transposed_bytes + sign * b.transposed_bytes,
                   a.weight + sign * b.weight,
-                  a.constant_bytes + sign * b.constant_bytes};
+                  a.constant_bytes + sign * b.constant_bytes,
+ a.read_out_of_order + sign * b.read_out_of_order};
 }
 
 Cost cost_sum(Cost a, Cost b)
@@ -143,6 +159,8 @@ int cost_compare(Cost a, Cost b)
         return a.weight < b.weight ? -1 : 1;
     if (a.transposes != b.transposes)
         return a.transposes < b.transposes ? -1 : 1;
+    if (a.read_out_of_order != b.read_out_of_order)
+        return a.read_out_of_order < b.read_out_of_order ? -1 : 1;
     return (a.ops > b.ops) - (a.ops < b.ops);
 }
 

@@ -39,6 +39,20 @@ PortRole axes_result_role(const Op *op, size_t index)
     return family && family->result_role ? family->result_role(op, index) : PORT_FULL;
 }
 
+PortRole role_of_part(const Op *op, size_t index)
+{
+    (void)op;
+    (void)index;
+    return PORT_PART;
+}
+
+PortRole role_in_insertion(const Op *op, size_t index)
+{
+    if (index == 0)
+        return op_operand_type(op, 0)->kind == TYPE_SCALAR ? PORT_FIXED : PORT_PART;
+    return index == 1 ? PORT_FULL : PORT_FIXED;
+}
+
 static const char *find_obstacle(const Op *op)
 {
     const Family *family = op_family(op);
@@ -88,6 +102,14 @@ void plan_dropped_axes(const Ints *dropped, int rank, PortRole role, const Perm 
     for (int i = 0; i < rank; i++)
         if (ints_find(&kept, perm->axis[i]) >= 0)
             plan->part.axis[plan->part.rank++] = (uint8_t)ints_find(&kept, perm->axis[i]);
+}
+
+const char *plan_reduced_axes(const Op *op, PortRole role, const Perm *perm, Relayout *plan)
+{
+    Ints axes;
+    op_ints(op, FIELD_DIMENSIONS, &axes);
+    plan_dropped_axes(&axes, op_operand_type(op, 0)->rank, role, perm, plan);
+    return NULL;
 }
 
 /* A description may fix a field, which then cannot follow the layout. */
@@ -146,7 +168,8 @@ bool axes_move_field(Ints *values, FieldRole role, const Perm *perm)
 {
     if (role == FIELD_NAMES_AXES || role == FIELD_LISTS_AXES)
         return move_axes(values, role == FIELD_NAMES_AXES, perm);
-    if (values->count != (role == FIELD_PER_AXIS ? perm->rank : 2 * perm->rank))
+    const bool is_single = role == FIELD_PER_AXIS || role == FIELD_MIXED_PER_AXIS;
+    if (values->count != (is_single ? perm->rank : 2 * perm->rank))
         return false;
     if (role != FIELD_TWICE_PER_AXIS) {
         ints_permute(values, perm);

@@ -31,6 +31,7 @@ typedef enum FieldRole {
     FIELD_PER_AXIS,   /* one number for each axis of the full values */
     FIELD_PAIR_PER_AXIS,
     FIELD_TWICE_PER_AXIS, /* one number for each axis, and then another for each */
+    FIELD_MIXED_PER_AXIS, /* a number or an operand for each axis, or for each leading one */
 } FieldRole;
 
 typedef struct AxisField {

@@ -46,6 +46,19 @@ static bool mirrors(const Block *body, const Value *a, const Value *b, int *budg
                         mirrors(body, op_operand(x, 1), op_operand(y, 0), budget));
 }
 
+/* Nothing promises that such a body is associative, so each total must go through one op that is. */
+static bool accumulates_freely(const Block *body, const Op *yield)
+{
+    for (size_t i = 0; i < yield->operand_count; i++) {
+        const Value *total = body->arguments[yield->operand_count + i];
+        const Value *next = op_operand(yield, i);
+        if (!op_has(next->op, COMMUTES) ||
+            value_only_user(total) != next->op || value_use_count(total) != 1 || value_use_count(next) != 1)
+            return false;
+    }
+    return true;
+}
+
 bool reduction_commutes(const Op *op)
 {
     Span applied;
@@ -55,6 +68,8 @@ bool reduction_commutes(const Op *op)
     const Op *yield = block_last(body);
     if (op_kind(yield) != OP_RETURN || body->argument_count != 2 * yield->operand_count)
         return false;
+    if (op_has(op, HAS_DESTINATION))
+        return accumulates_freely(body, yield);
     int budget = 1000;
     for (size_t i = 0; i < yield->operand_count; i++)
         if (!mirrors(body, op_operand(yield, i), op_operand(yield, i), &budget))
@@ -66,7 +81,7 @@ bool reduction_is_reordered(const Op *op, const Perm *perm)
 {
     Ints axes;
     Ints window;
-    if (op_kind(op) == OP_REDUCE && op_ints(op, FIELD_DIMENSIONS, &axes)) {
+    if ((op_kind(op) == OP_REDUCE || op_kind(op) == OP_ACCUMULATE) && op_ints(op, FIELD_DIMENSIONS, &axes)) {
         window.count = perm->rank;
         for (int i = 0; i < perm->rank; i++)
             window.at[i] = ints_find(&axes, i) < 0 ? 1 : op_operand_type(op, 0)->extents[i];

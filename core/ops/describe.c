@@ -70,17 +70,28 @@ static const Type *implied_operand_type(const Op *op, const Signature *signature
     return op->def->traits & IMPLIES_INDICES ? named_type(op, "index") : NULL;
 }
 
+static const Type *implied_result_type(const Op *op, const Signature *signature)
+{
+    const Family *family = op->def->family;
+    return family->implied_result
+               ? family->implied_result(op, signature)
+               : type_with_element(op_scope(op), signature->slots[0].type, named_type(op, "i1"));
+}
+
 static size_t listed_result_count(const Op *op, const Signature *signature)
 {
+    if (!signature->functional && signature->count &&
+        (op->def->types == TYPES_WRITE || op->def->types == TYPES_PACK))
+        return signature->slots[signature->count - 1].type->kind != TYPE_MEMREF;
     if (signature->functional || signature->count > signature->input_count)
         return signature->count - signature->input_count;
     switch (op->def->types) {
     case TYPES_OPERANDS:
         return op->def->traits & IS_CONTROL_FLOW ? signature->count : op->def->kind != OP_RETURN;
     case TYPES_INS_OUTS:
-    case TYPES_WRITE:
         return op->def->kind != OP_GENERIC && signature->count &&
-               signature->slots[signature->count - 1].type->kind == TYPE_TENSOR;
+               signature->slots[signature->count - 1].type->kind == TYPE_TENSOR
+               ? op->operand_count - linalg_input_count(op) : 0;
     default:
         return 1;
     }
@@ -103,10 +114,7 @@ static void type_results(Op *op, const Signature *signature)
         set_fault(op, "it names %u results, and its types give it %zu", op->result_count, listed);
     for (size_t i = 0; i < op->result_count && i < listed; i++) {
         const TypeSlot *slot = signature_result_slot(signature, op, i);
-        require_type(
-            op, &op->results[i],
-            slot ? slot->type
-                 : type_with_element(op_scope(op), signature->slots[0].type, named_type(op, "i1")));
+        require_type(op, &op->results[i], slot ? slot->type : implied_result_type(op, signature));
     }
 }
 

@@ -30,6 +30,7 @@ struct Family {
     uint8_t least_operands;
     bool is_variadic;
     unsigned traits;
+    bool adds_to_destination; /* which it therefore reads */
     FunctionSort functions;
 
     /* A description may place these, and must place one of `needs`. */
@@ -41,6 +42,8 @@ struct Family {
 
     /* Of an operand whose type the custom syntax leaves out; NULL where it is not worked out. */
     const Type *(*implied_type)(const Op *op, const Signature *signature, size_t index);
+    /* Of a result whose type it leaves out. */
+    const Type *(*implied_result)(const Op *op, const Signature *signature);
     /* Notes what else the op's text tells, once its values have their types. */
     void (*describe)(Op *op);
     /* Checks the operands and fields, and works out the results' shape from them. */
@@ -83,5 +86,12 @@ const Type *op_result_type(const Op *op, size_t index);
 /* For families whose part values have the full values' axes but `dropped`. */
 void plan_dropped_axes(const Ints *dropped, int rank, PortRole role, const Perm *perm,
                        Relayout *plan);
+/* The `plan` of those for which that is FIELD_DIMENSIONS of the first operand. */
+const char *plan_reduced_axes(const Op *op, PortRole role, const Perm *perm, Relayout *plan);
+/* Roles that several families give: PORT_PART, and those of an op that INSERTS a part. */
+PortRole role_of_part(const Op *op, size_t index);
+PortRole role_in_insertion(const Op *op, size_t index);
+/* Whether an op in its regions asks where a loop has got to. */
+bool op_reads_loop_indices(const Op *op);
 /* What an op that no transpose can cross answers. */
 extern const char no_other_layout[];

@@ -41,6 +41,8 @@ FIELD(LHS_TRANSPOSED, "transposed", HOLDS_NUMBER, "left transposition")
 FIELD(RHS_TRANSPOSED, NULL, HOLDS_NUMBER, "right transposition")
 FIELD(BIAS, "bias", HOLDS_TEXT, "bias")
 FIELD(INDEXING_MAPS, "indexing_maps", HOLDS_TEXT, "indexing maps")
+FIELD(CAST, "cast", HOLDS_TEXT, "cast") /* of the operands, to the result's element type */
+FIELD(LOOP, "loop", HOLDS_NUMBER, "loop")
 FIELD(ITERATOR_TYPES, "iterator_types", HOLDS_TEXT, "iterator types")
 FIELD(PERMUTATION_MAP, "permutation_map", HOLDS_TEXT, "permutation map")
 FIELD(KIND, "kind", HOLDS_TEXT, "combining kind") /* `#vector.kind<add>` or `<add>` */

@@ -38,12 +38,53 @@ bool op_keyword(const Op *op, const char *keywords, Span *value)
     return find_keyword(op, keywords, &entry, value);
 }
 
+static bool find_list(const Op *op, int skipped, Span *site)
+{
+    for (Span rest = op_text_after_name(op); next_token(&rest, site) && site->data[0] != ':';)
+        if (site->data[0] == '[' && !skipped--)
+            return true;
+    return false;
+}
+
 static bool find_first_list(const Op *op, const char *keywords, Span *site)
 {
     (void)keywords;
-    for (Span rest = op_text_after_name(op); next_token(&rest, site) && site->data[0] != ':';)
-        if (site->data[0] == '[')
+    return find_list(op, 0, site);
+}
+
+static bool find_second_list(const Op *op, const char *keywords, Span *site)
+{
+    (void)keywords;
+    return find_list(op, 1, site);
+}
+
+static bool find_third_list(const Op *op, const char *keywords, Span *site)
+{
+    (void)keywords;
+    return find_list(op, 2, site);
+}
+
+/* `sizes: [1, 2]` */
+static bool find_labelled_list(const Op *op, const char *keywords, Span *site)
+{
+    Span token;
+    for (Span rest = op_text_after_name(op); next_token(&rest, &token);)
+        if (span_is_any(token, keywords) && next_token(&rest, &token) && next_token(&rest, site))
+            return site->data[0] == '[';
+    return false;
+}
+
+/* `(i, j) -> (j, i)` */
+static bool find_first_map(const Op *op, const char *keywords, Span *site)
+{
+    (void)keywords;
+    Span previous = {0};
+    Span token;
+    for (Span rest = op_text_after_name(op); next_token(&rest, &token); previous = token)
+        if (span_is(token, "->") && span_starts_with(previous, "(") && next_token(&rest, &token)) {
+            *site = span_between(previous.data, span_end(token));
             return true;
+        }
     return false;
 }
 
@@ -98,6 +139,10 @@ const FieldReader field_readers[] = {
     {"keyword", true, op_keyword},
     {"ranges", false, find_first_list},
     {"first_list", false, find_first_list},
+    {"second_list", false, find_second_list},
+    {"third_list", false, find_third_list},
+    {"labelled_list", true, find_labelled_list},
+    {"first_map", false, find_first_map},
     {"first_attribute", false, find_first_attribute},
     {"in_parentheses", true, find_in_parentheses},
     {"in_window", true, find_in_window},

@@ -135,6 +135,25 @@ static bool read_ranges(Span ranges, Field field, Ints *ints)
     return true;
 }
 
+/* The dimension that each result of `(i, j) -> (j, i)` is, with or without `affine_map<>`. */
+static bool read_map_results(Span map, Ints *ints)
+{
+    Span rest = span_starts_with(map, "(") ? map : group_contents(map);
+    Span names, arrow, results, result, name;
+    if (!next_token(&rest, &names) || !next_token(&rest, &arrow) || !next_token(&rest, &results))
+        return false;
+    ints->count = 0;
+    for (results = group_contents(results); next_item(&results, &result); ints->count++) {
+        if (ints->count == MAX_RANK)
+            return false;
+        ints->at[ints->count] = -1;
+        Span others = group_contents(names);
+        for (int i = 0; next_item(&others, &name); i++)
+            ints->at[ints->count] = span_equal(name, result) ? i : ints->at[ints->count];
+    }
+    return true;
+}
+
 static bool read_ints(const Op *op, Field field, Ints *ints)
 {
     const int operand = op_field_operand(op, field);
@@ -149,6 +168,8 @@ static bool read_ints(const Op *op, Field field, Ints *ints)
         return false;
     if (field >= FIELD_START && field <= FIELD_STRIDES && op_has_slice_ranges(op))
         return read_ranges(text, field, ints);
+    if (field == FIELD_PERMUTATION && span_find(text, "->"))
+        return read_map_results(text, ints);
     /* A unit attribute is true by being there. */
     if (!text.length && field_infos[field].content == HOLDS_NUMBER) {
         *ints = (Ints){1, {1}};
@@ -225,6 +246,11 @@ Literal constant_literal(const Op *constant)
 
 bool reduce_applied_op(const Op *reduce, Span *name)
 {
+    Span braces = op_text_after_name(reduce);
+    if (!reduce->generic && next_token(&braces, name) && name->data[0] == '{') {
+        braces = group_contents(*name);
+        return next_token(&braces, name);
+    }
     for (Span rest = op_text_after_name(reduce); !reduce->generic && next_token(&rest, name);)
         if (span_is(*name, "applies"))
             return next_token(&rest, name);
@@ -245,6 +271,8 @@ size_t linalg_input_count(const Op *op)
 {
     Span token;
     Ints sizes;
+    if (op->def->kind == OP_ACCUMULATE)
+        return op->operand_count / 2;
     if (op->def->kind != OP_GENERIC)
         return op->operand_count - 1;
     if (op->generic)

@@ -68,7 +68,7 @@ bool transpose_permutation(const Op *transpose, Perm *perm);
 bool permutation_as_swap(const Perm *perm, int64_t axes[2]);
 /* Whether an op of this description, which is a transpose's, can be written for `perm`. */
 bool transpose_expresses(const OpDef *def, const Perm *perm);
-/* The op name after `applies` in a stablehlo.reduce that has no region. */
+/* The op that a reduction without a region names: after `applies`, or first in braces. */
 bool reduce_applied_op(const Op *reduce, Span *name);
 /* The function that a call names, or NULL. */
 Scope *call_target(const Op *call);

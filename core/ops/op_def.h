@@ -69,6 +69,8 @@ typedef enum TypeList {
     TYPES_CONTRACT, /* A, B into C */
     TYPES_READ,     /* the source's and the result's */
     TYPES_WRITE,    /* the vector's and the destination's */
+    TYPES_SOURCE,   /* the first operand's, which may follow the result's and `from` */
+    TYPES_PACK,     /* A -> B: the first operand's, then that of the last one and the result */
     TYPES_INS_OUTS, /* within ins(...) and outs(...) */
 } TypeList;
 

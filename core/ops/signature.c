@@ -4,13 +4,14 @@
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"
 
-typedef enum Listing { LISTING_ANY, LISTING_PLAIN, LISTING_GROUPS } Listing;
+typedef enum Listing { LISTING_ANY, LISTING_PLAIN, LISTING_GROUPS, LISTING_FROM } Listing;
 
 typedef struct Reading {
     const Scope *scope;
     const char *origin, *at, *end;
     VEC(TypeSlot) slots;
     Signature signature;
+    bool takes_from;
 } Reading;
 
 static bool take(Reading *reading, const char *text)
@@ -56,7 +57,8 @@ static bool take_bracketed_types(Reading *reading)
 static bool take_results(Reading *reading)
 {
     reading->signature.input_count = (uint32_t)reading->slots.count;
-    if (!take(reading, "->") && !take(reading, "to") && !take(reading, "into"))
+    if (!take(reading, "->") && !take(reading, "to") && !take(reading, "into") &&
+        !(reading->takes_from && take(reading, "from")))
         return !reading->signature.functional;
     return take(reading, "(") ? take_bracketed_types(reading) : take_types(reading);
 }
@@ -97,6 +99,8 @@ static Listing listing_of(const Op *op)
         return LISTING_ANY;
     if (op->def->types == TYPES_INS_OUTS)
         return LISTING_GROUPS;
+    if (op->def->types == TYPES_SOURCE)
+        return LISTING_FROM;
     return op->def->kind == OP_RETURN ? LISTING_PLAIN : LISTING_ANY;
 }
 
@@ -107,7 +111,7 @@ static bool stray_text_follows(const Reading *reading)
     Span token;
     while (next_token(&rest, &token))
         if (!strchr("({[=", token.data[0]) &&
-            !span_is_any(token, "loc|cond|do|reducer|attributes|attrs|permutation|dimensions"))
+            !span_is_any(token, "loc|cond|do|reducer|attributes|attrs|permutation|dimensions|indexing_maps"))
             return true;
     return false;
 }
@@ -120,6 +124,7 @@ const char *signature_origin(const Op *op, const Signature *signature)
 static const Signature *read_signature(const Scope *scope, Span text, Listing listing)
 {
     Reading reading = {.scope = scope, .origin = text.data, .at = text.data, .end = span_end(text)};
+    reading.takes_from = listing == LISTING_FROM;
     Signature *signature = NULL;
     if (listing == LISTING_GROUPS ? read_groups(&reading) : read_after_colon(&reading, listing)) {
         reading.signature.has_stray_text = stray_text_follows(&reading);
@@ -175,6 +180,10 @@ const TypeSlot *signature_operand_slot(const Signature *signature, const Op *op,
         return index < 3 ? slot_at(signature, index) : NULL;
     case TYPES_READ:
         return index == 0 ? slot_at(signature, 0) : NULL;
+    case TYPES_SOURCE:
+        return index == 0 ? slot_at(signature, signature->count - 1) : NULL;
+    case TYPES_PACK:
+        return index == 0 || index + 1 == op->operand_count ? slot_at(signature, index > 0) : NULL;
     case TYPES_WRITE:
         return index < 2 ? slot_at(signature, index) : NULL;
     default:
@@ -184,8 +193,12 @@ const TypeSlot *signature_operand_slot(const Signature *signature, const Op *op,
 
 const TypeSlot *signature_result_slot(const Signature *signature, const Op *op, size_t index)
 {
+    if (op->def->types == TYPES_SOURCE && !signature->functional)
+        return signature->count > 1 ? slot_at(signature, 0) : NULL;
     if (signature->functional || signature->count > signature->input_count)
         return slot_at(signature, signature->input_count + index);
+    if (signature->in_groups)
+        return slot_at(signature, signature->count - op->result_count + index);
     if (op->def->types == TYPES_OPERANDS)
         return slot_at(signature, index);
     if (index || op->def->types == TYPES_COMPARE)

@@ -27,6 +27,7 @@ typedef struct Row {
 #define TOSA(name, ...) ROW("tosa", "tosa." name, __VA_ARGS__)
 #define VECTOR(name, ...) ROW("vector", "vector." name, __VA_ARGS__)
 #define LINALG(name, ...) ROW("linalg", "linalg." name, __VA_ARGS__)
+#define MEMREF(name, ...) ROW("memref", "memref." name, __VA_ARGS__)
 #define DERIVED(name, ...) ROW(NULL, name, __VA_ARGS__)
 #define SINK(IN, name, kind, upstream) IN("sink-" name, sink, kind, kind, SET_SINK, upstream)
 #define HOIST(IN, name, kind, upstream)                                                            \
@@ -39,6 +40,7 @@ typedef struct Row {
 
 #define LLVM(name) name ", LLVM 22"
 #define STABLEHLO(name) name ", StableHLO 1.13"
+#define IREE(name) name ", IREE"
 #define ENZYME(name) name ", Enzyme-JAX"
 
 /* clang-format off */
@@ -49,6 +51,7 @@ static const Row table[] = {
     TOSA("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("tosa::TransposeOp::fold")),
     VECTOR("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("vector::TransposeOp::fold")),
     LINALG("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("linalg::TransposeOp::fold")),
+    MEMREF("identity", identity, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("memref::TransposeOp::fold")),
     TOSA("fold-splat", fold_splat, TRANSPOSE, CONSTANT, CANONICAL, LLVM("tosa::TransposeOp::fold")),
     VECTOR("fold-splat", fold_splat, TRANSPOSE, CONSTANT, CANONICAL, LLVM("vector::TransposeOp::fold")),
 
@@ -56,6 +59,7 @@ static const Row table[] = {
     TOSA("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("ConsolidateTransposeOptimization")),
     VECTOR("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("TransposeFolder")),
     LINALG("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("FoldTransposeWithTranspose")),
+    MEMREF("compose", compose, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("memref::TransposeOp::fold")),
     ANY("cse", cse, OPAQUE, OPAQUE, DEFAULT, LLVM("the cse pass")),
 
     HLO("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, STABLEHLO("FoldTransposeOpPattern")),
@@ -78,6 +82,9 @@ static const Row table[] = {
     HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("transpose_einsum")),
     VECTOR("contract-operand", contract_operand, CONTRACT, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractABTranspose")),
     VECTOR("contract-result", contract_result, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
+    LINALG("matmul-operand", product_operand, NAMED_PRODUCT, NAMED_PRODUCT, DEFAULT, IREE("NamedOpConversion")),
+    LINALG("matmul-result", product_result, TRANSPOSE, NAMED_PRODUCT, DEFAULT, NULL),
+    LINALG("conv-filter", conv_filter, NAMED_CONVOLUTION, NAMED_CONVOLUTION, DEFAULT, NULL),
 
     HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("transpose_broadcast_in_dim_to_broadcast_in_dim")),
     HLO("merge-iota", merge_iota, TRANSPOSE, IOTA, DEFAULT, ENZYME("transpose_iota")),
@@ -87,8 +94,22 @@ static const Row table[] = {
     VECTOR("merge-mask", merge_mask, TRANSPOSE, CONSTANT_MASK, DEFAULT | CANONICAL, LLVM("FoldTransposeCreateMask")),
     VECTOR("merge-transfer-read", merge_transfer_read, TRANSPOSE, TRANSFER_READ, DEFAULT, LLVM("CombineTransferReadOpTranspose")),
     VECTOR("merge-transfer-write", merge_transfer_write, TRANSFER_WRITE, TRANSFER_WRITE, DEFAULT, NULL),
+    VECTOR("merge-broadcast-cast", merge_broadcast_cast, TRANSPOSE, BROADCAST, DEFAULT, NULL),
+    VECTOR("merge-extract", merge_extract, EXTRACT, EXTRACT, DEFAULT | CANONICAL, LLVM("vector::ExtractOp::fold")),
+    VECTOR("merge-from-elements", merge_from_elements, TRANSPOSE, FROM_ELEMENTS, DEFAULT | CANONICAL, LLVM("FoldTransposeFromElements")),
+    VECTOR("merge-poison", merge_poison, TRANSPOSE, POISON, DEFAULT | CANONICAL, LLVM("vector::TransposeOp::fold")),
+    VECTOR("merge-reduce", merge_reduce, MULTI_REDUCTION, MULTI_REDUCTION, DEFAULT, NULL),
     LINALG("merge-fill", merge_fill, TRANSPOSE, FILL, DEFAULT | CANONICAL, LLVM("FoldFillWithTranspose")),
     LINALG("merge-generic", merge_generic, OPAQUE, GENERIC, DEFAULT, NULL),
+    LINALG("align-generic", align_generic, GENERIC, GENERIC, DEFAULT, NULL),
+    LINALG("merge-broadcast", merge_linalg_broadcast, TRANSPOSE, BROADCAST, DEFAULT, NULL),
+    LINALG("merge-reduce", merge_reduce, ACCUMULATE, ACCUMULATE, DEFAULT, NULL),
+    LINALG("merge-pack", merge_pack, OPAQUE, PACK, DEFAULT, LLVM("FoldConsumerPackWithProducerLinalgTransposeOp and its kin")),
+    LINALG("merge-unpack", merge_unpack, OPAQUE, UNPACK, DEFAULT, LLVM("FoldConsumerUnPackWithProducerLinalgTransposeOp and its kin")),
+    LINALG("merge-extract", merge_extract, EXTRACT, EXTRACT, DEFAULT, NULL),
+    LINALG("merge-dim", merge_dim, EXTENT, EXTENT, DEFAULT, NULL),
+    MEMREF("merge-dim", merge_dim, EXTENT, EXTENT, DEFAULT, NULL),
+    MEMREF("to-cast", to_cast, TRANSPOSE, OPAQUE, DEFAULT, NULL),
 
     HLO("to-reshape", to_reshape, TRANSPOSE, OPAQUE, DEFAULT, NULL),
     TOSA("to-reshape", to_reshape, TRANSPOSE, OPAQUE, DEFAULT | CANONICAL, LLVM("TransposeIsReshape")),
@@ -96,6 +117,7 @@ static const Row table[] = {
     HLO("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, CANONICAL, STABLEHLO("TransposeIsReshape")),
     TOSA("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, "TransposeIsReshape before D141434, LLVM 15"),
     VECTOR("to-reshape-eager", to_reshape_eager, TRANSPOSE, OPAQUE, 0, NULL),
+    LINALG("to-reshape", to_regrouping, TRANSPOSE, OPAQUE, 0, NULL),
 
     MOVES(HLO, "elementwise", ELEMENTWISE, ENZYME("binary_op_transpose_simplify_add and its kin"), ENZYME("transpose_elementwise")),
     MOVES(HLO, "slice", SLICE, ENZYME("slice_transpose"), ENZYME("transpose_slice")),
@@ -125,9 +147,25 @@ static const Row table[] = {
 
     VECTOR("sink-elementwise", sink, ELEMENTWISE, ELEMENTWISE, SET_SINK | SET_CONTRACT, LLVM("ReorderElementwiseOpsOnTranspose")),
     HOIST(VECTOR, "elementwise", ELEMENTWISE, NULL),
+    MOVES(VECTOR, "reduce", MULTI_REDUCTION, NULL, NULL),
+    MOVES(VECTOR, "reshape", RESHAPE, NULL, NULL),
+    MOVES(VECTOR, "extract", EXTRACT, NULL, NULL),
+    MOVES(VECTOR, "insert", INSERT, NULL, NULL),
+    VECTOR("hoist-broadcast", hoist_vector_broadcast, TRANSPOSE, BROADCAST, SET_HOIST, NULL),
+
     MOVES(LINALG, "elementwise", ELEMENTWISE, NULL, NULL),
     SINK(LINALG, "broadcast", BROADCAST, NULL),
     LINALG("hoist-broadcast", hoist, TRANSPOSE, BROADCAST, SET_HOIST | CANONICAL, LLVM("SwapTransposeWithBroadcast")),
+    MOVES(LINALG, "conv", NAMED_CONVOLUTION, NULL, NULL),
+    MOVES(LINALG, "pool", NAMED_POOLING, NULL, NULL),
+    MOVES(LINALG, "reduce", ACCUMULATE, NULL, NULL),
+    MOVES(LINALG, "softmax", ALONG, NULL, NULL),
+    MOVES(LINALG, "pad", SURROUND, IREE("SinkTransposeThroughPad"), NULL),
+    MOVES(LINALG, "concat", CONCAT, NULL, NULL),
+    MOVES(LINALG, "slice", SUBVIEW, IREE("SinkTransposeThroughExtractSlice"), NULL),
+    MOVES(LINALG, "insert-slice", INSERT_SLICE, NULL, NULL),
+    MOVES(LINALG, "reshape", RESHAPE, IREE("SinkTransposeThroughExpandShape"), NULL),
+    MOVES(MEMREF, "slice", SUBVIEW, NULL, NULL),
 
     HLO("broadcast-to-transpose", broadcast_to_transpose, BROADCAST, BROADCAST, CANONICAL, STABLEHLO("BroadcastInDimOp_ReplaceWithTranspose")),
     HLO("reshape-to-broadcast", reshape_to_broadcast, RESHAPE, RESHAPE, 0, ENZYME("reshape_transpose_to_broadcast")),
@@ -136,8 +174,11 @@ static const Row table[] = {
     VECTOR("reduction-to-contract", reduction_to_contract, MULTI_REDUCTION, MULTI_REDUCTION, SET_CONTRACT, LLVM("MultiReduceToContract")),
     VECTOR("contract-broadcast", contract_broadcast, CONTRACT, CONTRACT, SET_CONTRACT, LLVM("CombineContractBroadcastMask")),
     VECTOR("cast-broadcast", cast_broadcast, ELEMENTWISE, BROADCAST, SET_CONTRACT, LLVM("ReorderCastOpsOnBroadcast")),
+    LINALG("merge-generic-in-order", merge_generic_in_order, OPAQUE, GENERIC, 0, NULL),
+    LINALG("generic-to-transpose", generic_to_transpose, GENERIC, GENERIC, 0, LLVM("the linalg-specialize-generic-ops pass")),
+    LINALG("split-generic", split_generic, GENERIC, GENERIC, 0, NULL),
     ANY("inline", inline, CALL, CALL, 0, LLVM("the inline pass")),
-    FORCES(HLO), FORCES(TOSA), FORCES(VECTOR), FORCES(LINALG),
+    FORCES(HLO), FORCES(TOSA), FORCES(VECTOR), FORCES(LINALG), FORCES(MEMREF),
 };
 
 /* A row with a `through` family is for the dialects that have one, or that can use the common ops'.

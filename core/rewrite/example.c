@@ -28,9 +28,65 @@ typedef struct Example {
 #define DATA "C %c dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]>\n"
 #define ADD_BODY                                                                                   \
     "({\n^bb0(%a: $, %b: $):\n  %c = stablehlo.add %a, %b : $\n  stablehlo.return %c : $\n})"
+#define STRIDED(shape, strides) "memref<" shape "xf32, strided<[" strides "]>>"
+#define VIEWED STRIDED("3x4x2", "4, 1, 12")
+#define VIEW(name, source) name " = memref.transpose " source " (i, j, k) -> (j, k, i) : $2x3x4 to " VIEWED "\n"
+#define FILL(shape) "%e = tensor.empty() : $" shape "\n%sum = linalg.fill ins(%v : f32) outs(%e : $" shape ") -> $" shape "\n"
+#define GENERIC(read, written, shape) "%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (" read ")>, affine_map<(i, j, k) -> (" written ")>], iterator_types = [\"parallel\", \"parallel\", \"parallel\"]} ins(%x : $2x3x4) outs(%out : $" shape ") {\n^bb0(%a: f32, %b: f32):\n"
+#define NEGATE "  %c = arith.negf %a : f32\n  linalg.yield %c : f32\n} -> "
 
 /* clang-format off */
 static const Example examples[] = {
+    {"memref.identity", "%x: $2x3", "%r = memref.transpose %x (i, j) -> (i, j) : $2x3 to $2x3\n", "%r : $2x3"},
+    {"memref.to-cast", "%x: $2x3", "%r = memref.transpose %x (i, j) -> (i, j) : $2x3 to " STRIDED("2x3", "3, 1") "\n", "%r : " STRIDED("2x3", "3, 1")},
+    {"memref.compose", X, VIEW("%t", "%x") "%r = memref.transpose %t (i, j, k) -> (j, i, k) : " VIEWED " to " STRIDED("4x3x2", "1, 4, 12") "\n",
+     "%r : " STRIDED("4x3x2", "1, 4, 12")},
+    {"memref.merge-dim", X, VIEW("%t", "%x") "%i = arith.constant 0 : index\n%r = memref.dim %t, %i : " VIEWED "\n", "%r : index"},
+    {"memref.*sink*", X, VIEW("%t", "%x") "%r = memref.subview %t[0, 0, 0] [2, 3, 2] [1, 1, 1] : " VIEWED " to " STRIDED("2x3x2", "4, 1, 12") "\n",
+     "%r : " STRIDED("2x3x2", "4, 1, 12")},
+    {"memref.*hoist*", X, "%s = memref.subview %x[0, 0, 0] [2, 2, 3] [1, 1, 1] : $2x3x4 to " STRIDED("2x2x3", "12, 4, 1") "\n"
+     "%r = memref.transpose %s (i, j, k) -> (j, k, i) : " STRIDED("2x2x3", "12, 4, 1") " to " STRIDED("2x3x2", "4, 1, 12") "\n",
+     "%r : " STRIDED("2x3x2", "4, 1, 12")},
+    {"linalg.matmul-operand", "%a: $2x3, %x: $4x3, %sum: $2x4",
+     "T %t %x 4x3 10\n%r = linalg.matmul ins(%a, %t : $2x3, $3x4) outs(%sum : $2x4) -> $2x4\n", "%r : $2x4"},
+    {"linalg.matmul-result", "%a: $2x3, %b: $3x4, %v: f32",
+     FILL("2x4") "%m = linalg.matmul ins(%a, %b : $2x3, $3x4) outs(%sum : $2x4) -> $2x4\nT %r %m 2x4 10\n", "%r : $4x2"},
+    {"linalg.conv-filter", "%x: $1x5x5x3, %w: $4x2x2x3, %sum: $1x4x4x4",
+     "T %t %w 4x2x2x3 1230\n%r = linalg.conv_2d_nhwc_hwcf ins(%x, %t : $1x5x5x3, $2x2x3x4) outs(%sum : $1x4x4x4) -> $1x4x4x4\n", "%r : $1x4x4x4"},
+    {"linalg.sink-conv", "%x: $2x3x6x5, %w: $2x2x3x4, %v: f32", FILL("2x5x4x4")
+     "T %t %x 2x3x6x5 0231\n%r = linalg.conv_2d_nhwc_hwcf ins(%t, %w : $2x6x5x3, $2x2x3x4) outs(%sum : $2x5x4x4) -> $2x5x4x4\n", "%r : $2x5x4x4"},
+    {"linalg.hoist-conv", "%x: $2x6x5x3, %w: $2x2x3x4, %v: f32", FILL("2x5x4x4")
+     "%c = linalg.conv_2d_nhwc_hwcf ins(%x, %w : $2x6x5x3, $2x2x3x4) outs(%sum : $2x5x4x4) -> $2x5x4x4\nT %r %c 2x5x4x4 0312\n", "%r : $2x4x5x4"},
+    {"linalg.sink-pool", "%x: $2x3x6x5, %window: $2x2, %v: f32", FILL("2x5x4x3")
+     "T %t %x 2x3x6x5 0231\n%r = linalg.pooling_nhwc_max ins(%t, %window : $2x6x5x3, $2x2) outs(%sum : $2x5x4x3) -> $2x5x4x3\n", "%r : $2x5x4x3"},
+    {"linalg.hoist-pool", "%x: $2x6x5x3, %window: $2x2, %v: f32", FILL("2x5x4x3")
+     "%c = linalg.pooling_nhwc_max ins(%x, %window : $2x6x5x3, $2x2) outs(%sum : $2x5x4x3) -> $2x5x4x3\nT %r %c 2x5x4x3 0312\n", "%r : $2x3x5x4"},
+    {"linalg.merge-reduce", X ", %sum: $3x4",
+     T_OF_X("%t") "%r = linalg.reduce { arith.addf } ins(%t : $3x4x2) outs(%sum : $3x4) dimensions = [2]\n", "%r : $3x4"},
+    {"linalg.merge-broadcast", "%x: $4, %out: $2x3x4",
+     "%b = linalg.broadcast ins(%x : $4) outs(%out : $2x3x4) dimensions = [0, 1]\nT %r %b 2x3x4 120\n", "%r : $3x4x2"},
+    {"linalg.merge-pack", X ", %out: $3x2x2x2",
+     T_OF_X("%t") "%r = linalg.pack %t inner_dims_pos = [1] inner_tiles = [2] into %out : $3x4x2 -> $3x2x2x2\n", "%r : $3x2x2x2"},
+    {"linalg.merge-unpack", "%x: $2x3x2x2, %out: $2x3x4",
+     "%u = linalg.unpack %x inner_dims_pos = [2] inner_tiles = [2] into %out : $2x3x2x2 -> $2x3x4\nT %r %u 2x3x4 120\n", "%r : $3x4x2"},
+    {"linalg.merge-extract", X,
+     T_OF_X("%t") "%i = arith.constant 2 : index\n%j = arith.constant 1 : index\n%r = tensor.extract %t[%i, %j, %j] : $3x4x2\n", "%r : f32"},
+    {"linalg.merge-dim", X, T_OF_X("%t") "%i = arith.constant 0 : index\n%r = tensor.dim %t, %i : $3x4x2\n", "%r : index"},
+    {"linalg.merge-generic-in-order", "%x: $2x3, %sum: $3",
+     "T %t %x 2x3 10\n%r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], "
+     "iterator_types = [\"parallel\", \"reduction\"]} ins(%t : $3x2) outs(%sum : $3) {\n^bb0(%a: f32, %b: f32):\n"
+     "  %c = arith.addf %a, %b : f32\n  linalg.yield %c : f32\n} -> $3\n", "%r : $3"},
+    {"linalg.align-generic", X ", %out: $2x3x4", GENERIC("k, i, j", "k, i, j", "2x3x4") NEGATE "$2x3x4\n", "%r : $2x3x4"},
+    {"linalg.split-generic", X ", %out: $3x4x2", GENERIC("k, i, j", "i, j, k", "3x4x2") NEGATE "$3x4x2\n", "%r : $3x4x2"},
+    {"linalg.generic-to-transpose", X ", %out: $3x4x2",
+     GENERIC("k, i, j", "i, j, k", "3x4x2") "  linalg.yield %a : f32\n} -> $3x4x2\n", "%r : $3x4x2"},
+    {"vector.merge-broadcast-cast", "%x: $4", "%b = vector.broadcast %x : $4 to $2x3x4\nT %r %b 2x3x4 120\n", "%r : $3x4x2"},
+    {"vector.hoist-broadcast", "%x: $3x4", "%b = vector.broadcast %x : $3x4 to $2x3x4\nT %r %b 2x3x4 201\n", "%r : $4x2x3"},
+    {"vector.merge-extract", X, "T %t %x 2x3x4 102\n%r = vector.extract %t[2, 1] : $4 from $3x2x4\n", "%r : $4"},
+    {"vector.sink-extract", X, "T %t %x 2x3x4 021\n%r = vector.extract %t[1] : $4x3 from $2x4x3\n", "%r : $4x3"},
+    {"vector.merge-from-elements", "%a: f32, %b: f32, %c: f32", "%v = vector.from_elements %a, %b, %c, %c, %a, %a : $2x3\nT %r %v 2x3 10\n", "%r : $3x2"},
+    {"vector.merge-poison", "", "%v = ub.poison : $2x3\nT %r %v 2x3 10\n", "%r : $3x2"},
+    {"vector.merge-reduce", X ", %sum: $3x4", T_OF_X("%t") "%r = vector.multi_reduction <add>, %t, %sum [2] : $3x4x2 to $3x4\n", "%r : $3x4"},
     {"any.erase-dead", X, T_OF_X("%r") "%y = stablehlo.negate %x : $2x3x4\n", "%y : $2x3x4"},
     {"any.cse", X, T_OF_X("%t") T_OF_X("%r") "%y = stablehlo.add %t, %r : $3x4x2\n", "%y : $3x4x2"},
     {"any.inline", X, T_OF_X("%t") "%r = call @negate(%t) : ($3x4x2) -> $3x4x2\n", "%r : $3x4x2"},
@@ -137,6 +193,18 @@ static const Crossed crossed[] = {
     {"tosa", OP_TILE, "", "S %s 2, 1, 1\n@ = tosa.tile %t, %s : ($3x4x2, !tosa.shape<3>) -> $6x4x2\n", "6x4x2"},
     {"tosa", OP_RESHAPE, "", "S %s 12, 2\n@ = tosa.reshape %t, %s : ($3x4x2, !tosa.shape<2>) -> $12x2\n", "12x2"},
     {"vector", OP_ELEMENTWISE, "", "@ = arith.negf %t : $3x4x2\n", SAME},
+    {"vector", OP_MULTI_REDUCTION, "", "%sum = arith.constant dense<0.0> : $4x2\n@ = vector.multi_reduction <add>, %t, %sum [0] : $3x4x2 to $4x2\n", "4x2"},
+    {"vector", OP_RESHAPE, "", "@ = vector.shape_cast %t : $3x4x2 to $12x2\n", "12x2"},
+    {"vector", OP_EXTRACT, "", "@ = vector.extract %t[1] : $4x2 from $3x4x2\n", "4x2"},
+    {"vector", OP_INSERT, ", %v: f32", "@ = vector.insert %v, %t[2, 3, 1] : f32 into $3x4x2\n", SAME},
+    {"linalg", OP_ACCUMULATE, ", %v: f32", FILL("4x2") "@ = linalg.reduce { arith.addf } ins(%t : $3x4x2) outs(%sum : $4x2) dimensions = [0]\n", "4x2"},
+    {"linalg", OP_ALONG, "", "%e = tensor.empty() : $3x4x2\n@ = linalg.softmax dimension(1) ins(%t : $3x4x2) outs(%e : $3x4x2) -> $3x4x2\n", SAME},
+    {"linalg", OP_SURROUND, ", %v: f32",
+     "@ = tensor.pad %t low[1, 0, 0] high[1, 2, 0] {\n^bb0(%i: index, %j: index, %k: index):\n  tensor.yield %v : f32\n} : $3x4x2 to $5x6x2\n", "5x6x2"},
+    {"linalg", OP_CONCAT, "", "@ = tensor.concat dim(0) %t, %t : ($3x4x2, $3x4x2) -> $6x4x2\n", "6x4x2"},
+    {"linalg", OP_SUBVIEW, "", "@ = tensor.extract_slice %t[1, 0, 0] [2, 3, 2] [1, 1, 1] : $3x4x2 to $2x3x2\n", "2x3x2"},
+    {"linalg", OP_INSERT_SLICE, ", %u: $2x3x2", "@ = tensor.insert_slice %u into %t[1, 0, 0] [2, 3, 2] [1, 1, 1] : $2x3x2 into $3x4x2\n", SAME},
+    {"linalg", OP_RESHAPE, "", "@ = tensor.collapse_shape %t [[0, 1], [2]] : $3x4x2 into $12x2\n", "12x2"},
     {"linalg", OP_ELEMENTWISE, "", "%e = tensor.empty() : $3x4x2\n@ = linalg.abs ins(%t : $3x4x2) outs(%e : $3x4x2) -> $3x4x2\n", SAME},
     {"linalg", OP_BROADCAST, "",
      "%e = tensor.empty() : $3x5x4x2\n@ = linalg.broadcast ins(%t : $3x4x2) outs(%e : $3x5x4x2) dimensions = [1]\n", "3x5x4x2"},
@@ -151,6 +219,7 @@ typedef struct Spelling {
 static const Spelling spellings[] = {
     {"stablehlo", "tensor", "@ = stablehlo.transpose ^, dims = [~] : ($&) -> $|", "@ = stablehlo.constant ~ : $2x3"},
     {"tosa", "tensor", "@ = tosa.transpose ^ {perms = array<i32: ~>} : ($&) -> $|", "@ = \"tosa.const\"() <{values = ~ : $2x3}> : () -> $2x3"},
+    {"memref", "memref", "", ""},
     {"vector", "vector", "@ = vector.transpose ^, [~] : $& to $|", "@ = arith.constant ~ : $2x3"},
     {"linalg", "tensor", "@_out = tensor.empty() : $|\n@ = linalg.transpose ins(^ : $&) outs(@_out : $|) permutation = [~]", "@ = arith.constant ~ : $2x3"},
 };

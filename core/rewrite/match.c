@@ -23,7 +23,7 @@ Op *match_transpose_of(const Match *match, const Value *value, Perm *perm)
 
 Verdict require_permutation(Match *match, const Op *transpose, Perm *perm)
 {
-    if (!transpose->result_count || op_operand_type(transpose, 0)->kind == TYPE_MEMREF)
+    if (!transpose->result_count)
         return DECLINE(match, "%s works on buffers: it writes memory, and has no result to replace",
                        op_text(transpose).text);
     if (!transpose_permutation(transpose, perm))

@@ -11,12 +11,20 @@ typedef struct OpHashes {
     uint64_t walk; /* the walk that set the two */
 } OpHashes;
 
+/* What a file shows of the release of MLIR that wrote it. Finding that searches the file. */
+typedef struct Release {
+    bool is_known;
+    bool is_early;           /* before LLVM 21 */
+    bool lacks_output_shape; /* before LLVM 19 */
+} Release;
+
 typedef struct Workspace {
     Rewriter rewriter;
     ConstantIndex constants;
     VEC(OpHashes) hashes;
     uint64_t walks;
     Span tosa_list_spelling; /* empty until a reshape needs it; finding it searches the file */
+    Release release;
 } Workspace;
 
 /* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */

@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
+#include "core/text/strides.h"
 
 enum { MAX_TYPE_DEPTH = 16, MAX_INTEGER_BITS = 1 << 24 };
 
@@ -294,6 +295,16 @@ static bool permute_encoding(Buffer *out, const Scope *scope, Span encoding, con
     return true;
 }
 
+static bool permute_strides(Buffer *out, const Scope *scope, const Type *type, const Perm *perm)
+{
+    Strides strides;
+    if (!strides_read(scope, type, &strides))
+        return false;
+    ints_permute(&strides.steps, perm);
+    strides_print(out, &strides);
+    return true;
+}
+
 const Type *type_permuted(const Scope *scope, const Type *type, const Perm *perm)
 {
     if (!type->ranked || type->rank != perm->rank)
@@ -310,7 +321,7 @@ const Type *type_permuted(const Scope *scope, const Type *type, const Perm *perm
     Buffer encoding = {0};
     const Type *permuted = NULL;
     if (permute_element(&element, scope, type->element, perm) &&
-        permute_encoding(&encoding, scope, type->encoding, perm))
+        (type->kind == TYPE_MEMREF ? permute_strides(&encoding, scope, type, perm) : permute_encoding(&encoding, scope, type->encoding, perm)))
         permuted = derive(scope, type, &shape, buffer_span(&element), buffer_span(&encoding));
     buffer_free(&element);
     buffer_free(&encoding);

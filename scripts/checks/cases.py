@@ -56,6 +56,7 @@ PITFALLS = [
     Case("dense-resource", ("run", left(1)),
          ("[[[1, 5], [2, 6]], [[3, 7], [4, 8]]]", "%b = tosa.transpose %e")),
     Case("dynamic-to-reshape", ("use stablehlo.to-reshape*", "run", left(1))),
+    Case("fill-vector-element", ("verify",), lacks=("warning",)),
     Case("linalg-memref-identity", ("use all", "run", left(1))),
     Case("mask-transpose", ("run", left(0)), ("constant_mask [2, 3, 1]", "create_mask %j, %k, %i")),
     Case("masked-contract", ("run", left(0)),

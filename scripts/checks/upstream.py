@@ -18,6 +18,8 @@ LOWERING = re.compile(r"--EmitMLIR|transform-interpreter|unrolling")
 KNOWN = {
     "EraseInverseOps--no_tms_between_convs.mlir@main":
         "its CHECK lines stop short of the two permutes at the ends, which upstream keeps too",
+    "test--propagate_linalg_transpose.mlir@do_not_propagate_to_conv":
+        "under a flag, upstream gives up the named convolution for a linalg.generic",
 }
 
 

@@ -82,6 +82,8 @@ Made make(Builder *builder, List shape);
 Made make_of(Builder *builder, List shape, const char *element);
 Made make_shuffled(Builder *builder, List shape);
 Made make_by_axes(Builder *builder, List shape, List axes);
+/* A transpose that moves `axis` alone. */
+Made make_moving(Builder *builder, List shape, int axis);
 /* A new argument, or in a closed specimen a constant with this literal. */
 Made make_input(Builder *builder, const char *literal, const char *type);
 /* Returns the value from the function too. */
@@ -104,3 +106,29 @@ bool pick_product(Builder *builder, List shape, int least_summed, Product *produ
 /* specimen_windows.c */
 Made stablehlo_convolution(Builder *builder, List shape);
 Made stablehlo_reduce_window(Builder *builder, List shape);
+
+/* specimen_linalg.c */
+/* "outs(%new : type)", of a new tensor.empty. */
+const char *linalg_outs(Builder *builder, const char *type);
+Made linalg_fill(Builder *builder, List shape);
+
+/* specimen_structured.c */
+Made linalg_product(Builder *builder, List shape);
+Made linalg_window(Builder *builder, List shape);
+Made linalg_reduce(Builder *builder, List shape);
+Made linalg_softmax(Builder *builder, List shape);
+Made linalg_pack(Builder *builder, List shape);
+Made linalg_unpack(Builder *builder, List shape);
+
+/* specimen_pieces.c */
+Made tensor_pad(Builder *builder, List shape);
+Made tensor_concat(Builder *builder, List shape);
+Made tensor_extract_slice(Builder *builder, List shape);
+Made tensor_insert_slice(Builder *builder, List shape);
+Made tensor_collapse(Builder *builder, List shape);
+Made tensor_expand(Builder *builder, List shape);
+Made tensor_queries(Builder *builder, List shape);
+Made vector_extract(Builder *builder, List shape);
+Made vector_insert(Builder *builder, List shape);
+Made vector_from_elements(Builder *builder, List shape);
+Made memref_views(Builder *builder, List shape);

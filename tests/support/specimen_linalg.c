@@ -1,6 +1,6 @@
 #include "tests/support/specimen_builder.h"
 
-static const char *outs(Builder *b, const char *type)
+const char *linalg_outs(Builder *b, const char *type)
 {
     return textf(b, "outs(%s : %s)", emit(b, type, "tensor.empty() : %s", type).name, type);
 }
@@ -8,7 +8,7 @@ static const char *outs(Builder *b, const char *type)
 static Made transpose(Builder *b, Made x, List axes, const char *type)
 {
     return emit(b, type, "linalg.transpose ins(%s : %s) %s permutation = [%s]", x.name, x.type,
-                outs(b, type), list_text(b, axes));
+                linalg_outs(b, type), list_text(b, axes));
 }
 
 static Made constant(Builder *b, const char *literal, const char *type)
@@ -23,7 +23,7 @@ static Made named(Builder *b, List shape)
         return emit(b, x.type, "linalg.%s ins(%s : %s) %s -> %s", pick_word(b, "negf|abs|tanh"),
                     x.name, x.type, textf(b, "outs(%s : %s)", x.name, x.type), x.type);
     const Made y = make(b, shape);
-    const char *destination = outs(b, x.type);
+    const char *destination = linalg_outs(b, x.type);
     return emit(b, x.type, "linalg.%s ins(%s, %s : %s, %s) %s -> %s",
                 pick_word(b, "add|sub|mul|max"), x.name, y.name, x.type, y.type, destination,
                 x.type);
@@ -44,7 +44,7 @@ static Made generic(Builder *b, List shape)
     const bool reads_outs = reduces || chance(b, 20);
     const char *type = type_text(b, shape), *iterators = "";
     const char *destination =
-        reads_outs ? textf(b, "outs(%s : %s)", make(b, shape).name, type) : outs(b, type);
+        reads_outs ? textf(b, "outs(%s : %s)", make(b, shape).name, type) : linalg_outs(b, type);
     for (int i = 0; i < loops; i++)
         iterators = textf(b, "%s%s\"%s\"", iterators, i ? ", " : "",
                           i < shape.count ? "parallel" : "reduction");
@@ -69,6 +69,21 @@ static Made generic(Builder *b, List shape)
     return result;
 }
 
+/* A generic that does nothing but reorder axes. */
+static Made copy(Builder *b, List shape)
+{
+    const List axes = pick_axes(b, shape.count);
+    const bool in_step = chance(b, 40);
+    const Made x = make(b, in_step ? shape : list_select(shape, axes));
+    const char *type = type_text(b, shape), *iterators = "", *n = fresh_name(b);
+    for (int i = 0; i < shape.count; i++)
+        iterators = textf(b, "%s%s\"parallel\"", iterators, i ? ", " : "");
+    return emit(b, type,
+                "linalg.generic {indexing_maps = [%s, %s], iterator_types = [%s]} ins(%s : %s) %s {\n"
+                "  ^bb0(%sa: f32, %sb: f32):\n  linalg.yield %sa : f32\n  } -> %s",
+                map_text(b, shape.count, axes), map_text(b, shape.count, in_step ? axes : list_counting(shape.count)), iterators, x.name, x.type, linalg_outs(b, type), n, n, n, type);
+}
+
 static Made broadcast(Builder *b, List shape)
 {
     List source = {0}, added = {0};
@@ -80,16 +95,16 @@ static Made broadcast(Builder *b, List shape)
     const Made x = make(b, source);
     const char *type = type_text(b, shape);
     return emit(b, type, "linalg.broadcast ins(%s : %s) %s dimensions = [%s]", x.name, x.type,
-                outs(b, type), list_text(b, added));
+                linalg_outs(b, type), list_text(b, added));
 }
 
-static Made fill(Builder *b, List shape)
+Made linalg_fill(Builder *b, List shape)
 {
     const Made value = make_input(b, "1.5", "f32");
     const char *type = type_text(b, shape);
-    return emit(b, type, "linalg.fill ins(%s : f32) %s -> %s", value.name, outs(b, type), type);
+    return emit(b, type, "linalg.fill ins(%s : f32) %s -> %s", value.name, linalg_outs(b, type), type);
 }
 
-static const Recipe recipes[] = {named, generic, generic, broadcast, fill};
+static const Recipe recipes[] = {named, generic, generic, copy, broadcast, linalg_fill, linalg_product, linalg_window, linalg_window, linalg_reduce, linalg_softmax, linalg_pack, linalg_unpack, tensor_pad, tensor_concat, tensor_extract_slice, tensor_insert_slice, tensor_collapse, tensor_expand, tensor_queries};
 
 const Cookbook linalg_cookbook = {"tensor", 1, transpose, constant, recipes, COUNT_OF(recipes)};

@@ -92,6 +92,18 @@ static Made shape_cast(Builder *b, List shape)
     return cast(b, "vector.shape_cast", x, type_text(b, shape));
 }
 
+/* Every element of it is then replaced. */
+static Made poison(Builder *b, List shape)
+{
+    const char *type = type_text(b, shape);
+    const List axes = list_counting(shape.count);
+    if (!shape.count)
+        return (Made){0};
+    const Made base = transpose(b, emit(b, type, "ub.poison : %s", type), axes, type);
+    const Made x = make(b, shape);
+    return emit(b, type, "vector.insert %s, %s[] : %s into %s", x.name, base.name, type, type);
+}
+
 static Made factor(Builder *b, List shape)
 {
     return chance(b, 25) ? broadcast(b, shape) : make(b, shape);
@@ -130,7 +142,8 @@ static Made multi_reduction(Builder *b, List shape)
         return (Made){0};
     const int axis = pick(b, 0, shape.count);
     const List source = list_insert(shape, axis, pick_extent(b));
-    const Made x = combine(b, "mul|mul|sub", source), sum = make(b, shape);
+    const Made x = chance(b, 40) ? make_moving(b, source, axis) : combine(b, "mul|mul|sub", source);
+    const Made sum = make(b, shape);
     return emit(b, sum.type, "vector.multi_reduction <%s>, %s, %s [%d] : %s to %s",
                 chance(b, 75) ? "add"
                 : is_float(b) ? "maximumf"
@@ -193,6 +206,6 @@ static Made transfer_write(Builder *b, List shape)
 
 static const Recipe recipes[] = {elementwise,   choose,        broadcast, widen,
                                  shape_cast,    contract,      contract,  multi_reduction,
-                                 transfer_read, transfer_write};
+                                 transfer_read, transfer_write, vector_extract, vector_insert, vector_from_elements, poison, memref_views};
 
 const Cookbook vector_cookbook = {"vector", 1, transpose, constant, recipes, COUNT_OF(recipes)};

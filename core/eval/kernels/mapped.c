@@ -163,16 +163,13 @@ const Kernel generic_kernel = {run_generic, KERNEL_LOOPS, "doc|library_call"};
 static bool run_loop_index(Machine *machine, const Op *op)
 {
     const Lanes *lanes = machine->lanes;
-    Span text, rest = op_text_after_name(op);
-    Ints loop;
-    if (!lanes || !(op_attribute(op, "dim", &text) || next_token(&rest, &text)) ||
-        !ints_read(op_scope(op), text, &loop) || loop.count != 1 || loop.at[0] < 0 ||
-        loop.at[0] >= lanes->extents.count)
+    int64_t loop;
+    if (!lanes || !op_int(op, FIELD_LOOP, &loop) || loop >= lanes->extents.count)
         return machine_decline(machine);
-    const int axis = (int)loop.at[0];
+    const int axis = (int)loop;
     return machine_result(
         machine, op,
         loops_iota(machine, &lanes->extents, axis, lanes->origin.at[axis], format_of_index()));
 }
 
-const Kernel loop_index_kernel = {run_loop_index, KERNEL_LOOPS | KERNEL_IN_LANES, "dim"};
+const Kernel loop_index_kernel = {run_loop_index, KERNEL_LOOPS | KERNEL_IN_LANES, ""};

@@ -13,6 +13,15 @@ static bool run_identity(Machine *machine, const Op *op)
 
 const Kernel identity_kernel = {run_identity, KERNEL_LOOPS, ""};
 
+static Tensor *view_reordered(Machine *machine, Tensor *buffer, const Perm *perm)
+{
+    Ints loops = loops_open(perm->rank);
+    Access from = {.tensor = buffer};
+    for (int i = 0; i < perm->rank; i++)
+        access_tie(&from, perm->axis[i], &loops, i);
+    return loops_view(machine, &loops, &from);
+}
+
 static bool run_transpose(Machine *machine, const Op *op)
 {
     Perm perm;
@@ -20,6 +29,8 @@ static bool run_transpose(Machine *machine, const Op *op)
         return machine_decline(machine);
     Ints axes;
     perm_to_ints(&perm, &axes);
+    if (op_has(op, TOUCHES_NO_MEMORY))
+        return machine_result(machine, op, view_reordered(machine, machine_operand(machine, op, 0), &perm));
     return elementwise_result(machine, op,
                               loops_reorder(machine, machine_operand(machine, op, 0), &axes));
 }
@@ -68,22 +79,13 @@ static bool run_broadcast(Machine *machine, const Op *op)
 
 const Kernel broadcast_kernel = {run_broadcast, KERNEL_LOOPS, ""};
 
-/* tensor.concat has `dim(1)`. */
-static bool concat_axis(const Op *op, int64_t *axis)
-{
-    Span rest = op_text_after_name(op), word, number;
-    return op_int(op, FIELD_AXIS, axis) ||
-           (op->result_count == 1 && next_token(&rest, &word) && span_is(word, "dim") &&
-            next_token(&rest, &number) && span_to_int(group_contents(number), axis));
-}
-
 static bool run_concat(Machine *machine, const Op *op)
 {
     int64_t axis;
     const Tensor *first = machine_operand(machine, op, 0);
-    if (!concat_axis(op, &axis) || axis < 0 || axis >= first->shape.count)
+    if (!op_int(op, FIELD_AXIS, &axis) || axis < 0 || axis >= first->shape.count)
         return machine_decline(machine);
-    const size_t count = op->def ? op_data_count(op) : op->operand_count;
+    const size_t count = op_data_count(op);
     Ints shape = first->shape;
     for (size_t i = 1; i < count; i++) {
         Ints other = machine_operand(machine, op, i)->shape;

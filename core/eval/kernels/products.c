@@ -22,19 +22,14 @@ static bool tie_by_labels(Access *access, const Ints *labels, Ints *known, Ints 
     return true;
 }
 
-/* The sum starts from `initial`, or from zero if that is NULL. */
-static bool run_labelled(Machine *machine, const Op *op, const Labels *labels,
-                         const Tensor *initial)
+static bool run_labelled(Machine *machine, const Op *op, const Labels *labels)
 {
     Fold fold = {0};
     Ints known = {0}, shape = {.count = labels->output.count};
     for (int i = 0; i < labels->input_count; i++) {
         Access *access = i ? &fold.right : &fold.left;
         access->tensor = machine_operand(machine, op, i);
-        if (initial && !access->tensor->format.floats)
-            access->tensor =
-                loops_convert(machine, access->tensor, cast_signedness(op), initial->format);
-        if (!access->tensor || !tie_by_labels(access, &labels->inputs[i], &known, &fold.loops))
+        if (!tie_by_labels(access, &labels->inputs[i], &known, &fold.loops))
             return machine_misfit(machine);
     }
     for (int axis = 0; axis < shape.count; axis++) {
@@ -43,13 +38,10 @@ static bool run_labelled(Machine *machine, const Op *op, const Labels *labels,
             return machine_decline(machine);
         shape.at[axis] = fold.loops.at[loop];
     }
-    if (!initial && (op->result_count != 1 || !op->results->type))
+    if (op->result_count != 1 || !op->results->type)
         return machine_decline(machine);
-    if (initial && !machine_shapes_agree(machine, &initial->shape, &shape))
-        return false;
     fold.total.tensor =
-        initial ? machine_copy(machine, initial, &shape)
-                : machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
+        machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
     if (!fold.total.tensor)
         return false;
     tie_by_labels(&fold.total, &labels->output, &known, &fold.loops);
@@ -78,7 +70,7 @@ static bool run_dot_general(Machine *machine, const Op *op)
                     FIRST_FREE + side * MAX_RANK + axis;
         }
     }
-    return run_labelled(machine, op, &labels, NULL);
+    return run_labelled(machine, op, &labels);
 }
 
 const Kernel dot_general_kernel = {run_dot_general, KERNEL_LOOPS, ""};
@@ -91,20 +83,19 @@ static Ints letter_labels(const char *letters)
     return labels;
 }
 
-static bool run_lettered(Machine *machine, const Op *op, const Einsum *letters,
-                         const Tensor *initial)
+static bool run_lettered(Machine *machine, const Op *op, const Einsum *letters)
 {
     Labels labels = {letters->input_count, .output = letter_labels(letters->output)};
     for (int i = 0; i < letters->input_count; i++)
         labels.inputs[i] = letter_labels(letters->inputs[i]);
-    return run_labelled(machine, op, &labels, initial);
+    return run_labelled(machine, op, &labels);
 }
 
 static bool run_einsum(Machine *machine, const Op *op)
 {
     Einsum letters;
     const char *why;
-    return einsum_read(op, &letters, &why) ? run_lettered(machine, op, &letters, NULL)
+    return einsum_read(op, &letters, &why) ? run_lettered(machine, op, &letters)
                                            : machine_decline(machine);
 }
 
@@ -116,15 +107,13 @@ static bool run_matmul(Machine *machine, const Op *op)
         {2, {"k", "k"}, ""},     {2, {"ik", "k"}, "i"},      {2, {"k", "kj"}, "j"},
         {2, {"ik", "kj"}, "ij"}, {2, {"bik", "bkj"}, "bij"},
     };
-    const bool accumulates = span_starts_with(op_name(op), "linalg.");
-    if (accumulates ? op->operand_count != 3 : !operands_are_zero(machine, op, 2))
+    if (!operands_are_zero(machine, op, 2))
         return machine_decline(machine);
     for (size_t i = 0; i < COUNT_OF(by_rank); i++)
         if ((int)strlen(by_rank[i].inputs[0]) == machine_operand(machine, op, 0)->shape.count &&
             (int)strlen(by_rank[i].inputs[1]) == machine_operand(machine, op, 1)->shape.count)
-            return run_lettered(machine, op, &by_rank[i],
-                                accumulates ? machine_operand(machine, op, 2) : NULL);
+            return run_lettered(machine, op, &by_rank[i]);
     return machine_decline(machine);
 }
 
-const Kernel matmul_kernel = {run_matmul, KERNEL_LOOPS, "cast|precision|precision_config"};
+const Kernel matmul_kernel = {run_matmul, KERNEL_LOOPS, "precision|precision_config"};

@@ -217,27 +217,6 @@ static bool run_reduce_window(Machine *machine, const Op *op)
 
 const Kernel reduce_window_kernel = {run_reduce_window, KERNEL_LOOPS, ""};
 
-/* With one input, and a body whose arguments are that input and the total. */
-static bool run_linalg_reduce(Machine *machine, const Op *op)
-{
-    Tensor *input = machine_operand(machine, op, 0);
-    Span text;
-    Ints axes;
-    if (op->operand_count != 2 || op_entry(op, 0)->argument_count != 2 ||
-        !(op_keyword(op, "dimensions", &text) || op_attribute(op, "dimensions", &text)) ||
-        !ints_read(op_scope(op), text, &axes))
-        return machine_decline(machine);
-    const Nest nest = nest_over_axes(input, &axes);
-    if (!machine_shapes_agree(machine, &machine_operand(machine, op, 1)->shape, &nest.result_shape))
-        return false;
-    Tensor *total = machine_copy(machine, machine_operand(machine, op, 1), &nest.result_shape);
-    Access accesses[] = {nest.input, walking(&nest.result, total)};
-    return total && loops_run_body(machine, &(Body){nest.loops, op_entry(op, 0), accesses, 1, 1}) &&
-           machine_result(machine, op, total);
-}
-
-const Kernel linalg_reduce_kernel = {run_linalg_reduce, KERNEL_LOOPS, "dimensions"};
-
 static bool run_multi_reduction(Machine *machine, const Op *op)
 {
     Tensor *input = machine_operand(machine, op, 0), *mask;

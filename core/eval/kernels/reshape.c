@@ -112,18 +112,30 @@ static bool expand(Machine *machine, const Op *op, const Ints *from, const Ints 
     return machine_shapes_agree(machine, from, &products);
 }
 
+/* Of a buffer, a view. */
+static Tensor *reshaped(Machine *machine, Tensor *source, const Ints *shape)
+{
+    if (!source->is_buffer)
+        return machine_copy(machine, source, shape);
+    Access from = {.tensor = source};
+    int64_t stride = 1;
+    for (int axis = shape->count; axis-- > 0; stride *= shape->at[axis])
+        from.strides[axis] = stride;
+    return loops_view(machine, shape, &from);
+}
+
 static bool run_dynamic_regrouping(Machine *machine, const Op *op, const Ints *groups)
 {
-    const Tensor *source = machine_operand(machine, op, 0);
+    Tensor *source = machine_operand(machine, op, 0);
     Ints shape = collapsed(&source->shape, groups);
     return (op->results->type->rank <= source->shape.count ||
             expand(machine, op, &source->shape, groups, &shape)) &&
-           machine_result(machine, op, machine_copy(machine, source, &shape));
+           machine_result(machine, op, reshaped(machine, source, &shape));
 }
 
 static bool run_reshape(Machine *machine, const Op *op)
 {
-    const Tensor *source = machine_operand(machine, op, 0);
+    Tensor *source = machine_operand(machine, op, 0);
     Ints groups;
     if (!(type_is_static(op->results->type) && type_is_static(op_operand_type(op, 0))) &&
         read_groups(op, &groups))
@@ -149,10 +161,10 @@ static bool run_reshape(Machine *machine, const Op *op)
     }
     if (shape_size(&shape) != (double)source->count)
         return machine_misfit(machine);
-    return machine_result(machine, op, machine_copy(machine, source, &shape));
+    return machine_result(machine, op, reshaped(machine, source, &shape));
 }
 
-const Kernel reshape_kernel = {run_reshape, KERNEL_LOOPS, "static_output_shape"};
+const Kernel reshape_kernel = {run_reshape, KERNEL_LOOPS, ""};
 
 static bool run_squeeze(Machine *machine, const Op *op)
 {

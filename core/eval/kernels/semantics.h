@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/eval/loops/loops.h"
+#include "core/ops/layouts/mixed_list.h"
 
 /* End it with catalog_free. */
 Catalog catalog_of_kernels(void);
@@ -18,10 +19,7 @@ Span op_function_name(const Op *op);
 #include "core/ops/family_list.h"
 #undef FAMILY
 /* For ops that nothing describes. */
-extern const Kernel identity_kernel, from_elements_kernel, dim_kernel, matmul_kernel,
-    extract_kernel, insert_kernel, extract_element_kernel, linalg_reduce_kernel, tensor_pad_kernel,
-    shuffle_kernel, to_elements_kernel, batched_lookup_kernel, global_kernel, loop_index_kernel,
-    for_kernel, masked_region_kernel;
+extern const Kernel identity_kernel, matmul_kernel, shuffle_kernel, to_elements_kernel, batched_lookup_kernel, global_kernel, for_kernel, masked_region_kernel, alloc_kernel, dealloc_kernel, load_kernel, store_kernel, metadata_kernel;
 
 /* attributes.c */
 /* Whether each attribute is a field, one of "a|b", or of no concern to the op's values. */
@@ -34,9 +32,10 @@ bool sized_result_shape(Machine *machine, const Op *op, size_t first_size, Ints 
 /* A number such as `1.0e-5 : f32` among the op's attributes, converted to `format`. */
 bool attribute_element(const Op *op, const char *keys, const Format *format, Element *element);
 
-/* pieces.c */
-/* List `index` in square brackets, whose items are numbers or operands. */
-bool read_mixed_list(Machine *machine, const Op *op, int index, Ints *list);
+/* structured/boxes.c */
+/* The entries of a list of numbers and operands. */
+Ints mixed_list_numbers(Machine *machine, const Op *op, const MixedList *list);
+Ints field_numbers(Machine *machine, const Op *op, Field field);
 
 /* elementwise.c */
 /* Whether the last operand only says where the result goes. */

@@ -166,7 +166,8 @@ static bool run_empty(Machine *machine, const Op *op)
                machine_splat(machine, &shape, format_of(op->results->type), element_undefined()));
 }
 
-const Kernel empty_kernel = {run_empty, KERNEL_LOOPS | KERNEL_IN_LANES, "value"};
+const Kernel empty_kernel = {run_empty, KERNEL_LOOPS | KERNEL_IN_LANES, ""};
+const Kernel poison_kernel = {run_empty, KERNEL_LOOPS | KERNEL_IN_LANES, "value"};
 
 static bool run_fill(Machine *machine, const Op *op)
 {
@@ -220,7 +221,9 @@ const Kernel create_mask_kernel = {run_mask, KERNEL_MOVES, ""};
 static bool run_from_elements(Machine *machine, const Op *op)
 {
     Ints shape;
-    const bool is_splat = span_is(op_name(op), "tensor.splat");
+    const bool is_splat = !op->def;
+    if (!op->operand_count)
+        return machine_decline(machine);
     if (!sized_result_shape(machine, op, 1, &shape))
         return false;
     Tensor *result = machine_copy(machine, machine_operand(machine, op, 0), &shape);
@@ -239,10 +242,11 @@ static bool run_dim(Machine *machine, const Op *op)
     const int64_t axis = machine_index(machine, op, 1);
     if (axis < 0 || axis >= source->shape.count)
         return machine_decline(machine);
+    machine->lineage.varies = false; /* with the elements */
     Tensor *result = machine_tensor(machine, &(Ints){0}, format_of_index());
     if (result)
         result->data[0].integer = source->shape.at[axis];
     return machine_result(machine, op, result);
 }
 
-const Kernel dim_kernel = {run_dim, KERNEL_LOOPS, ""};
+const Kernel extent_kernel = {run_dim, KERNEL_LOOPS, ""};

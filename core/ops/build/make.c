@@ -8,43 +8,51 @@
 #include "core/ops/signature.h"
 #include "core/text/type_reader.h"
 
-/* The tensor.empty that gave a value its shape, through the linalg ops that wrote into it. */
-static const Op *shape_origin(const Value *value)
+/* The value that gave this one its shape, through the linalg ops that wrote into it. */
+static Value *shape_origin(Value *value)
 {
     enum { MOST_WRITERS = 16 };
-    for (int i = 0; i < MOST_WRITERS && op_is_known(value->op); i++) {
-        const Op *op = value->op;
-        if (op_kind(op) == OP_EMPTY)
-            return op;
-        if (!op_has(op, HAS_DESTINATION))
-            break;
-        value = op_operand(op, linalg_input_count(op) + (size_t)(value - op->results));
+    for (int i = 0; i < MOST_WRITERS && op_has(value->op, HAS_DESTINATION); i++)
+        value = op_operand(value->op, linalg_input_count(value->op) + (size_t)(value - value->op->results));
+    return value;
+}
+
+Value *make_index(Rewriter *rewriter, Op *before, int64_t number)
+{
+    const Span text = rewriter_printf(rewriter, "arith.constant %lld : index%.*s", (long long)number,
+                                      SPAN_ARG(op_location(before)));
+    Draft draft = draft_from_text(rewriter, before, text, NULL, 0);
+    return &draft_insert(&draft)->results[0];
+}
+
+Value *make_extent(const Site *site, Value *value, int axis)
+{
+    value = shape_origin(value);
+    if (op_kind(value->op) == OP_EMPTY) {
+        size_t before = 0;
+        for (int i = 0; i < axis; i++)
+            before += value->type->extents[i] == DYNAMIC_EXTENT;
+        return op_operand(value->op, before);
     }
-    return NULL;
+    Value *const operands[] = {value, make_index(site->rewriter, site->before, axis)};
+    const Span text = rewriter_printf(site->rewriter, "tensor.dim %%, %% : %.*s%.*s",
+                                      SPAN_ARG(value->type->spelling), SPAN_ARG(op_location(site->before)));
+    Draft draft = draft_from_text(site->rewriter, site->before, text, operands, COUNT_OF(operands));
+    return &draft_insert(&draft)->results[0];
 }
 
-static bool shape_is_at_hand(const Value *value)
+Value *make_empty(const Site *site, Value *value, const Perm *perm)
 {
-    return type_is_static(value->type) || shape_origin(value);
-}
-
-Value *make_empty(const Site *site, const Value *value, const Perm *perm)
-{
-    Value *old_sizes[MAX_RANK] = {NULL};
-    const Op *origin = shape_origin(value);
-    for (int axis = 0, next = 0; origin && axis < perm->rank; axis++)
-        if (value->type->extents[axis] == DYNAMIC_EXTENT)
-            old_sizes[axis] = op_operand(origin, (size_t)next++);
     const Type *type = type_permuted(op_scope(site->before), value->type, perm);
     Value *sizes[MAX_RANK];
     size_t count = 0;
+    for (int axis = 0; axis < perm->rank; axis++)
+        if (type->extents[axis] == DYNAMIC_EXTENT)
+            sizes[count++] = make_extent(site, value, perm->axis[axis]);
     Buffer *text = rewriter_text(site->rewriter);
     buffer_add_text(text, "tensor.empty(");
-    for (int axis = 0; axis < perm->rank; axis++)
-        if (old_sizes[perm->axis[axis]]) {
-            buffer_add_text(text, count ? ", %" : "%");
-            sizes[count++] = old_sizes[perm->axis[axis]];
-        }
+    for (size_t i = 0; i < count; i++)
+        buffer_add_text(text, i ? ", %" : "%");
     buffer_printf(text, ") : %.*s%.*s", SPAN_ARG(type->spelling),
                   SPAN_ARG(op_location(site->before)));
     Draft draft =
@@ -265,7 +273,7 @@ static bool is_scalar_broadcast(const Op *op)
 static bool is_single_element(const Type *type)
 {
     return type_element_count(type) == 1 && type->element->quantized_axis < 0 &&
-           !type->encoding.length;
+           !type->encoding.length && type->kind != TYPE_MEMREF;
 }
 
 static bool can_be_restated(const Op *op)
@@ -290,7 +298,7 @@ static bool is_uniform(const Value *value, int depth)
         return can_be_restated(op);
     if (op_kind(op) == OP_CONSTANT)
         return constant_literal(op).form == LITERAL_SPLAT && can_be_restated(op);
-    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && shape_is_at_hand(value) &&
+    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) &&
            can_be_restated(op);
 }
 
@@ -375,9 +383,9 @@ const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Valu
     if (!def && dialect != DIALECT_COMMON && !perm_is_identity(perm))
         return "would need a transpose that no op of the dialect can express";
     const unsigned traits = def ? def->traits : 0;
-    if (type->kind != (traits & ON_VECTORS ? TYPE_VECTOR : TYPE_TENSOR) &&
-        !(def && def->is_declared && type->kind == TYPE_VECTOR))
-        return traits & ON_VECTORS ? "is not a vector" : "is not a tensor";
+    const TypeKind kind = traits & ON_VECTORS ? TYPE_VECTOR : traits & TOUCHES_NO_MEMORY ? TYPE_MEMREF : TYPE_TENSOR;
+    if (type->kind != kind && !(def && def->is_declared && type->kind == TYPE_VECTOR))
+        return kind == TYPE_VECTOR ? "is not a vector" : kind == TYPE_MEMREF ? "is not a memref" : "is not a tensor";
     if (!type_permuted(scope, type, perm))
         return "has an encoding or a quantization that is tied to its axes";
     const int quantized = type->element->quantized_axis;
@@ -385,7 +393,5 @@ const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Valu
         perm->axis[quantized] != quantized)
         return "is quantized along an axis that would move, and a transpose of this dialect has "
                "one element type on both sides";
-    if (traits & HAS_DESTINATION && !shape_is_at_hand(value))
-        return "has dynamic sizes that no tensor.empty gives, and a new one would need them";
     return NULL;
 }

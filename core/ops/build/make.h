@@ -32,7 +32,11 @@ void replace_with_transposed(Draft *draft, const Op *style, const Perm *perm);
 /* The elements of `value`, in their order, as a `result`, by the reshape of the style's dialect. */
 Draft draft_reshape(const Site *site, Value *value, const Type *result);
 /* A tensor.empty with the shape of T(value, perm). */
-Value *make_empty(const Site *site, const Value *value, const Perm *perm);
+Value *make_empty(const Site *site, Value *value, const Perm *perm);
+/* A constant of type index. */
+Value *make_index(Rewriter *rewriter, Op *before, int64_t number);
+/* The extent of a dynamic axis of a tensor: what its tensor.empty was given, or a tensor.dim. */
+Value *make_extent(const Site *site, Value *value, int axis);
 /* `fill` again, into `destination`. */
 Draft draft_fill(Rewriter *rewriter, Op *before, const Op *fill, Value *destination);
 /* A StableHLO constant, spelled as `before` is. `literal` is without its type. */

@@ -94,6 +94,10 @@ static const Type *print_dense(Buffer *out, const Scope *scope, const Type *like
 
 Span spell_ints(Rewriter *rewriter, const Scope *scope, Span like, const Ints *ints)
 {
+    if (span_find(like, "->")) {
+        const Span map = spell_map(rewriter, ints->count, ints);
+        return span_starts_with(like, "(") ? group_contents(map) : map;
+    }
     Buffer *text = rewriter_text(rewriter);
     const char *const end = span_end(like);
     if (like.data[0] == '[') {

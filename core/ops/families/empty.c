@@ -1,4 +1,4 @@
-/* A tensor with a shape and no contents. */
+/* A tensor with a shape and no contents, or any value that must not be used. */
 #include "core/ops/verify/verifier.h"
 
 static bool verify(Verifier *verifier)
@@ -20,3 +20,10 @@ const Family empty_family = {
     .traits = PLACES_DATA | IMPLIES_INDICES,
     .verify = verify,
 };
+
+static bool verify_poison(Verifier *verifier)
+{
+    return has_results(verifier, 1);
+}
+
+const Family poison_family = {"poison", "a poison value", .traits = PLACES_DATA, .verify = verify_poison};

@@ -26,12 +26,20 @@ static bool verify(Verifier *verifier)
            has_region_arity(verifier, 0, op->operand_count, op->operand_count - input_count);
 }
 
+/* Axis i follows loop i. An exporter may write 0 for a loop of one trip. */
 static bool has_identity_map(const Op *generic, size_t index)
 {
+    const Type *written = op_operand_type(generic, generic->operand_count - 1);
+    const bool is_input = index < linalg_input_count(generic);
     AffineMap map;
-    Perm order;
-    return indexing_map_read(generic, index, &map) && map.results.count == map.dimension_count &&
-           perm_from_ints(&map.results, &order) && perm_is_identity(&order);
+    if (!indexing_map_read(generic, index, &map) || map.results.count != map.dimension_count)
+        return false;
+    for (int axis = 0; axis < map.results.count; axis++)
+        if (map.results.at[axis] != axis &&
+            !(is_input && map.results.at[axis] == MAP_ZERO && axis < written->rank &&
+              type_axis_is_unit(written, axis)))
+            return false;
+    return true;
 }
 
 static const char *obstacle(const Op *generic)

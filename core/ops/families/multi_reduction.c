@@ -24,13 +24,29 @@ static bool verify(Verifier *verifier)
            has_exact_shape(verifier, "the result", result, &kept.extents, kept.scalable);
 }
 
+static PortRole result_role(const Op *op, size_t index)
+{
+    (void)index;
+    return op->results[0].type->rank ? PORT_PART : PORT_FIXED;
+}
+
+static PortRole operand_role(const Op *op, size_t index)
+{
+    return index ? result_role(op, 0) : PORT_FULL;
+}
+
 const Family multi_reduction_family = {
     "multi_reduction",
     "a multi_reduction",
+    "reduce",
     .least_operands = 1,
     .traits = IS_MASKABLE,
-    .other_fields = {FIELD_DIMENSIONS, FIELD_KIND},
+    .axis_fields = {{FIELD_DIMENSIONS, FIELD_NAMES_AXES, "dimensions"}},
+    .other_fields = {FIELD_KIND},
     .needs = {FIELD_DIMENSIONS},
     .infer = infer,
     .verify = verify,
+    .operand_role = operand_role,
+    .result_role = result_role,
+    .plan = plan_reduced_axes,
 };

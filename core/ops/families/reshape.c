@@ -1,4 +1,5 @@
 /* The same elements in the same order, in another shape. */
+#include "core/ops/layouts/reassociation.h"
 #include "core/ops/verify/verifier.h"
 #include "core/text/lexer.h"
 
@@ -66,6 +67,21 @@ static bool verify_new_shape(Verifier *verifier)
            has_shape(verifier, "the result", result_type(verifier), &shape);
 }
 
+/* Earlier releases give none. */
+static bool verify_output_shape(Verifier *verifier)
+{
+    Span site;
+    MixedList sizes;
+    if (!op_field_site(verifier->op, FIELD_SIZES, &site))
+        return true;
+    if (!read_mixed_list(verifier, FIELD_SIZES, &sizes))
+        return false;
+    Ints extents = sizes.numbers;
+    for (int axis = 0; axis < extents.count; axis++)
+        extents.at[axis] = mixed_list_extent(&sizes, axis);
+    return has_shape(verifier, "the result", result_type(verifier), &extents);
+}
+
 static bool verify(Verifier *verifier)
 {
     const Type *from = operand_type(verifier, 0);
@@ -77,7 +93,7 @@ static bool verify(Verifier *verifier)
     if (op_describes(verifier->op, FIELD_REASSOCIATION)) {
         const bool expands = has_trait(verifier, EXPANDS);
         return is_ranked(verifier, from) && is_ranked(verifier, to) &&
-               verify_reassociation(verifier, expands ? to : from, expands ? from : to);
+               verify_reassociation(verifier, expands ? to : from, expands ? from : to) && verify_output_shape(verifier);
     }
     return same_element_counts(verifier, from, to) &&
            (!op_describes(verifier->op, FIELD_NEW_SHAPE) || verify_new_shape(verifier));
@@ -85,8 +101,12 @@ static bool verify(Verifier *verifier)
 
 static const char *obstacle(const Op *op)
 {
-    if (op_has(op, ON_VECTORS) || op_describes(op, FIELD_REASSOCIATION))
-        return no_other_layout;
+    if (op_has(op, TOUCHES_NO_MEMORY))
+        return "a view can only join axes that lie next to each other in memory";
+    if (op_describes(op, FIELD_REASSOCIATION))
+        return NULL;
+    if (op_operand_type(op, 0)->scalable)
+        return "it has scalable axes";
     return type_element_count(op_operand_type(op, 0)) > 0 &&
                    type_element_count(op->results[0].type) > 0
                ? NULL
@@ -149,10 +169,10 @@ static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout 
 {
     const Type *part = op_operand_type(op, 0);
     const Type *full = op->results[0].type;
-    return (role == PORT_PART ? follow_groups(part, full, perm, &layout->full)
-                              : follow_groups(full, part, perm, &layout->part))
-               ? NULL
-               : "the permutation tears apart axes that the reshape joins or splits";
+    const bool planned = op_describes(op, FIELD_REASSOCIATION) ? reassociation_plan(op, role, perm, layout)
+                         : role == PORT_PART ? follow_groups(part, full, perm, &layout->full)
+                                             : follow_groups(full, part, perm, &layout->part);
+    return planned ? NULL : "the permutation tears apart axes that the reshape joins or splits";
 }
 
 const Family reshape_family = {
@@ -161,7 +181,7 @@ const Family reshape_family = {
     "reshape",
     .least_operands = 1,
     .traits = KEEPS_ORDER | PLACES_DATA | IMPLIES_INDICES,
-    .axis_fields = {{FIELD_NEW_SHAPE, FIELD_PER_AXIS, "shape"}},
+    .axis_fields = {{FIELD_NEW_SHAPE, FIELD_PER_AXIS, "shape"}, {FIELD_SIZES, FIELD_MIXED_PER_AXIS, "output shape"}},
     .other_fields = {FIELD_REASSOCIATION},
     .verify = verify,
     .obstacle = obstacle,

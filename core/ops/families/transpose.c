@@ -200,6 +200,15 @@ static bool permutes_shape(Verifier *verifier, const Type *from, const Type *to,
                : has_shape(verifier, "the result", to, &extents);
 }
 
+static bool permutes_strides(Verifier *verifier, const Perm *perm)
+{
+    Strides strides;
+    if (!strides_read(op_scope(verifier->op), operand_type(verifier, 0), &strides))
+        return true;
+    ints_permute(&strides.steps, perm);
+    return has_strides(verifier, result_type(verifier), &strides);
+}
+
 static bool verify(Verifier *verifier)
 {
     const Op *op = verifier->op;
@@ -217,6 +226,7 @@ static bool verify(Verifier *verifier)
     if (checks(verifier, CHECK_NOT_SCALAR) && op->operand_count == 1 && perm.rank == 0)
         return refuse(verifier, "its dialect has no transpose of rank 0");
     return permutes_shape(verifier, from, to, &perm) &&
+           (!has_trait(verifier, TOUCHES_NO_MEMORY) || permutes_strides(verifier, &perm)) &&
            (!checks(verifier, CHECK_QUANTIZED_AXIS) ||
             permutes_quantized_axis(verifier, from, to, &perm));
 }

@@ -17,9 +17,11 @@ const Word trait_words[] = {
     {"on_vectors", ON_VECTORS},
     {"parameters", HAS_PARAMETERS},
     {"plain_axes", HAS_PLAIN_AXES},
+    {"retired", IS_RETIRED},
     {"selects", SELECTS},
     {"static_result", HAS_STATIC_RESULT},
     {"statistics", GIVES_STATISTICS},
+    {"view", TOUCHES_NO_MEMORY},
     {0},
 };
 
@@ -67,6 +69,8 @@ const Word type_list_words[] = {
     {"contract", TYPES_CONTRACT},
     {"read", TYPES_READ},
     {"write", TYPES_WRITE},
+    {"source", TYPES_SOURCE},
+    {"pack", TYPES_PACK},
     {"ins_outs", TYPES_INS_OUTS},
     {0},
 };

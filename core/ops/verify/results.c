@@ -135,3 +135,32 @@ bool broadcast_into(Verifier *verifier, Ints *shape, const Type *operand)
     }
     return true;
 }
+
+bool read_mixed_list(Verifier *verifier, Field field, MixedList *list)
+{
+    return mixed_list_read(verifier->op, field, list) ||
+           refuse(verifier, "its list of %s is missing or malformed", field_infos[field].title);
+}
+
+static bool strides_agree(int64_t a, int64_t b)
+{
+    return a == b || a == UNKNOWN_STRIDE || b == UNKNOWN_STRIDE;
+}
+
+bool has_strides(Verifier *verifier, const Type *type, const Strides *wanted)
+{
+    Strides own;
+    if (!strides_read(op_scope(verifier->op), type, &own) || own.steps.count != wanted->steps.count)
+        return true;
+    bool agree = strides_agree(own.offset, wanted->offset);
+    for (int axis = 0; axis < type->rank; axis++)
+        agree &= type_axis_is_unit(type, axis) ||
+                 strides_agree(own.steps.at[axis], wanted->steps.at[axis]);
+    if (agree)
+        return true;
+    Buffer layout = {0};
+    strides_print(&layout, wanted);
+    refuse(verifier, "%s should have the layout %s", shown_type(type).text, buffer_text(&layout));
+    buffer_free(&layout);
+    return false;
+}

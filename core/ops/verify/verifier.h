@@ -3,6 +3,8 @@
 #pragma once
 
 #include "core/ops/family.h"
+#include "core/ops/layouts/mixed_list.h"
+#include "core/text/strides.h"
 
 struct Verifier {
     const Op *op;
@@ -73,10 +75,13 @@ bool same_shapes(Verifier *verifier, const Type *a, const Type *b);
 /* Quantization parameters may differ. */
 bool same_elements(Verifier *verifier, const Type *a, const Type *b);
 bool same_element_counts(Verifier *verifier, const Type *a, const Type *b);
+/* Where both are known. It holds of anything but a strided memref. */
+bool has_strides(Verifier *verifier, const Type *type, const Strides *wanted);
 /* The region takes `arguments` values and ends by giving `results`. */
 bool has_region_arity(Verifier *verifier, size_t region, size_t arguments, size_t results);
 
 bool read_list(Verifier *verifier, Field field, Ints *list);
+bool read_mixed_list(Verifier *verifier, Field field, MixedList *list);
 bool has_length(Verifier *verifier, Field field, const Ints *list, int length);
 bool read_sized_list(Verifier *verifier, Field field, int length, Ints *list);
 /* An absent or empty list is `length` times `fallback`. */

@@ -2,6 +2,7 @@
 
 #include "core/ops/commutation.h"
 #include "core/ops/family.h"
+#include "core/rewrite/rules/structured/structured.h"
 #include "core/text/type_reader.h"
 
 Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
@@ -12,7 +13,8 @@ Op *moving_transpose_of(const Match *match, const Value *value, Perm *perm)
 
 bool operand_is_overwritten(const Op *op, size_t index)
 {
-    if (!op_has(op, HAS_DESTINATION) || index < linalg_input_count(op))
+    if (!op_has(op, HAS_DESTINATION) || index < linalg_input_count(op) ||
+        op->def->family->adds_to_destination)
         return false;
     if (!op_describes(op, FIELD_ITERATOR_TYPES))
         return true;
@@ -88,7 +90,7 @@ static void move_fields(Draft *draft, const Perm *perm)
     const AxisField *fields = axes_fields(op, &count);
     for (const AxisField *field = fields; field < fields + count; field++) {
         Ints old;
-        if (!op_ints(op, field->field, &old))
+        if (field->role == FIELD_MIXED_PER_AXIS || !op_ints(op, field->field, &old))
             continue;
         Ints moved = old;
         /* An extent of 0 may copy the operand's at the same place, which is about to change. */
@@ -97,28 +99,6 @@ static void move_fields(Draft *draft, const Perm *perm)
         if (axes_move_field(&moved, field->role, perm) && !ints_equal(&old, &moved))
             draft_set_ints(draft, field->field, &moved);
     }
-}
-
-/* The loops of a linalg.generic follow its result, so the other operands' maps are renumbered. */
-static void move_loops(Draft *draft, const Perm *perm)
-{
-    const Op *generic = draft->model;
-    const Perm inverse = perm_inverse(perm);
-    Span *maps = ARENA_NEW(&draft->rewriter->scratch, Span, generic->operand_count);
-    bool changed = false;
-    for (size_t i = 0; i < generic->operand_count; i++) {
-        AffineMap map;
-        if (axes_operand_role(generic, i) != PORT_FIXED || !indexing_map_read(generic, i, &map) ||
-            !map.results.count)
-            continue;
-        for (int k = 0; k < map.results.count; k++)
-            if (map.results.at[k] >= 0)
-                map.results.at[k] = inverse.axis[map.results.at[k]];
-        maps[i] = spell_map(draft->rewriter, perm->rank, &map.results);
-        changed = true;
-    }
-    if (changed)
-        draft_set_indexing_maps(draft, maps);
 }
 
 static Value *move_operand(const Site *site, const Draft *draft, size_t index, const Perm *perm)
@@ -169,8 +149,7 @@ void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted)
     for (int i = 0; first_index >= 0 && i < plan->full.rank; i++)
         draft.operands[first_index + i] = op_operand(op, (size_t)first_index + plan->full.axis[i]);
     move_fields(&draft, &plan->full);
-    if (op_describes(op, FIELD_ITERATOR_TYPES))
-        move_loops(&draft, &plan->full);
+    draft_move_structure(&draft, plan);
     const Perm **perms = ARENA_NEW(&site->rewriter->scratch, const Perm *, op->result_count);
     for (size_t i = 0; i < op->result_count; i++)
         perms[i] = relayout_perm(plan, axes_result_role(op, i));

@@ -21,7 +21,7 @@ extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
 extern const Rule contract_operand_rule, contract_result_rule;
 extern const Rule reduction_to_contract_rule, contract_broadcast_rule, cast_broadcast_rule;
 /* sink.c, hoist.c */
-extern const Rule sink_rule, force_sink_rule, merge_reduce_rule;
+extern const Rule sink_rule, force_sink_rule, merge_reduce_rule, merge_extract_rule;
 extern const Rule hoist_rule, force_hoist_rule;
 /* control_flow.c */
 extern const Rule sink_while_rule, hoist_while_rule, sink_if_rule, hoist_if_rule;
@@ -31,8 +31,17 @@ extern const Rule reshape_to_broadcast_rule, broadcast_to_transpose_rule;
 /* merge_vector.c */
 extern const Rule merge_vector_broadcast_rule, merge_shape_cast_rule, merge_mask_rule;
 extern const Rule merge_transfer_read_rule, merge_transfer_write_rule;
-/* merge_linalg.c */
-extern const Rule merge_fill_rule, merge_generic_rule;
+/* vector_sources.c */
+extern const Rule merge_poison_rule, merge_from_elements_rule;
+extern const Rule merge_broadcast_cast_rule, hoist_vector_broadcast_rule;
+/* structured/generics.c */
+extern const Rule merge_generic_rule, merge_generic_in_order_rule, align_generic_rule, split_generic_rule, generic_to_transpose_rule;
+/* structured/products.c, packs.c */
+extern const Rule product_operand_rule, product_result_rule, merge_pack_rule, merge_unpack_rule;
+/* structured/tensors.c */
+extern const Rule merge_fill_rule, merge_linalg_broadcast_rule, conv_filter_rule, merge_dim_rule, to_regrouping_rule;
+/* structured/views.c */
+extern const Rule to_cast_rule;
 /* cleanup.c, inline.c */
 extern const Rule erase_dead_rule, cse_rule, inline_rule;
 

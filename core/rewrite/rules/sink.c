@@ -1,5 +1,6 @@
 /* Moves transposes from an op's operands to its results. */
 #include "core/rewrite/rules/relayout.h"
+#include "core/rewrite/rules/structured/structured.h"
 
 /* The transpose that made an operand whose layout matters. */
 static Op *transpose_at(const Match *match, size_t index, Perm *perm)
@@ -31,7 +32,7 @@ static double lasting_bytes(const Match *match, const Value *value)
 {
     const Op *op = value->op;
     const bool absorbed =
-        transposing_is_free(value) ||
+        transposing_is_free(value) || broadcast_absorbs_transpose(value) ||
         (op_is_data_constant(op)
              ? constant_is_foldable(op, match->options)
              : op_has(op, PLACES_DATA) && op_has(op, ABSORBS_RESULT) && op_has(op, ON_TENSORS) &&
@@ -44,7 +45,7 @@ typedef struct Balance {
     const Value *needs_transpose; /* the largest operand that would get one, or NULL */
 } Balance;
 
-static Verdict weigh_operands(Match *match, Balance *balance)
+static Verdict weigh_operands(Match *match, const Relayout *plan, Balance *balance)
 {
     const Op *op = match->root;
     *balance = (Balance){0};
@@ -52,15 +53,18 @@ static Verdict weigh_operands(Match *match, Balance *balance)
         const Value *value = op_operand(op, i);
         Perm perm;
         const Op *transpose = transpose_at(match, i, &perm);
-        if (transpose && !perm_equal(&perm, &match->perm))
+        const Perm *wanted = relayout_perm(plan, axes_operand_role(op, i));
+        if (!wanted || perm_is_identity(wanted))
+            continue;
+        const Perm undone = perm_inverse(wanted);
+        if (transpose && !perm_equal(&perm, &undone))
             return DECLINE(match, "the permutations differ: %s has %s and %s has %s",
                            op_text(match->other).text, perm_text(&match->perm).text,
                            op_text(transpose).text, perm_text(&perm).text);
         if (transpose) {
             REQUIRE(require_exact_type(match, transpose));
             balance->removed += lasting_bytes(match, op_operand(transpose, 0));
-        } else if (axes_operand_role(op, i) != PORT_FIXED && !operand_is_overwritten(op, i) &&
-                   !transposing_is_free(value)) {
+        } else if (!operand_is_overwritten(op, i) && !transposing_is_free(value)) {
             balance->added += lasting_bytes(match, value);
             if (!balance->needs_transpose ||
                 lasting_bytes(match, value) > lasting_bytes(match, balance->needs_transpose))
@@ -86,7 +90,7 @@ static Verdict match_sink(Match *match)
     Relayout plan;
     Balance balance;
     REQUIRE(match_leader(match, &plan));
-    REQUIRE(weigh_operands(match, &balance));
+    REQUIRE(weigh_operands(match, &plan, &balance));
     if (pays(match, &balance))
         return VERDICT_MATCHED;
     return DECLINE(match,
@@ -133,10 +137,9 @@ static Verdict match_merge_reduce(Match *match)
     Relayout plan;
     Balance balance;
     REQUIRE(match_leader(match, &plan));
-    REQUIRE(weigh_operands(match, &balance));
+    REQUIRE(weigh_operands(match, &plan, &balance));
     if (!perm_is_identity(&plan.part))
-        return DECLINE(match, "the axes that remain would change order; stablehlo.sink-reduce does "
-                              "that, with a transpose of the result");
+        return DECLINE(match, "the axes that remain would change order; sinking does that, with a transpose of the result");
     if (balance.needs_transpose)
         return DECLINE(match, "%s is not a transpose, so it would need one of its own",
                        value_text(balance.needs_transpose).text);
@@ -147,3 +150,7 @@ const Rule merge_reduce_rule = {
     "reduce(T(x, p), dims) -> reduce(x, p[dims])",
     "the axes that remain would change order; another input has no such transpose",
     match_merge_reduce, rewrite_sink, .depth = 1};
+
+const Rule merge_extract_rule = {"extract(T(x, p), position) -> extract(x, position[inv(p)])",
+                                 "p moves an axis that the position does not index", match_merge_reduce,
+                                 rewrite_sink, .depth = 1};

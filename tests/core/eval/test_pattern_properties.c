@@ -138,7 +138,7 @@ static void study(Campaign *campaign, SpecimenDialect dialect, int seed)
 
 TEST(every_pattern_fires_verifies_keeps_values_and_undoes)
 {
-    static const int usual_seeds[SPECIMEN_DIALECTS] = {1400, 400, 600, 300};
+    static const int usual_seeds[SPECIMEN_DIALECTS] = {1400, 400, 600, 500};
     const char *setting = getenv("PERMSCOPE_SEEDS");
     int64_t seeds = 0;
     Campaign campaign = {rewrite_options_default(test_context()),

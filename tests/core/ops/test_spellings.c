@@ -191,7 +191,7 @@ TEST(a_transpose_of_buffers_has_no_result_and_is_not_pure)
 
 TEST(only_whole_names_are_transposes)
 {
-    Module *module = open_cleanly("tosa.transpose_conv2d %x\nmemref.transpose %x (i, j) -> (j, i)");
+    Module *module = open_cleanly("tosa.transpose_conv2d %x\nmy.transpose %x");
     FOR_EACH_OP_UNDER (op, module->root)
         assert_false(op_is_named_transpose(op));
     module_free(module);
