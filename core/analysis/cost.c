@@ -105,7 +105,7 @@ static Cost add_scaled(Cost a, Cost b, int sign)
                   a.transposed_bytes + sign * b.transposed_bytes,
                   a.weight + sign * b.weight,
                   a.constant_bytes + sign * b.constant_bytes,
- a.read_out_of_order + sign * b.read_out_of_order};
+                  a.read_out_of_order + sign * b.read_out_of_order};
 }
 
 Cost cost_sum(Cost a, Cost b)

@@ -8,11 +8,11 @@ typedef struct Cost {
     int64_t ops;
     int64_t transposes;
     int64_t
-        possible_transposes; /* ops that nothing describes, and that are named as if they were */
-    int64_t unbounded;       /* transposes whose size or trips the text does not tell */
-    double transposed_bytes; /* an unknown extent or number of trips counts as 1 */
-    double weight;           /* the same with each of those as many; searches lower this */
-    double constant_bytes;   /* a splat counts as one element */
+        possible_transposes;  /* ops that nothing describes, and that are named as if they were */
+    int64_t unbounded;        /* transposes whose size or trips the text does not tell */
+    double transposed_bytes;  /* an unknown extent or number of trips counts as 1 */
+    double weight;            /* the same with each of those as many; searches lower this */
+    double constant_bytes;    /* a splat counts as one element */
     double read_out_of_order; /* the weight of what elementwise ops read across their order */
 } Cost;
 
@@ -23,7 +23,8 @@ Cost cost_under(const Op *within);
 Cost cost_of_change(const Change *change);
 Cost cost_sum(Cost a, Cost b);
 Cost cost_difference(Cost after, Cost before);
-/* Orders by weight, then transposes, then reads out of order, then ops: negative when `a` is better. */
+/* Orders by weight, then transposes, then reads out of order, then ops: negative when `a` is
+ * better. */
 int cost_compare(Cost a, Cost b);
 /* What a transpose of such a value weighs for each trip. */
 double type_weight(const Type *type);

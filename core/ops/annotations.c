@@ -8,7 +8,7 @@
 
 /* Attributes of the ops' own definitions that no field reads. */
 #define INHERENT_KEYS                                                                              \
-    "operandSegmentSizes|operand_segment_sizes|"                               \
+    "operandSegmentSizes|operand_segment_sizes|"                                                   \
     "linalg.memoized_indexing_maps"
 /* They describe the results alone. */
 #define RESULT_KEYS SHARDING_KEYS "|result_layout|xla_shape|_output_shapes"

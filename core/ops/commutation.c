@@ -46,14 +46,15 @@ static bool mirrors(const Block *body, const Value *a, const Value *b, int *budg
                         mirrors(body, op_operand(x, 1), op_operand(y, 0), budget));
 }
 
-/* Nothing promises that such a body is associative, so each total must go through one op that is. */
+/* Nothing promises that such a body is associative, so each total must go through one op that is.
+ */
 static bool accumulates_freely(const Block *body, const Op *yield)
 {
     for (size_t i = 0; i < yield->operand_count; i++) {
         const Value *total = body->arguments[yield->operand_count + i];
         const Value *next = op_operand(yield, i);
-        if (!op_has(next->op, COMMUTES) ||
-            value_only_user(total) != next->op || value_use_count(total) != 1 || value_use_count(next) != 1)
+        if (!op_has(next->op, COMMUTES) || value_only_user(total) != next->op ||
+            value_use_count(total) != 1 || value_use_count(next) != 1)
             return false;
     }
     return true;
@@ -81,7 +82,8 @@ bool reduction_is_reordered(const Op *op, const Perm *perm)
 {
     Ints axes;
     Ints window;
-    if ((op_kind(op) == OP_REDUCE || op_kind(op) == OP_ACCUMULATE) && op_ints(op, FIELD_DIMENSIONS, &axes)) {
+    if ((op_kind(op) == OP_REDUCE || op_kind(op) == OP_ACCUMULATE) &&
+        op_ints(op, FIELD_DIMENSIONS, &axes)) {
         window.count = perm->rank;
         for (int i = 0; i < perm->rank; i++)
             window.at[i] = ints_find(&axes, i) < 0 ? 1 : op_operand_type(op, 0)->extents[i];

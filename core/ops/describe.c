@@ -90,8 +90,9 @@ static size_t listed_result_count(const Op *op, const Signature *signature)
         return op->def->traits & IS_CONTROL_FLOW ? signature->count : op->def->kind != OP_RETURN;
     case TYPES_INS_OUTS:
         return op->def->kind != OP_GENERIC && signature->count &&
-               signature->slots[signature->count - 1].type->kind == TYPE_TENSOR
-               ? op->operand_count - linalg_input_count(op) : 0;
+                       signature->slots[signature->count - 1].type->kind == TYPE_TENSOR
+                   ? op->operand_count - linalg_input_count(op)
+                   : 0;
     default:
         return 1;
     }

@@ -43,7 +43,8 @@ static bool is_pure_itself(const Op *op)
 {
     if (!op_is_known(op) || op_has(op, HAS_EFFECTS))
         return false;
-    for (size_t i = 0; !op_is_return(op) && !op_has(op, TOUCHES_NO_MEMORY) && i < op->operand_count; i++)
+    for (size_t i = 0; !op_is_return(op) && !op_has(op, TOUCHES_NO_MEMORY) && i < op->operand_count;
+         i++)
         if (op_operand_type(op, i)->kind == TYPE_MEMREF)
             return false;
     return true;

@@ -111,7 +111,8 @@ static bool stray_text_follows(const Reading *reading)
     Span token;
     while (next_token(&rest, &token))
         if (!strchr("({[=", token.data[0]) &&
-            !span_is_any(token, "loc|cond|do|reducer|attributes|attrs|permutation|dimensions|indexing_maps"))
+            !span_is_any(
+                token, "loc|cond|do|reducer|attributes|attrs|permutation|dimensions|indexing_maps"))
             return true;
     return false;
 }

@@ -21,9 +21,11 @@ typedef enum OpTrait {
     GIVES_STATISTICS = 1 << 14,  /* a batch normalisation with two more results */
     NEEDS_EQUAL_RANKS = 1 << 15, /* it may broadcast a lower rank, but no rewrite counts on that */
     EMPTY_MEANS_ALL = 1 << 16,   /* of a reduction's list of axes */
-    TOUCHES_NO_MEMORY = 1 << 17, /* it may take a memref, but only to make a view or ask its shape */
+    TOUCHES_NO_MEMORY =
+        1 << 17,       /* it may take a memref, but only to make a view or ask its shape */
     INSERTS = 1 << 18, /* its first operand goes into its second */
-    IS_RETIRED = 1 << 19, /* later releases lack it, so a rewrite makes one only where a module has some */
+    IS_RETIRED =
+        1 << 19, /* later releases lack it, so a rewrite makes one only where a module has some */
 
     /* Only families have these. */
     KEEPS_ORDER = 1 << 21,     /* it gives its first operand's elements, in order, another shape */

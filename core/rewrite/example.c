@@ -30,9 +30,16 @@ typedef struct Example {
     "({\n^bb0(%a: $, %b: $):\n  %c = stablehlo.add %a, %b : $\n  stablehlo.return %c : $\n})"
 #define STRIDED(shape, strides) "memref<" shape "xf32, strided<[" strides "]>>"
 #define VIEWED STRIDED("3x4x2", "4, 1, 12")
-#define VIEW(name, source) name " = memref.transpose " source " (i, j, k) -> (j, k, i) : $2x3x4 to " VIEWED "\n"
-#define FILL(shape) "%e = tensor.empty() : $" shape "\n%sum = linalg.fill ins(%v : f32) outs(%e : $" shape ") -> $" shape "\n"
-#define GENERIC(read, written, shape) "%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (" read ")>, affine_map<(i, j, k) -> (" written ")>], iterator_types = [\"parallel\", \"parallel\", \"parallel\"]} ins(%x : $2x3x4) outs(%out : $" shape ") {\n^bb0(%a: f32, %b: f32):\n"
+#define VIEW(name, source)                                                                         \
+    name " = memref.transpose " source " (i, j, k) -> (j, k, i) : $2x3x4 to " VIEWED "\n"
+#define FILL(shape)                                                                                \
+    "%e = tensor.empty() : $" shape "\n%sum = linalg.fill ins(%v : f32) outs(%e : $" shape         \
+    ") -> $" shape "\n"
+#define GENERIC(read, written, shape)                                                              \
+    "%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (" read                         \
+    ")>, affine_map<(i, j, k) -> (" written ")>], iterator_types = [\"parallel\", \"parallel\", "  \
+                                            "\"parallel\"]} ins(%x : $2x3x4) outs(%out : $" shape  \
+    ") {\n^bb0(%a: f32, %b: f32):\n"
 #define NEGATE "  %c = arith.negf %a : f32\n  linalg.yield %c : f32\n} -> "
 
 /* clang-format off */

@@ -24,7 +24,7 @@ typedef enum PatternTrait {
     TRAIT_FORCES = 1 << 6,
     TRAIT_WORKS_MASKED = 1 << 7, /* its root may be the op inside a vector.mask */
     TRAIT_UNPROVEN = 1 << 8,     /* a user's rule, which is applied as written and may be wrong */
-    TRAIT_EXPOSES = 1 << 9, /* it writes out a transpose that an op's indexing maps hold */
+    TRAIT_EXPOSES = 1 << 9,      /* it writes out a transpose that an op's indexing maps hold */
     TRAIT_HIDES = 1 << 10, /* the reverse, which may leave an elementwise op reading out of order */
     TRAIT_MERGES_IN_ORDER = 1 << 11, /* the cases of such a pattern that do not */
 } PatternTrait;

@@ -321,7 +321,8 @@ const Type *type_permuted(const Scope *scope, const Type *type, const Perm *perm
     Buffer encoding = {0};
     const Type *permuted = NULL;
     if (permute_element(&element, scope, type->element, perm) &&
-        (type->kind == TYPE_MEMREF ? permute_strides(&encoding, scope, type, perm) : permute_encoding(&encoding, scope, type->encoding, perm)))
+        (type->kind == TYPE_MEMREF ? permute_strides(&encoding, scope, type, perm)
+                                   : permute_encoding(&encoding, scope, type->encoding, perm)))
         permuted = derive(scope, type, &shape, buffer_span(&element), buffer_span(&encoding));
     buffer_free(&element);
     buffer_free(&encoding);

@@ -78,10 +78,13 @@ static Made copy(Builder *b, List shape)
     const char *type = type_text(b, shape), *iterators = "", *n = fresh_name(b);
     for (int i = 0; i < shape.count; i++)
         iterators = textf(b, "%s%s\"parallel\"", iterators, i ? ", " : "");
-    return emit(b, type,
-                "linalg.generic {indexing_maps = [%s, %s], iterator_types = [%s]} ins(%s : %s) %s {\n"
-                "  ^bb0(%sa: f32, %sb: f32):\n  linalg.yield %sa : f32\n  } -> %s",
-                map_text(b, shape.count, axes), map_text(b, shape.count, in_step ? axes : list_counting(shape.count)), iterators, x.name, x.type, linalg_outs(b, type), n, n, n, type);
+    return emit(
+        b, type,
+        "linalg.generic {indexing_maps = [%s, %s], iterator_types = [%s]} ins(%s : %s) %s {\n"
+        "  ^bb0(%sa: f32, %sb: f32):\n  linalg.yield %sa : f32\n  } -> %s",
+        map_text(b, shape.count, axes),
+        map_text(b, shape.count, in_step ? axes : list_counting(shape.count)), iterators, x.name,
+        x.type, linalg_outs(b, type), n, n, n, type);
 }
 
 static Made broadcast(Builder *b, List shape)
@@ -102,9 +105,29 @@ Made linalg_fill(Builder *b, List shape)
 {
     const Made value = make_input(b, "1.5", "f32");
     const char *type = type_text(b, shape);
-    return emit(b, type, "linalg.fill ins(%s : f32) %s -> %s", value.name, linalg_outs(b, type), type);
+    return emit(b, type, "linalg.fill ins(%s : f32) %s -> %s", value.name, linalg_outs(b, type),
+                type);
 }
 
-static const Recipe recipes[] = {named, generic, generic, copy, broadcast, linalg_fill, linalg_product, linalg_window, linalg_window, linalg_reduce, linalg_softmax, linalg_pack, linalg_unpack, tensor_pad, tensor_concat, tensor_extract_slice, tensor_insert_slice, tensor_collapse, tensor_expand, tensor_queries};
+static const Recipe recipes[] = {named,
+                                 generic,
+                                 generic,
+                                 copy,
+                                 broadcast,
+                                 linalg_fill,
+                                 linalg_product,
+                                 linalg_window,
+                                 linalg_window,
+                                 linalg_reduce,
+                                 linalg_softmax,
+                                 linalg_pack,
+                                 linalg_unpack,
+                                 tensor_pad,
+                                 tensor_concat,
+                                 tensor_extract_slice,
+                                 tensor_insert_slice,
+                                 tensor_collapse,
+                                 tensor_expand,
+                                 tensor_queries};
 
 const Cookbook linalg_cookbook = {"tensor", 1, transpose, constant, recipes, COUNT_OF(recipes)};

@@ -27,9 +27,10 @@ Made tensor_pad(Builder *b, List shape)
     const char *arguments = "";
     for (int i = 0; i < shape.count; i++)
         arguments = textf(b, "%s%s%s: index", arguments, i ? ", " : "", fresh_name(b));
-    return emit(b, type,
-                "tensor.pad %s low[%s] high[%s] {\n  ^bb0(%s):\n    tensor.yield %s : f32\n  } : %s to %s",
-                x.name, lows, list_text(b, high), arguments, value.name, x.type, type);
+    return emit(
+        b, type,
+        "tensor.pad %s low[%s] high[%s] {\n  ^bb0(%s):\n    tensor.yield %s : f32\n  } : %s to %s",
+        x.name, lows, list_text(b, high), arguments, value.name, x.type, type);
 }
 
 Made tensor_concat(Builder *b, List shape)
@@ -99,7 +100,11 @@ static const char *groups_text(Builder *b, List starts, int rank)
 {
     const char *text = "";
     for (int axis = 0; axis < rank; axis++)
-        text = textf(b, "%s%s%d", text, !axis ? "[" : list_find(starts, axis) < 0 ? ", " : "], [", axis);
+        text = textf(b, "%s%s%d", text,
+                     !axis                         ? "["
+                     : list_find(starts, axis) < 0 ? ", "
+                                                   : "], [",
+                     axis);
     return textf(b, "[%s]]", text);
 }
 
@@ -109,7 +114,8 @@ Made tensor_collapse(Builder *b, List shape)
     for (int i = 0; i < shape.count; i++) {
         starts.at[starts.count++] = wide.count;
         const int first = shape.at[i] == 4 ? 2 : chance(b, 50) ? 1 : shape.at[i];
-        const bool splits = wide.count + shape.count - i < MOST_AXES && chance(b, shape.at[i] == 4 ? 90 : 35);
+        const bool splits =
+            wide.count + shape.count - i < MOST_AXES && chance(b, shape.at[i] == 4 ? 90 : 35);
         wide.at[wide.count++] = splits ? first : shape.at[i];
         if (splits)
             wide.at[wide.count++] = shape.at[i] / first;
@@ -149,13 +155,15 @@ Made tensor_queries(Builder *b, List shape)
     List place = shape;
     for (int i = 0; i < shape.count; i++)
         place.at[i] = pick(b, 0, shape.at[i] - 1);
-    Made value = emit(b, "f32", "tensor.extract %s[%s] : %s", x.name, mixed_text(b, place, 100), x.type);
+    Made value =
+        emit(b, "f32", "tensor.extract %s[%s] : %s", x.name, mixed_text(b, place, 100), x.type);
     const char *axis = mixed_text(b, list_of(1, pick(b, 0, shape.count - 1)), 100);
     Made extent = emit(b, "index", "tensor.dim %s, %s : %s", x.name, axis, x.type);
     extent = emit(b, "i32", "arith.index_cast %s : index to i32", extent.name);
     extent = emit(b, "f32", "arith.sitofp %s : i32 to f32", extent.name);
     value = emit(b, "f32", "arith.addf %s, %s : f32", value.name, extent.name);
-    return emit(b, x.type, "linalg.fill ins(%s : f32) %s -> %s", value.name, linalg_outs(b, x.type), x.type);
+    return emit(b, x.type, "linalg.fill ins(%s : f32) %s -> %s", value.name, linalg_outs(b, x.type),
+                x.type);
 }
 
 static List pick_position(Builder *b, List shape, int count)
@@ -192,7 +200,8 @@ Made vector_insert(Builder *b, List shape)
     List part = {0};
     for (int i = count; i < shape.count; i++)
         part.at[part.count++] = shape.at[i];
-    const Made x = part.count ? make(b, part) : make_input(b, is_float(b) ? "7.0" : "7", b->element);
+    const Made x =
+        part.count ? make(b, part) : make_input(b, is_float(b) ? "7.0" : "7", b->element);
     const Made whole = make(b, shape);
     return emit(b, whole.type, "vector.insert %s, %s[%s] : %s into %s", x.name, whole.name,
                 mixed_text(b, pick_position(b, shape, count), 0), x.type, whole.type);
@@ -219,7 +228,8 @@ typedef struct View {
 static const char *view_type(Builder *b, const View *view)
 {
     return any_type_text(b, "memref", view->shape,
-                         textf(b, "%s, strided<[%s]%s>", b->element, list_text(b, view->strides), view->offset ? textf(b, ", offset: %d", view->offset) : ""));
+                         textf(b, "%s, strided<[%s]%s>", b->element, list_text(b, view->strides),
+                               view->offset ? textf(b, ", offset: %d", view->offset) : ""));
 }
 
 static View allocate(Builder *b, List shape)
@@ -233,7 +243,8 @@ static View allocate(Builder *b, List shape)
 
 static View transposed(Builder *b, View source, List axes)
 {
-    View view = {.shape = list_select(source.shape, axes), list_select(source.strides, axes), source.offset};
+    View view = {
+        .shape = list_select(source.shape, axes), list_select(source.strides, axes), source.offset};
     const char *type = view_type(b, &view);
     view.made = emit(b, type, "memref.transpose %s (%s) -> (%s) : %s to %s", source.made.name,
                      items_text(b, "d", list_counting(axes.count)), items_text(b, "d", axes),
@@ -270,9 +281,11 @@ Made memref_views(Builder *b, List shape)
         view = chance(b, 30) ? subview(b, view) : transposed(b, view, pick_axes(b, shape.count));
     if (chance(b, 30)) {
         const char *axis = mixed_text(b, list_of(1, pick(b, 0, shape.count - 1)), 100);
-        const Made extent = emit(b, "index", "memref.dim %s, %s : %s", view.made.name, axis, view.made.type);
+        const Made extent =
+            emit(b, "index", "memref.dim %s, %s : %s", view.made.name, axis, view.made.type);
         const Made number = emit(b, "i32", "arith.index_cast %s : index to i32", extent.name);
-        keep(b, emit(b, "vector<2xi32>", "vector.broadcast %s : i32 to vector<2xi32>", number.name));
+        keep(b,
+             emit(b, "vector<2xi32>", "vector.broadcast %s : i32 to vector<2xi32>", number.name));
     }
     const View copy = allocate(b, view.shape);
     buffer_printf(&b->body, "  memref.copy %s, %s : %s to %s\n", view.made.name, copy.made.name,

@@ -179,7 +179,8 @@ Made linalg_softmax(Builder *b, List shape)
 
 static const char *tiling_text(Builder *b, List order, List tiled, List tiles)
 {
-    const bool is_plain = !memcmp(order.at, list_counting(order.count).at, sizeof(int) * order.count);
+    const bool is_plain =
+        !memcmp(order.at, list_counting(order.count).at, sizeof(int) * order.count);
     return textf(b, "%s inner_dims_pos = [%s] inner_tiles = [%s]",
                  is_plain ? "" : textf(b, " outer_dims_perm = [%s]", list_text(b, order)),
                  list_text(b, tiled), list_text(b, tiles));
@@ -190,7 +191,8 @@ Made linalg_pack(Builder *b, List shape)
     if (shape.count < 2)
         return (Made){0};
     const int count = pick(b, 1, shape.count / 2), rank = shape.count - count;
-    List order = pick_axes(b, rank), tiled = pick_axes(b, rank), tiles = {.count = count}, source = {.count = rank};
+    List order = pick_axes(b, rank), tiled = pick_axes(b, rank), tiles = {.count = count},
+         source = {.count = rank};
     tiled.count = count;
     const bool pads = chance(b, 30);
     for (int i = 0; i < rank; i++)
@@ -201,7 +203,8 @@ Made linalg_pack(Builder *b, List shape)
         source.at[tiled.at[i]] -= pads ? pick(b, 0, tiles.at[i] - 1) : 0;
     }
     const Made x = make(b, source);
-    const char *padding = pads ? textf(b, " padding_value(%s : f32)", make_input(b, "7.0", "f32").name) : "";
+    const char *padding =
+        pads ? textf(b, " padding_value(%s : f32)", make_input(b, "7.0", "f32").name) : "";
     const char *type = type_text(b, shape);
     const Made empty = emit(b, type, "tensor.empty() : %s", type);
     return emit(b, type, "linalg.pack %s%s%s into %s : %s -> %s", x.name, padding,

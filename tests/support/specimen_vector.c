@@ -204,8 +204,10 @@ static Made transfer_write(Builder *b, List shape)
     return (Made){0};
 }
 
-static const Recipe recipes[] = {elementwise,   choose,        broadcast, widen,
-                                 shape_cast,    contract,      contract,  multi_reduction,
-                                 transfer_read, transfer_write, vector_extract, vector_insert, vector_from_elements, poison, memref_views};
+static const Recipe recipes[] = {
+    elementwise,          choose,         broadcast,      widen,
+    shape_cast,           contract,       contract,       multi_reduction,
+    transfer_read,        transfer_write, vector_extract, vector_insert,
+    vector_from_elements, poison,         memref_views};
 
 const Cookbook vector_cookbook = {"vector", 1, transpose, constant, recipes, COUNT_OF(recipes)};

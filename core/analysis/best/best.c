@@ -16,31 +16,49 @@ static bool keeps_values(const Pattern *pattern)
     return !(pattern->rule->traits & (TRAIT_UNPROVEN | TRAIT_CHANGES_ROUNDING));
 }
 
-static void choose(RewriteOptions *options, const char *list)
+static bool stands_in(const Descent *descent, const Pattern *pattern)
 {
+    return descent->in_order && pattern->rule->traits & TRAIT_MERGES_IN_ORDER;
+}
+
+static void choose(const Descent *descent, RewriteOptions *options, const char *list)
+{
+    const Patterns *all = &options->context->patterns;
     Patterns chosen = {0};
     patterns_choose(options->context, span_of(list), &chosen, NULL);
     size_t kept = 0;
     for (size_t i = 0; i < chosen.count; i++)
-        if (keeps_values(chosen.at[i]))
+        if (keeps_values(chosen.at[i]) &&
+            !(descent->in_order && chosen.at[i]->rule->traits & TRAIT_HIDES))
             chosen.at[kept++] = chosen.at[i];
     chosen.count = kept;
+    for (size_t i = 0; i < all->count; i++)
+        if (stands_in(descent, all->at[i]))
+            VEC_PUSH(chosen, all->at[i]);
     options_use(options, &chosen);
     VEC_FREE(chosen);
+}
+
+static void set_in_order(Descent *descent, bool in_order)
+{
+    descent->in_order = in_order;
+    choose(descent, &descent->tidying, "default");
 }
 
 static void sort_patterns(Descent *descent)
 {
     const Patterns *all = &descent->options.context->patterns;
     descent->tidying = descent->probing = descent->options;
-    choose(&descent->tidying, "default");
+    set_in_order(descent, false);
     Patterns rest = {0};
     for (size_t i = 0; i < all->count; i++) {
         const Pattern *pattern = all->at[i];
-        if (pattern->rule->traits & TRAIT_FORCES)
+        if (pattern->rule->traits & TRAIT_EXPOSES)
+            VEC_PUSH(descent->exposing, pattern);
+        else if (pattern->rule->traits & TRAIT_FORCES)
             VEC_PUSH(descent->forcing, pattern);
         else if (keeps_values(pattern) && !options_enables(&descent->tidying, pattern) &&
-                 !(pattern->rule->traits & TRAIT_DUPLICATES_CONSTANT))
+                 !(pattern->rule->traits & (TRAIT_DUPLICATES_CONSTANT | TRAIT_MERGES_IN_ORDER)))
             VEC_PUSH(rest, pattern);
     }
     options_use(&descent->probing, &rest);
@@ -109,12 +127,17 @@ static bool probe_near(Descent *descent, const OpSet *transposes)
     return moved;
 }
 
-static void run(Descent *descent, const char *patterns)
+static void run_chosen(Descent *descent)
 {
-    choose(&descent->options, patterns);
     const RunHooks hooks = {.progress = descent->progress};
     descent->interrupted |=
         trial_run(&descent->trial, &descent->options, &hooks) == RUN_INTERRUPTED;
+}
+
+static void run(Descent *descent, const char *patterns)
+{
+    choose(descent, &descent->options, patterns);
+    run_chosen(descent);
 }
 
 static bool try_run(Descent *descent, const char *patterns)
@@ -135,29 +158,52 @@ static void descend(Descent *descent)
     run(descent, "default");
 }
 
-static bool has_calls(const Module *module)
+static bool has_op_of(const Module *module, OpKind kind)
 {
     FOR_EACH_OP_UNDER (op, module->root)
-        if (op_kind(op) == OP_CALL)
+        if (op_kind(op) == kind)
             return true;
     return false;
+}
+
+/* A linalg.generic takes in any transpose, and then hides it from the choice of layouts. So
+ * `in_order` writes all such transposes out, chooses the layouts, and only then lets generics take
+ * the rest. */
+static void descend_from(Descent *descent, const char *start, bool in_order, Map *seen)
+{
+    set_in_order(descent, in_order);
+    if (in_order) {
+        options_use(&descent->options, &descent->exposing);
+        run_chosen(descent);
+    }
+    run(descent, start);
+    if (map_entry(seen, state_hash(descent->trial.module->root) + in_order)->number++)
+        return;
+    descend(descent);
+    if (in_order) {
+        set_in_order(descent, false);
+        run(descent, "default");
+        descend(descent);
+    }
 }
 
 Best best_find(Module *module, const RewriteOptions *options, const Progress *progress)
 {
     const Cost before = cost_under(module->root);
-    const bool may_inline = has_calls(module);
+    const bool may_inline = has_op_of(module, OP_CALL);
+    const size_t rounds = COUNT_OF(starts) * (has_op_of(module, OP_GENERIC) ? 2 : 1);
     Best best = {.cost = before};
     Map seen = {0};
     Descent descent = {.trial = {.module = module}, .options = *options, .progress = progress};
     sort_patterns(&descent);
-    for (size_t i = 0; i < COUNT_OF(starts) && !descent.interrupted; i++) {
-        if (i > 0 && (!best.cost.transposes || (!may_inline && strchr(starts[i], ','))))
+    for (size_t i = 0; i < rounds && !descent.interrupted; i++) {
+        const char *start = starts[i % COUNT_OF(starts)];
+        if (i > 0 && !best.cost.transposes && best.cost.read_out_of_order == 0)
             break;
+        if (!may_inline && strchr(start, ','))
+            continue;
         descent.budget = descent.work + LEAST_BUDGET + BUDGET_PER_OP * before.ops;
-        run(&descent, starts[i]);
-        if (!map_entry(&seen, state_hash(module->root))->number++)
-            descend(&descent);
+        descend_from(&descent, start, i + COUNT_OF(starts) < rounds, &seen);
         best.over_budget |= descent.work >= descent.budget;
         const Cost cost = cost_sum(before, trial_cost(&descent.trial, 0));
         if (cost_compare(cost, best.cost) < 0) {
@@ -171,5 +217,6 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
     map_free(&seen);
     trial_free(&descent.trial);
     VEC_FREE(descent.forcing);
+    VEC_FREE(descent.exposing);
     return best;
 }

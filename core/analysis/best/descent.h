@@ -11,6 +11,8 @@ typedef struct Descent {
     RewriteOptions options;
     RewriteOptions tidying; /* the `default` set */
     Patterns forcing;       /* D.force-sink and D.force-hoist */
+    Patterns exposing;
+    bool in_order;          /* no elementwise op may take a transpose in by reading out of order */
     RewriteOptions probing; /* the rest that best may use */
     const Progress *progress;
     int64_t work, budget; /* in ops looked at */
@@ -59,6 +61,7 @@ typedef struct Assumptions {
     /* Where flipping either end of a transpose removes it and flipping both does not, a cut can
      * count on one end only. */
     bool counts_on_producers;
+    bool in_order; /* as in Descent */
 } Assumptions;
 
 /* Sets `flipped` and `piece` of each member, so that the fewest bytes are transposed. Returns

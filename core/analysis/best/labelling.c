@@ -64,19 +64,10 @@ static Need need_of(const Labelling *labelling, const Member *member, PortRole r
     return (Need){flipped == kept ? NODE_KEPT : node, kept, flipped};
 }
 
-static bool absorbs_operands(const Op *op)
+static bool absorbs(const Labelling *labelling, const Op *op, OpTrait side)
 {
-    const OpKind kind = op_kind(op);
-    return kind == OP_CONVOLUTION || kind == OP_DOT_GENERAL || kind == OP_EINSUM ||
-           kind == OP_CONTRACT || kind == OP_TRANSFER_WRITE || kind == OP_GENERIC ||
-           (kind == OP_BROADCAST && op->def->dialect == DIALECT_STABLEHLO);
-}
-
-static bool absorbs_results(const Op *op)
-{
-    const OpKind kind = op_kind(op);
-    return absorbs_operands(op) || kind == OP_CONSTANT || kind == OP_IOTA || kind == OP_FILL ||
-           kind == OP_TRANSFER_READ || kind == OP_CONSTANT_MASK || kind == OP_CREATE_MASK;
+    return (op_has(op, side) || (side == ABSORBS_RESULT && op_is_data_constant(op))) &&
+           !(labelling->assumptions.in_order && axes_described(op, NULL));
 }
 
 /* Follows the source through transposes to its users. Returns whether any of them absorbs. */
@@ -97,9 +88,9 @@ static bool collect_needs(Labelling *labelling)
                 VEC_PUSH(labelling->views,
                          (View){&use->user->results[0], perm_compose(&view.perm, &perm)});
             else if (labelling->assumptions.neighbours_absorb && view.value == labelling->source &&
-                     absorbs_operands(use->user))
+                     absorbs(labelling, use->user, ABSORBS_OPERANDS))
                 any_absorbs = true;
-            else
+            else if (op_kind(use->user) != OP_EXTENT)
                 VEC_PUSH(labelling->needs, need_of(labelling, member, role, &view.perm));
         }
     }
@@ -115,7 +106,7 @@ static Need find_supply(Labelling *labelling, bool may_absorb)
         member ? axes_result_role(producer, (size_t)(labelling->source - producer->results))
                : PORT_FIXED;
     const Need supply = need_of(labelling, member, role, &identity);
-    if (member || !may_absorb || !absorbs_results(producer))
+    if (member || !may_absorb || !absorbs(labelling, producer, ABSORBS_RESULT))
         return supply;
     for (size_t i = 0; i < labelling->needs.count; i++) {
         const Need *need = &labelling->needs.at[i];
@@ -177,7 +168,8 @@ static void charge_layouts(Labelling *labelling, int64_t cost)
     const bool user_absorbs = collect_needs(labelling);
     const Need supply =
         find_supply(labelling, !user_absorbs && labelling->assumptions.neighbours_absorb);
-    labelling->counts_on_absorbing |= user_absorbs || absorbs_results(labelling->source->op);
+    labelling->counts_on_absorbing |=
+        user_absorbs || absorbs(labelling, labelling->source->op, ABSORBS_RESULT);
     VEC_PUSH(labelling->sharers, supply.node);
     for (size_t i = 0; i < labelling->needs.count; i++) {
         const Need *need = &labelling->needs.at[i];

@@ -151,10 +151,11 @@ static bool try_layout(Descent *descent, Map *tried, Op *op, PortRole role, cons
     LayoutGroup group = layout_group_grow(op, role, perm);
     for (size_t i = 0; i < group.members.count; i++)
         map_entry(tried, attempt_key(group.members.at[i].op, &group.members.at[i].plan, hoists));
-    const bool was_hopeful = layout_group_label(&group, (Assumptions){true, hoists});
+    const bool in_order = descent->in_order;
+    const bool was_hopeful = layout_group_label(&group, (Assumptions){true, hoists, in_order});
     Tally tally = flip_pieces(descent, &group);
     if (was_hopeful && tally.refused && !tally.kept) {
-        layout_group_label(&group, (Assumptions){false, hoists});
+        layout_group_label(&group, (Assumptions){false, hoists, in_order});
         tally = flip_pieces(descent, &group);
     }
     layout_group_free(&group);

@@ -30,7 +30,8 @@ static bool run_transpose(Machine *machine, const Op *op)
     Ints axes;
     perm_to_ints(&perm, &axes);
     if (op_has(op, TOUCHES_NO_MEMORY))
-        return machine_result(machine, op, view_reordered(machine, machine_operand(machine, op, 0), &perm));
+        return machine_result(machine, op,
+                              view_reordered(machine, machine_operand(machine, op, 0), &perm));
     return elementwise_result(machine, op,
                               loops_reorder(machine, machine_operand(machine, op, 0), &axes));
 }

@@ -35,8 +35,7 @@ static bool run_shuffle(Machine *machine, const Op *op)
     const Tensor *first = machine_operand(machine, op, 0),
                  *second = machine_operand(machine, op, 1);
     Ints picks, shape = first->shape;
-    if (!read_mask(op, &picks) || shape.count == 0 ||
-        machine->probe->found.shrank)
+    if (!read_mask(op, &picks) || shape.count == 0 || machine->probe->found.shrank)
         return machine_decline(machine);
     shape.at[0] = picks.count;
     Tensor *result = machine_tensor(machine, &shape, first->format);

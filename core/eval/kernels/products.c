@@ -40,8 +40,7 @@ static bool run_labelled(Machine *machine, const Op *op, const Labels *labels)
     }
     if (op->result_count != 1 || !op->results->type)
         return machine_decline(machine);
-    fold.total.tensor =
-        machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
+    fold.total.tensor = machine_splat(machine, &shape, format_of(op->results->type), (Element){0});
     if (!fold.total.tensor)
         return false;
     tie_by_labels(&fold.total, &labels->output, &known, &fold.loops);

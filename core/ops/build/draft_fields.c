@@ -211,7 +211,8 @@ void draft_move_shardings(Draft *draft, const Perm *const *perms)
 {
     const Op *model = draft->model;
     const Span text = op_text_after_name(model);
-    if (!model->block || (!memchr(text.data, '{', text.length) && !memchr(text.data, '#', text.length)))
+    if (!model->block ||
+        (!memchr(text.data, '{', text.length) && !memchr(text.data, '#', text.length)))
         return;
     Rewriter *rewriter = draft->rewriter;
     Span site;

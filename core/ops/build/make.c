@@ -13,14 +13,15 @@ static Value *shape_origin(Value *value)
 {
     enum { MOST_WRITERS = 16 };
     for (int i = 0; i < MOST_WRITERS && op_has(value->op, HAS_DESTINATION); i++)
-        value = op_operand(value->op, linalg_input_count(value->op) + (size_t)(value - value->op->results));
+        value = op_operand(value->op,
+                           linalg_input_count(value->op) + (size_t)(value - value->op->results));
     return value;
 }
 
 Value *make_index(Rewriter *rewriter, Op *before, int64_t number)
 {
-    const Span text = rewriter_printf(rewriter, "arith.constant %lld : index%.*s", (long long)number,
-                                      SPAN_ARG(op_location(before)));
+    const Span text = rewriter_printf(rewriter, "arith.constant %lld : index%.*s",
+                                      (long long)number, SPAN_ARG(op_location(before)));
     Draft draft = draft_from_text(rewriter, before, text, NULL, 0);
     return &draft_insert(&draft)->results[0];
 }
@@ -35,8 +36,9 @@ Value *make_extent(const Site *site, Value *value, int axis)
         return op_operand(value->op, before);
     }
     Value *const operands[] = {value, make_index(site->rewriter, site->before, axis)};
-    const Span text = rewriter_printf(site->rewriter, "tensor.dim %%, %% : %.*s%.*s",
-                                      SPAN_ARG(value->type->spelling), SPAN_ARG(op_location(site->before)));
+    const Span text =
+        rewriter_printf(site->rewriter, "tensor.dim %%, %% : %.*s%.*s",
+                        SPAN_ARG(value->type->spelling), SPAN_ARG(op_location(site->before)));
     Draft draft = draft_from_text(site->rewriter, site->before, text, operands, COUNT_OF(operands));
     return &draft_insert(&draft)->results[0];
 }
@@ -298,8 +300,7 @@ static bool is_uniform(const Value *value, int depth)
         return can_be_restated(op);
     if (op_kind(op) == OP_CONSTANT)
         return constant_literal(op).form == LITERAL_SPLAT && can_be_restated(op);
-    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) &&
-           can_be_restated(op);
+    return (op_kind(op) == OP_EMPTY || op_kind(op) == OP_FILL) && can_be_restated(op);
 }
 
 bool transposing_is_free(const Value *value)
@@ -383,9 +384,13 @@ const char *transposing_obstacle(const Scope *scope, Dialect dialect, const Valu
     if (!def && dialect != DIALECT_COMMON && !perm_is_identity(perm))
         return "would need a transpose that no op of the dialect can express";
     const unsigned traits = def ? def->traits : 0;
-    const TypeKind kind = traits & ON_VECTORS ? TYPE_VECTOR : traits & TOUCHES_NO_MEMORY ? TYPE_MEMREF : TYPE_TENSOR;
+    const TypeKind kind = traits & ON_VECTORS          ? TYPE_VECTOR
+                          : traits & TOUCHES_NO_MEMORY ? TYPE_MEMREF
+                                                       : TYPE_TENSOR;
     if (type->kind != kind && !(def && def->is_declared && type->kind == TYPE_VECTOR))
-        return kind == TYPE_VECTOR ? "is not a vector" : kind == TYPE_MEMREF ? "is not a memref" : "is not a tensor";
+        return kind == TYPE_VECTOR   ? "is not a vector"
+               : kind == TYPE_MEMREF ? "is not a memref"
+                                     : "is not a tensor";
     if (!type_permuted(scope, type, perm))
         return "has an encoding or a quantization that is tied to its axes";
     const int quantized = type->element->quantized_axis;

@@ -26,4 +26,5 @@ static bool verify_poison(Verifier *verifier)
     return has_results(verifier, 1);
 }
 
-const Family poison_family = {"poison", "a poison value", .traits = PLACES_DATA, .verify = verify_poison};
+const Family poison_family = {"poison", "a poison value", .traits = PLACES_DATA,
+                              .verify = verify_poison};

@@ -93,7 +93,8 @@ static bool verify(Verifier *verifier)
     if (op_describes(verifier->op, FIELD_REASSOCIATION)) {
         const bool expands = has_trait(verifier, EXPANDS);
         return is_ranked(verifier, from) && is_ranked(verifier, to) &&
-               verify_reassociation(verifier, expands ? to : from, expands ? from : to) && verify_output_shape(verifier);
+               verify_reassociation(verifier, expands ? to : from, expands ? from : to) &&
+               verify_output_shape(verifier);
     }
     return same_element_counts(verifier, from, to) &&
            (!op_describes(verifier->op, FIELD_NEW_SHAPE) || verify_new_shape(verifier));
@@ -169,7 +170,8 @@ static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout 
 {
     const Type *part = op_operand_type(op, 0);
     const Type *full = op->results[0].type;
-    const bool planned = op_describes(op, FIELD_REASSOCIATION) ? reassociation_plan(op, role, perm, layout)
+    const bool planned = op_describes(op, FIELD_REASSOCIATION)
+                             ? reassociation_plan(op, role, perm, layout)
                          : role == PORT_PART ? follow_groups(part, full, perm, &layout->full)
                                              : follow_groups(full, part, perm, &layout->part);
     return planned ? NULL : "the permutation tears apart axes that the reshape joins or splits";
@@ -181,7 +183,8 @@ const Family reshape_family = {
     "reshape",
     .least_operands = 1,
     .traits = KEEPS_ORDER | PLACES_DATA | IMPLIES_INDICES,
-    .axis_fields = {{FIELD_NEW_SHAPE, FIELD_PER_AXIS, "shape"}, {FIELD_SIZES, FIELD_MIXED_PER_AXIS, "output shape"}},
+    .axis_fields = {{FIELD_NEW_SHAPE, FIELD_PER_AXIS, "shape"},
+                    {FIELD_SIZES, FIELD_MIXED_PER_AXIS, "output shape"}},
     .other_fields = {FIELD_REASSOCIATION},
     .verify = verify,
     .obstacle = obstacle,

@@ -6,7 +6,8 @@
 /* Which values of such an op are the whole and the part. */
 const Type *box_whole_type(const Op *op);
 const Type *box_part_type(const Op *op);
-/* The unit axes of the box that the part lacks. False if its shape is not the sizes without some. */
+/* The unit axes of the box that the part lacks. False if its shape is not the sizes without some.
+ */
 bool box_dropped_axes(const Op *op, const MixedList *sizes, Ints *dropped);
 /* The leading indices of an extract or an insert, which may be operands without a list. */
 bool position_read(const Op *op, MixedList *position);

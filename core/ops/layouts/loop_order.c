@@ -37,8 +37,8 @@ bool generic_reads_out_of_order(const Op *generic, size_t index, Perm *order)
     const Type *type = op_operand_type(generic, index);
     AffineMap map;
     Perm written;
-    if (type->rank < 2 || !indexing_map_read(generic, index, &map) || map.results.count != type->rank ||
-        !generic_result_order(generic, &written))
+    if (type->rank < 2 || !indexing_map_read(generic, index, &map) ||
+        map.results.count != type->rank || !generic_result_order(generic, &written))
         return false;
     /* The axes that no loop walks stay where they are. */
     *order = perm_identity(type->rank);

@@ -35,11 +35,13 @@ extern const Rule merge_transfer_read_rule, merge_transfer_write_rule;
 extern const Rule merge_poison_rule, merge_from_elements_rule;
 extern const Rule merge_broadcast_cast_rule, hoist_vector_broadcast_rule;
 /* structured/generics.c */
-extern const Rule merge_generic_rule, merge_generic_in_order_rule, align_generic_rule, split_generic_rule, generic_to_transpose_rule;
+extern const Rule merge_generic_rule, merge_generic_in_order_rule, align_generic_rule,
+    split_generic_rule, generic_to_transpose_rule;
 /* structured/products.c, packs.c */
 extern const Rule product_operand_rule, product_result_rule, merge_pack_rule, merge_unpack_rule;
 /* structured/tensors.c */
-extern const Rule merge_fill_rule, merge_linalg_broadcast_rule, conv_filter_rule, merge_dim_rule, to_regrouping_rule;
+extern const Rule merge_fill_rule, merge_linalg_broadcast_rule, conv_filter_rule, merge_dim_rule,
+    to_regrouping_rule;
 /* structured/views.c */
 extern const Rule to_cast_rule;
 /* cleanup.c, inline.c */

@@ -139,7 +139,8 @@ static Verdict match_merge_reduce(Match *match)
     REQUIRE(match_leader(match, &plan));
     REQUIRE(weigh_operands(match, &plan, &balance));
     if (!perm_is_identity(&plan.part))
-        return DECLINE(match, "the axes that remain would change order; sinking does that, with a transpose of the result");
+        return DECLINE(match, "the axes that remain would change order; sinking does that, with a "
+                              "transpose of the result");
     if (balance.needs_transpose)
         return DECLINE(match, "%s is not a transpose, so it would need one of its own",
                        value_text(balance.needs_transpose).text);
@@ -152,5 +153,5 @@ const Rule merge_reduce_rule = {
     match_merge_reduce, rewrite_sink, .depth = 1};
 
 const Rule merge_extract_rule = {"extract(T(x, p), position) -> extract(x, position[inv(p)])",
-                                 "p moves an axis that the position does not index", match_merge_reduce,
-                                 rewrite_sink, .depth = 1};
+                                 "p moves an axis that the position does not index",
+                                 match_merge_reduce, rewrite_sink, .depth = 1};

@@ -27,7 +27,8 @@ static void rewrite_source(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule merge_poison_rule = {"T(poison, p) -> poison", NULL, match_source, rewrite_source, .depth = 1};
+const Rule merge_poison_rule = {"T(poison, p) -> poison", NULL, match_source, rewrite_source,
+                                .depth = 1};
 
 const Rule merge_from_elements_rule = {
     "T(from_elements(a, b, ...), p) -> from_elements, with the elements in the new order", NULL,
@@ -55,7 +56,8 @@ static int axis_after_cast(const Type *whole, int axis, const Type *cast)
     if (whole == cast)
         return axis;
     for (int i = 0; !whole->scalable && elements_after(whole, axis) > 0 && i < cast->rank; i++)
-        if (cast->extents[i] == whole->extents[axis] && elements_after(cast, i) == elements_after(whole, axis))
+        if (cast->extents[i] == whole->extents[axis] &&
+            elements_after(cast, i) == elements_after(whole, axis))
             return i;
     return -1;
 }
@@ -66,7 +68,8 @@ static Verdict require_spread(Match *match, Spread *spread)
     REQUIRE(require_transpose_of(match, is_cast ? OP_RESHAPE : OP_BROADCAST));
     spread->broadcast = is_cast ? op_operand(match->other, 0)->op : match->other;
     if (!match_is(match, spread->broadcast, OP_BROADCAST))
-        return UNRELATED(match, "%s is not a shape_cast of a broadcast", op_text(match->other).text);
+        return UNRELATED(match, "%s is not a shape_cast of a broadcast",
+                         op_text(match->other).text);
     spread->source = op_operand(spread->broadcast, 0);
     const Type *source = spread->source->type;
     const Type *whole = spread->broadcast->results[0].type;
@@ -75,7 +78,8 @@ static Verdict require_spread(Match *match, Spread *spread)
     for (int axis = 0; axis < source->rank; axis++) {
         if (type_axis_is_unit(source, axis))
             continue;
-        const int place = axis_after_cast(whole, whole->rank - source->rank + axis, match->other->results[0].type);
+        const int place = axis_after_cast(whole, whole->rank - source->rank + axis,
+                                          match->other->results[0].type);
         if (place < 0)
             return DECLINE(match, "%s splits or joins axis %d of %s", op_text(match->other).text,
                            axis, value_text(spread->source).text);
@@ -117,8 +121,10 @@ static Verdict match_hoist_broadcast(Match *match)
     REQUIRE(require_spread(match, &spread));
     const Perm order = source_order(&spread);
     if (perm_is_identity(&order))
-        return UNRELATED(match, "the axes of %s keep their order, which is a case for vector.merge-broadcast-cast",
-                         value_text(spread.source).text);
+        return UNRELATED(
+            match,
+            "the axes of %s keep their order, which is a case for vector.merge-broadcast-cast",
+            value_text(spread.source).text);
     return VERDICT_MATCHED;
 }
 
@@ -135,7 +141,9 @@ static const Type *lined_up(const Scope *scope, const Spread *spread)
         if (axis >= 0 || shape.count)
             shape.at[shape.count++] = axis < 0 ? 1 : source->extents[axis];
     }
-    return !shape.count && source->rank <= spread->axes.count ? source : type_with_shape(scope, source, &shape, scalable);
+    return !shape.count && source->rank <= spread->axes.count
+               ? source
+               : type_with_shape(scope, source, &shape, scalable);
 }
 
 static void rewrite_spread(Rewriter *rewriter, const Match *match)
@@ -148,7 +156,8 @@ static void rewrite_spread(Rewriter *rewriter, const Match *match)
     const Type *type = lined_up(op_scope(root), &spread);
     Value *value = make_transposed(&(Site){rewriter, root, root}, spread.source, &order);
     if (!type_equal(type, value->type)) {
-        Draft cast = draft_from_recipe(rewriter, root, &(Recipe){root, "shape_cast", {value}, .result = type});
+        Draft cast = draft_from_recipe(rewriter, root,
+                                       &(Recipe){root, "shape_cast", {value}, .result = type});
         value = &draft_insert(&cast)->results[0];
     }
     Draft draft = draft_of(rewriter, spread.broadcast, root);
@@ -165,4 +174,7 @@ const Rule merge_broadcast_cast_rule = {
 const Rule hoist_vector_broadcast_rule = {
     "T(broadcast(x), p) or T(shape_cast(broadcast(x)), p) -> broadcast(shape_cast(T(x, q)))",
     "the shape_cast splits or joins a non-unit axis of x",
-    match_hoist_broadcast, rewrite_spread, TRAIT_HOISTS, .depth = 2};
+    match_hoist_broadcast,
+    rewrite_spread,
+    TRAIT_HOISTS,
+    .depth = 2};

@@ -160,8 +160,10 @@ static bool pad_by_body(Machine *machine, const Op *op, const Padding *padding)
         accesses[axis] = ran ? access_in_order(walked) : accesses[axis];
     }
     ran = ran &&
-          loops_run_body(machine, &(Body){result->shape, op_entry(op, 0), accesses, (size_t)rank, 1}) &&
-          loops_paste(machine, result, &padding->low, source) && machine_result(machine, op, result);
+          loops_run_body(machine,
+                         &(Body){result->shape, op_entry(op, 0), accesses, (size_t)rank, 1}) &&
+          loops_paste(machine, result, &padding->low, source) &&
+          machine_result(machine, op, result);
     free(accesses);
     return ran;
 }

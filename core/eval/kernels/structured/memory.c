@@ -8,7 +8,8 @@ static bool run_alloc(Machine *machine, const Op *op)
     Ints shape;
     if (op->result_count != 1 || !sized_result_shape(machine, op, 0, &shape))
         return machine_decline(machine);
-    Tensor *buffer = machine_splat(machine, &shape, format_of(op->results->type), element_undefined());
+    Tensor *buffer =
+        machine_splat(machine, &shape, format_of(op->results->type), element_undefined());
     if (buffer)
         buffer->is_buffer = true;
     return machine_result(machine, op, buffer);
@@ -20,8 +21,8 @@ const Kernel alloc_kernel = {run_alloc, KERNEL_MOVES, "alignment"};
 static bool run_dealloc(Machine *machine, const Op *op)
 {
     const Tensor *buffer = machine_operand(machine, op, 0);
-    return machine_result(machine, op,
-                          machine_splat(machine, &buffer->shape, buffer->format, element_undefined()));
+    return machine_result(
+        machine, op, machine_splat(machine, &buffer->shape, buffer->format, element_undefined()));
 }
 
 const Kernel dealloc_kernel = {run_dealloc, KERNEL_MOVES, ""};
@@ -37,7 +38,8 @@ static bool run_store(Machine *machine, const Op *op)
 {
     Tensor *buffer = machine_operand(machine, op, 1);
     Tensor *value = machine_operand(machine, op, 0);
-    if (!buffer->is_buffer || value->count != 1 || op->operand_count != 2 + (size_t)buffer->shape.count)
+    if (!buffer->is_buffer || value->count != 1 ||
+        op->operand_count != 2 + (size_t)buffer->shape.count)
         return machine_decline(machine);
     Box box = {buffer->shape, .sizes = buffer->shape};
     for (int axis = 0; axis < buffer->shape.count; axis++) {
@@ -66,7 +68,7 @@ static bool views_a_plain_buffer(const Value *value)
            (value->op && span_is(op_name(value->op), "memref.extract_strided_metadata")))
         value = op_operand(value->op, 0);
     Strides strides;
-    const Scope *scope = value->op ? op_scope(value->op)
+    const Scope *scope = value->op            ? op_scope(value->op)
                          : value_block(value) ? value_block(value)->region->scope
                                               : NULL;
     return scope && value->type && strides_read(scope, value->type, &strides) && strides.is_implied;
@@ -82,7 +84,8 @@ static bool run_reinterpret(Machine *machine, const Op *op)
                    .offset = field_numbers(machine, op, FIELD_START).at[0]};
     memcpy(from.strides, steps.at, (size_t)steps.count * sizeof *steps.at);
     for (int axis = 0; axis < sizes.count; axis++)
-        if (sizes.at[axis] < 0 || sizes.at[axis] > INT32_MAX || llabs(steps.at[axis] / 2) > INT32_MAX)
+        if (sizes.at[axis] < 0 || sizes.at[axis] > INT32_MAX ||
+            llabs(steps.at[axis] / 2) > INT32_MAX)
             return machine_misfit(machine);
     return machine_result(machine, op, loops_view(machine, &sizes, &from));
 }
@@ -91,7 +94,8 @@ const Kernel reinterpret_kernel = {run_reinterpret, KERNEL_MOVES, ""};
 
 static bool bind_index(Machine *machine, const Value *result, int64_t number)
 {
-    Tensor *index = machine_splat(machine, &(Ints){0}, format_of_index(), (Element){.integer = number});
+    Tensor *index =
+        machine_splat(machine, &(Ints){0}, format_of_index(), (Element){.integer = number});
     if (index)
         machine_bind(machine, result, index);
     return index != NULL;
@@ -105,8 +109,9 @@ static bool run_metadata(Machine *machine, const Op *op)
     if (buffer->alias.root || !views_a_plain_buffer(op_operand(op, 0)) ||
         op->result_count != 2 + 2 * (size_t)rank)
         return machine_decline(machine);
-    bool ran = machine_result(machine, op, loops_view(machine, &(Ints){0}, &(Access){.tensor = buffer})) &&
-               bind_index(machine, &op->results[1], 0);
+    bool ran =
+        machine_result(machine, op, loops_view(machine, &(Ints){0}, &(Access){.tensor = buffer})) &&
+        bind_index(machine, &op->results[1], 0);
     for (int axis = 0; ran && axis < rank; axis++)
         ran = bind_index(machine, &op->results[2 + axis], buffer->shape.at[axis]) &&
               bind_index(machine, &op->results[2 + rank + axis], axis_stride(buffer, axis));

@@ -45,7 +45,8 @@ static Tensor *factor(Machine *machine, const Op *op, size_t side, Signedness si
     if (!operands[0] || op->operand_count == TERM_COUNT)
         return operands[0];
     const Arithmetic subtract = arithmetic_of(DO_SUBTRACT);
-    operands[1] = loops_convert(machine, machine_operand(machine, op, 2 + side), signedness, format);
+    operands[1] =
+        loops_convert(machine, machine_operand(machine, op, 2 + side), signedness, format);
     return operands[1] ? loops_map(machine, &subtract, operands, format) : NULL;
 }
 

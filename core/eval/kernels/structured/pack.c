@@ -12,7 +12,8 @@ typedef struct Tiles {
 static bool read_tiles(Machine *machine, const Op *op, Tiles *tiles)
 {
     Tiling *tiling = &tiles->tiling;
-    if (tiling_read(op, tiling) || (!op->result_count && tiling->destination != op->operand_count - 1))
+    if (tiling_read(op, tiling) ||
+        (!op->result_count && tiling->destination != op->operand_count - 1))
         return machine_decline(machine);
     const Ints *plain = &machine_operand(machine, op, tiling->plain)->shape;
     const Ints *packed = &machine_operand(machine, op, tiling->packed)->shape;

@@ -1,4 +1,5 @@
-/* Takes or replaces what lies at some leading indices: an element, or a vector of the other axes. */
+/* Takes or replaces what lies at some leading indices: an element, or a vector of the other axes.
+ */
 #include "core/ops/layouts/box.h"
 #include "core/ops/verify/verifier.h"
 #include "core/text/type_reader.h"

@@ -19,10 +19,6 @@ static bool verify(Verifier *verifier)
 }
 
 const Family from_elements_family = {
-    "from_elements",
-    "a list of elements",
-    .is_variadic = true,
-    .traits = PLACES_DATA,
-    .implied_type = implied_type,
-    .verify = verify,
+    "from_elements",       "a list of elements",         .is_variadic = true,
+    .traits = PLACES_DATA, .implied_type = implied_type, .verify = verify,
 };

@@ -58,7 +58,8 @@ static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout 
 
 #define BOX_FIELDS                                                                                 \
     {                                                                                              \
-        {FIELD_START, FIELD_MIXED_PER_AXIS, "offsets"}, {FIELD_SIZES, FIELD_MIXED_PER_AXIS, "sizes"}, \
+        {FIELD_START, FIELD_MIXED_PER_AXIS, "offsets"},                                            \
+            {FIELD_SIZES, FIELD_MIXED_PER_AXIS, "sizes"},                                          \
             {FIELD_STRIDES, FIELD_MIXED_PER_AXIS, "strides"},                                      \
     }
 

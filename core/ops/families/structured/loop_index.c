@@ -17,6 +17,6 @@ bool op_reads_loop_indices(const Op *op)
 }
 
 const Family loop_index_family = {
-    "loop_index", "a loop's index", .other_fields = {FIELD_LOOP}, .needs = {FIELD_LOOP},
-    .verify = verify,
+    "loop_index",          "a loop's index", .other_fields = {FIELD_LOOP},
+    .needs = {FIELD_LOOP}, .verify = verify,
 };

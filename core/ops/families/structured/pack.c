@@ -19,8 +19,9 @@ static bool has_enough_tiles(Verifier *verifier, const Tiling *tiling, int axis)
         return refuse(verifier, "axis %d of %s should be %" PRId64, axis, shown_type(packed).text,
                       needed);
     return tiling->packed == 0 || tiling->padding >= 0 || extent % size == 0 ||
-           refuse(verifier, "tiles of %" PRId64 " do not fill %" PRId64 ", and it has no padding value",
-                  size, extent);
+           refuse(verifier,
+                  "tiles of %" PRId64 " do not fill %" PRId64 ", and it has no padding value", size,
+                  extent);
 }
 
 static bool verify(Verifier *verifier)
@@ -47,7 +48,8 @@ static bool verify(Verifier *verifier)
         if (!has_enough_tiles(verifier, &tiling, axis))
             return false;
     return has_results(verifier, destination->kind == TYPE_TENSOR) &&
-           (!verifier->op->result_count || same_types(verifier, destination, result_type(verifier)));
+           (!verifier->op->result_count ||
+            same_types(verifier, destination, result_type(verifier)));
 }
 
 static const Type *implied_type(const Op *op, const Signature *signature, size_t index)

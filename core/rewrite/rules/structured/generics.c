@@ -70,12 +70,18 @@ const Rule merge_generic_rule = {
     "generic(T(x, p)) -> generic(x); T(generic(x), p) -> generic(x), with that map permuted",
     "for the result: the generic has other users or results; its initial value would need a "
     "transpose",
-    match_merge_generic, rewrite_merge_generic, TRAIT_HIDES, .depth = 1};
+    match_merge_generic,
+    rewrite_merge_generic,
+    TRAIT_HIDES,
+    .depth = 1};
 
 const Rule merge_generic_in_order_rule = {
     "as linalg.merge-generic, for a generic that reduces or only broadcasts",
     "the generic is elementwise, and would read and write in different orders",
-    match_merge_generic, rewrite_merge_generic, TRAIT_MERGES_IN_ORDER, .depth = 1};
+    match_merge_generic,
+    rewrite_merge_generic,
+    TRAIT_MERGES_IN_ORDER,
+    .depth = 1};
 
 void draft_renumber_loops(Draft *draft, const Perm *loops, const Perm *const *operands)
 {
@@ -146,7 +152,8 @@ static Verdict match_split_generic(Match *match)
             found = true;
         }
     return found ? VERDICT_MATCHED
-                 : UNRELATED(match, "%s reads in the order that it writes", op_text(match->root).text);
+                 : UNRELATED(match, "%s reads in the order that it writes",
+                             op_text(match->root).text);
 }
 
 static void rewrite_in_order(Rewriter *rewriter, const Match *match)
@@ -159,7 +166,8 @@ static void rewrite_in_order(Rewriter *rewriter, const Match *match)
         if (!generic_reads_out_of_order(generic, i, &order))
             continue;
         perms[i] = arena_copy(&rewriter->scratch, &order, sizeof order);
-        draft.operands[i] = make_transposed(&(Site){rewriter, generic, generic}, draft.operands[i], &order);
+        draft.operands[i] =
+            make_transposed(&(Site){rewriter, generic, generic}, draft.operands[i], &order);
     }
     draft_renumber_loops(&draft, &match->perm, perms);
     draft_replace(&draft);
@@ -188,7 +196,8 @@ static Verdict match_generic_to_transpose(Match *match)
         return UNRELATED(match, "%s does more than reorder axes, or less", op_text(generic).text);
     if (!type_equal(type_permuted(op_scope(generic), op_operand_type(generic, 0), &match->perm),
                     generic->results[0].type))
-        return DECLINE(match, "the type of %s is not exactly its input's, permuted", op_text(generic).text);
+        return DECLINE(match, "the type of %s is not exactly its input's, permuted",
+                       op_text(generic).text);
     return require_transposable(match, op_operand(generic, 0), &match->perm);
 }
 
@@ -200,9 +209,10 @@ static void rewrite_generic_to_transpose(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule generic_to_transpose_rule = {"generic(x) that only copies through a permuted map -> T(x, p)",
-                                        "the result's type is less exact",
-                                        match_generic_to_transpose,
-                                        rewrite_generic_to_transpose,
-                                        TRAIT_EXPOSES,
-                                        .depth = 0};
+const Rule generic_to_transpose_rule = {
+    "generic(x) that only copies through a permuted map -> T(x, p)",
+    "the result's type is less exact",
+    match_generic_to_transpose,
+    rewrite_generic_to_transpose,
+    TRAIT_EXPOSES,
+    .depth = 0};

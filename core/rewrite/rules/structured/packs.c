@@ -75,7 +75,8 @@ static void rewrite_merge_pack(Rewriter *rewriter, const Match *match)
                   SPAN_ARG(attributes), attributes.length ? "}" : "",
                   SPAN_ARG(operands[0]->type->spelling), SPAN_ARG(operands[count]->type->spelling),
                   SPAN_ARG(op_location(op)));
-    Draft draft = draft_from_text(rewriter, match->root, rewriter_keep(rewriter), operands, count + 1);
+    Draft draft =
+        draft_from_text(rewriter, match->root, rewriter_keep(rewriter), operands, count + 1);
     draft_replace(&draft);
 }
 
@@ -83,14 +84,10 @@ const Rule merge_pack_rule = {
     "pack(T(x, p)) -> pack(x), where each axis number d becomes p[d]; T(pack(x), p) -> pack(x), "
     "with its outer axes and its tiles reordered",
     "for the result: the pack has other users; p mixes outer axes with those of the tiles",
-    match_merge_pack,
-    rewrite_merge_pack,
-    .depth = 1};
+    match_merge_pack, rewrite_merge_pack, .depth = 1};
 
 const Rule merge_unpack_rule = {
     "unpack(T(x, p)) -> unpack(x), with its outer axes and its tiles reordered; T(unpack(x), p) -> "
     "unpack(x), where each axis number d becomes inv(p)[d]",
     "p mixes outer axes with those of the tiles; for the result: the unpack has other users",
-    match_merge_pack,
-    rewrite_merge_pack,
-    .depth = 1};
+    match_merge_pack, rewrite_merge_pack, .depth = 1};

@@ -108,9 +108,9 @@ static Draft draft_product(Rewriter *rewriter, Op *op, const Spelling *spelling,
         operands[i] = operands[i + 1];
         operands[i + 1] = left;
     }
-    const Span attributes = spell_attributes(
-        rewriter, op,
-        op_def_source(spelling->def, FIELD_CAST) ? STRUCTURE_KEYS "|indexing_maps"
+    const Span attributes = spell_attributes(rewriter, op,
+                                             op_def_source(spelling->def, FIELD_CAST)
+                                                 ? STRUCTURE_KEYS "|indexing_maps"
                                                  : STRUCTURE_KEYS "|indexing_maps|cast");
     Span maps[TERM_COUNT];
     for (int term = 0; term < TERM_COUNT; term++)
@@ -130,7 +130,8 @@ static Draft draft_product(Rewriter *rewriter, Op *op, const Spelling *spelling,
 }
 
 /* Bit i of `sides`: factor i is read from the source of its transpose. False if it has none. */
-static bool skip_transposes(const Match *match, unsigned sides, Value **operands, Spelling *spelling)
+static bool skip_transposes(const Match *match, unsigned sides, Value **operands,
+                            Spelling *spelling)
 {
     NamedLoops wanted;
     named_loops_read(match->root, &wanted);
@@ -174,9 +175,7 @@ static void rewrite_product_operand(Rewriter *rewriter, const Match *match)
 
 const Rule product_operand_rule = {
     "matmul(T(a, p), b) -> matmul(a, b), as the op or with the indexing maps for that layout",
-    "no op of the module's release has that layout",
-    match_product_operand,
-    rewrite_product_operand,
+    "no op of the module's release has that layout", match_product_operand, rewrite_product_operand,
     .depth = 1};
 
 static bool spell_transposed_result(const Match *match, Spelling *spelling)
@@ -220,6 +219,4 @@ const Rule product_result_rule = {
     "T(matmul(a, b), p) -> matmul(b, a), as the op or with the indexing maps for that layout",
     "the product has other users; its initial value would need a transpose; no op of the module's "
     "release has that layout",
-    match_product_result,
-    rewrite_product_result,
-    .depth = 2};
+    match_product_result, rewrite_product_result, .depth = 2};

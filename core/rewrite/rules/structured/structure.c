@@ -7,7 +7,8 @@
 #include "core/text/lexer.h"
 
 /* The holes for operands stay where they are in the text, and the numbers move around them. */
-static void respell_between_operands(Draft *draft, Span site, const MixedList *old, const Ints *numbers)
+static void respell_between_operands(Draft *draft, Span site, const MixedList *old,
+                                     const Ints *numbers)
 {
     const Op *op = draft->model;
     const char *from = site.data;

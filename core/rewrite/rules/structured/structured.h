@@ -9,7 +9,8 @@
 
 /* Whether the op's file shows that it is of a release before LLVM 21. */
 bool is_of_early_release(const Op *op);
-/* Whether a transpose of the value is gone again once `default` has run, as it goes into a broadcast. */
+/* Whether a transpose of the value is gone again once `default` has run, as it goes into a
+ * broadcast. */
 bool broadcast_absorbs_transpose(const Value *value);
 /* An initial value can be had in the layout match->perm, with no transpose that lasts. */
 Verdict require_free_to_transpose(Match *match, const Value *initial);

@@ -41,7 +41,8 @@ bool broadcast_absorbs_transpose(const Value *value)
     if (op_has(op, HAS_DESTINATION) && op_describes(op, FIELD_ADDED_AXES))
         return op_operand_type(op, 0)->rank < 2;
     return op_kind(op) == OP_GENERIC && op->result_count == 1 && generic_only_broadcasts(op) &&
-           value_use_count(value) == 1 && transposing_is_free(op_operand(op, op->operand_count - 1));
+           value_use_count(value) == 1 &&
+           transposing_is_free(op_operand(op, op->operand_count - 1));
 }
 
 Verdict require_free_to_transpose(Match *match, const Value *initial)
@@ -92,8 +93,8 @@ static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
     const Span others = spell_attributes(rewriter, match->other, STRUCTURE_KEYS "|dimensions");
     const Span text = rewriter_printf(
         rewriter, "linalg.broadcast ins(%% : %.*s) outs(%% : %.*s) dimensions = %.*s%s%.*s%s%.*s",
-        SPAN_ARG(operands[0]->type->spelling), SPAN_ARG(operands[1]->type->spelling), SPAN_ARG(list),
-        others.length ? " {" : "", SPAN_ARG(others), others.length ? "}" : "",
+        SPAN_ARG(operands[0]->type->spelling), SPAN_ARG(operands[1]->type->spelling),
+        SPAN_ARG(list), others.length ? " {" : "", SPAN_ARG(others), others.length ? "}" : "",
         SPAN_ARG(op_location(match->other)));
     Draft draft = draft_from_text(rewriter, match->root, text, operands, COUNT_OF(operands));
     draft_replace(&draft);
@@ -129,16 +130,17 @@ static void rewrite_conv_filter(Rewriter *rewriter, const Match *match)
     relayout_op(&(Site){rewriter, match->root, match->other}, &plan, NULL);
 }
 
-const Rule conv_filter_rule = {"conv(x, T(w, p)) -> conv(x, w), as the op for that layout of filter",
-                               "there is no such op", match_conv_filter, rewrite_conv_filter,
-                               .depth = 1};
+const Rule conv_filter_rule = {
+    "conv(x, T(w, p)) -> conv(x, w), as the op for that layout of filter", "there is no such op",
+    match_conv_filter, rewrite_conv_filter, .depth = 1};
 
 static Verdict match_merge_dim(Match *match)
 {
     REQUIRE(require_transposed_operand(match, 0));
     int64_t axis;
     if (!op_int(match->root, FIELD_AXIS, &axis) || axis < 0 || axis >= match->perm.rank)
-        return DECLINE(match, "%s is not a constant axis", value_text(op_operand(match->root, 1)).text);
+        return DECLINE(match, "%s is not a constant axis",
+                       value_text(op_operand(match->root, 1)).text);
     match->index = match->perm.axis[axis];
     return VERDICT_MATCHED;
 }
@@ -152,19 +154,22 @@ static void rewrite_merge_dim(Rewriter *rewriter, const Match *match)
     draft_replace(&draft);
 }
 
-const Rule merge_dim_rule = {"dim(T(x, p), d) -> dim(x, p[d])", "d is not constant", match_merge_dim,
-                             rewrite_merge_dim, .depth = 1};
+const Rule merge_dim_rule = {"dim(T(x, p), d) -> dim(x, p[d])", "d is not constant",
+                             match_merge_dim, rewrite_merge_dim, .depth = 1};
 
 static Verdict match_to_regrouping(Match *match)
 {
     const Op *root = match->root;
     REQUIRE(require_permutation(match, root, &match->perm));
     if (perm_is_identity(&match->perm))
-        return UNRELATED(match, "%s changes nothing, which is a case for the identity fold", op_text(root).text);
+        return UNRELATED(match, "%s changes nothing, which is a case for the identity fold",
+                         op_text(root).text);
     const Type *operand = op_operand_type(root, 0);
     REQUIRE(require_order_kept(match, operand, &match->perm));
-    if (operand->encoding.length || root->results[0].type->encoding.length || operand->element->quantized_axis >= 0)
-        return DECLINE(match, "a reshape cannot move the encoding or quantization of %s", op_text(root).text);
+    if (operand->encoding.length || root->results[0].type->encoding.length ||
+        operand->element->quantized_axis >= 0)
+        return DECLINE(match, "a reshape cannot move the encoding or quantization of %s",
+                       op_text(root).text);
     return VERDICT_MATCHED;
 }
 
@@ -202,9 +207,9 @@ static void rewrite_to_regrouping(Rewriter *rewriter, const Match *match)
     Ints shape;
     Span groups = spell_unit_groups(rewriter, from, &shape);
     const Type *narrow = type_with_shape(op_scope(root), from, &shape, 0);
-    const Span collapse = rewriter_printf(rewriter, "tensor.collapse_shape %% %.*s : %.*s into %.*s%.*s",
-                                          SPAN_ARG(groups), SPAN_ARG(from->spelling),
-                                          SPAN_ARG(narrow->spelling), SPAN_ARG(op_location(root)));
+    const Span collapse = rewriter_printf(
+        rewriter, "tensor.collapse_shape %% %.*s : %.*s into %.*s%.*s", SPAN_ARG(groups),
+        SPAN_ARG(from->spelling), SPAN_ARG(narrow->spelling), SPAN_ARG(op_location(root)));
     Draft draft = draft_from_text(rewriter, root, collapse, operands, 1);
     operands[0] = &draft_insert(&draft)->results[0];
     groups = spell_unit_groups(rewriter, to, &shape);
@@ -217,8 +222,8 @@ static void rewrite_to_regrouping(Rewriter *rewriter, const Match *match)
         else
             buffer_add_int(text, to->extents[axis]);
     }
-    buffer_printf(text, "%s : %.*s into %.*s%.*s", gives_shape ? "]" : "", SPAN_ARG(narrow->spelling),
-                  SPAN_ARG(to->spelling), SPAN_ARG(op_location(root)));
+    buffer_printf(text, "%s : %.*s into %.*s%.*s", gives_shape ? "]" : "",
+                  SPAN_ARG(narrow->spelling), SPAN_ARG(to->spelling), SPAN_ARG(op_location(root)));
     draft = draft_from_text(rewriter, root, rewriter_keep(rewriter), operands, count);
     draft_replace(&draft);
 }
