@@ -43,7 +43,8 @@ static void pair_by_key(OpPairing *pairing, Key key)
         }
     for (size_t i = 0; i < after->ops.count; i++) {
         Fingerprint *print = &after->ops.at[i];
-        if (partner_of(pairing, print))
+        /* Of equal constants, only their users tell which is which. */
+        if (partner_of(pairing, print) || (key == KEY_DEEP && op_is_literal(print->op)))
             continue;
         print->deep = fingerprints_deep_hash(after, print->op);
         MapEntry *entry = map_find(&first, key_of(print, key));

@@ -20,7 +20,7 @@ typedef struct Readings {
 size_t first_true_difference(const Readings *readings, double *explained);
 
 /* Where rounding accounts for more, it would hide a fault as well. */
-#define MOST_EXPLAINED 0.125
+#define MOST_EXPLAINED (1.0 / 32)
 
 /* Gathers, over several probes, whether a result could have shown a misplaced element. */
 typedef struct Evidence {

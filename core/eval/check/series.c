@@ -6,9 +6,10 @@
 #include "core/eval/machine/unknown.h"
 #include "core/ir/names.h"
 
-/* Small programs get each range twice. Large ones get as many ranges as the budget pays for. */
+/* Small programs get each range several times. Large ones get as many ranges as the budget pays
+ * for. */
 enum { WORK_OF_EVERY_RANGE = 100 * 1000 * 1000 };
-enum { MOST_PROBES = 2 * FINITE_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
+enum { MOST_PROBES = 8 * FINITE_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
 
 typedef struct Prober {
     Experiment *experiment;
@@ -295,13 +296,11 @@ static bool wants_more(const Prober *prober, double budget)
 {
     const int number = prober->settings.number;
     const bool has_enough = prober->probes >= LEAST_PROBES;
-    if (prober->decided || number >= MOST_PROBES)
+    if (prober->decided || number >= MOST_PROBES || prober->wasted > 3 * budget)
         return false;
     if (number >= FINITE_RANGES && has_enough)
         return prober->work < WORK_OF_A_SMALL_SERIES;
-    if (has_enough)
-        return prober->work < fmax(budget, WORK_OF_EVERY_RANGE);
-    return number == 0 || prober->wasted < budget;
+    return !has_enough || prober->work < fmax(budget, WORK_OF_EVERY_RANGE);
 }
 
 Series series_run(Experiment *experiment, const Sizes *sizes, double budget)

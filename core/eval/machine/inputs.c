@@ -92,7 +92,7 @@ static int64_t draw_integer(const Draw *draw, uint64_t random, const Format *for
     case RANGE_BY_ELEMENT:
         return value >> hash_mix(random, 0) % 62;
     case RANGE_VAST:
-        return (int64_t)((random % 2 << (format->bits - 1) % 64) + value);
+        return (int64_t)(((uint64_t)(random % 4 != 0) << (format->bits - 1) % 64) + value);
     default:
         return value;
     }
@@ -119,8 +119,8 @@ static Element draw_element(const Tensor *tensor, const Draw *draw, uint64_t ran
     if (format->bits == 1)
         return (Element){.integer = (int64_t)(random >> 20 & 1)};
     /* A lone integer is as a rule an index or a bound. */
-    const bool is_index = draw->size == 1 && draw->range != RANGE_CONSTANTS &&
-                          draw->range != RANGE_HALVES && draw->range != RANGE_HUNDREDS;
+    const bool is_index =
+        draw->size == 1 && !range_is_extreme(draw->range) && draw->range != RANGE_HALVES;
     return element_from_integer(is_index ? (int64_t)(random % (draw->range % 2 ? 3 : 5))
                                          : draw_integer(draw, random, format),
                                 format);

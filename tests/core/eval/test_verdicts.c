@@ -85,6 +85,8 @@ TEST(a_misplaced_element_shows_behind_casts_clamps_thresholds_and_masks)
          "%b = stablehlo.broadcast_in_dim %m, dims = [2] : (tensor<4xi1>) -> tensor<4x4x4xi1>\n"
          "%e = stablehlo.tanh %t : T\n%r = stablehlo.select %b, %e, %c : tensor<4x4x4xi1>, T",
          CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", "%n = arith.trunci %x : T to i32\n%w = arith.extsi %n : i32 to T\n"
+         "%r = arith.maxsi %w, %w : T", "i64", "%w, %w", "%x, %x", .answer = CHECK_DIFFERENT},
         {"%x: T, %y: T", "T", "%r = arith.maximumf %x, %y : T",
          CUBE, "maximumf", "maxnumf", .answer = CHECK_DIFFERENT, .detail = "nan"});
 }
@@ -245,6 +247,18 @@ TEST(a_declared_op_shows_changed_axes_and_no_algebra)
         {"%x: T", "T", DECLARED, CUBE, "(%a) {", "(%t) {", .answer = CHECK_NOT_CHECKED});
 }
 
+TEST(a_view_of_a_buffer_shows_what_is_written_later)
+{
+#define VIEW "memref<2xf32, strided<[1], offset: 1>>"
+#define VIEWED "%v = memref.subview %m[1] [2] [1] : T to " VIEW "\n%i = arith.constant 1 : index\n" \
+    "%z = arith.constant 0 : index\nmemref.store %f, %m[%i] : T\n"                                 \
+    "%r = memref.load %v[%z] : " VIEW, "memref<4xf32>"
+    ASSERT_VERDICTS(
+        {"%m: T, %f: f32", "f32", VIEWED, "%v[%z] : " VIEW, "%m[%i] : T", .answer = CHECK_EQUAL},
+        {"%m: T, %f: f32", "f32", VIEWED, "%m[%i] : T", "%v[%z] : " VIEW, .answer = CHECK_EQUAL},
+        {"%m: T, %f: f32", "f32", VIEWED, "%m[%i] : T", "%v[%i] : " VIEW, .answer = CHECK_DIFFERENT});
+}
+
 TEST(layouts_are_checked_at_any_size)
 {
 #define LAYER "%w2 = stablehlo.transpose %w, dims = [1, 0] : (T) -> T\n"                           \
@@ -281,6 +295,7 @@ int main(void)
         cmocka_unit_test(elided_constants_are_inputs_only_where_they_pair_up),
         cmocka_unit_test(a_difference_needs_inputs_that_the_module_can_give),
         cmocka_unit_test(a_declared_op_shows_changed_axes_and_no_algebra),
+        cmocka_unit_test(a_view_of_a_buffer_shows_what_is_written_later),
         cmocka_unit_test(layouts_are_checked_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
