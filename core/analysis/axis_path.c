@@ -2,11 +2,10 @@
 
 #include "core/base/hash.h"
 #include "core/ops/axis_labels.h"
+#include "core/ops/regrouping.h"
 #include "core/ops/trips.h"
 
 enum { DEEPEST_CALL = 32, MOST_VISITS_PER_STOP = 8 };
-/* Stands for an unknown extent. No real one divides it. */
-#define UNKNOWN_EXTENT 1000003.0
 
 /* The calls that a walk has entered, so that it leaves a function where it came in. */
 typedef struct Frame {
@@ -15,12 +14,9 @@ typedef struct Frame {
     int depth;
 } Frame;
 
-/* Once reshapes have joined it with others, the axis is the digits of a wider one from the place
- * value `low` up to `high`. A `high` of 0 means all of it. */
 typedef struct Visit {
     const Value *value;
-    int axis;
-    double low, high;
+    AxisPart part;
     bool goes_down;
     const Frame *frame;
 } Visit;
@@ -55,20 +51,21 @@ static void end_at(Walk *walk, Op *op, const char *note)
 static void enqueue(Walk *walk, Visit visit)
 {
     uint64_t key = hash_mix(POINTER_KEY(visit.value), POINTER_KEY(visit.frame));
-    key = hash_mix(hash_mix(key, 2 * (uint64_t)visit.axis + visit.goes_down), (uint64_t)visit.low);
-    if (map_entry(&walk->seen, hash_mix(key, (uint64_t)visit.high))->number++)
+    key = hash_mix(hash_mix(key, 2 * (uint64_t)visit.part.axis + visit.goes_down),
+                   (uint64_t)visit.part.low);
+    if (map_entry(&walk->seen, hash_mix(key, (uint64_t)visit.part.high))->number++)
         return;
     AxisStop *stop = stop_of_value(walk, visit.value);
-    stop->axes |= (uint64_t)1 << visit.axis;
+    stop->axes |= (uint64_t)1 << visit.part.axis;
     map_entry(&walk->path->marks, POINTER_KEY(visit.value))->number = stop->axes;
     VEC_PUSH(walk->queue, visit);
 }
 
 static void step_to(Walk *walk, const Visit *from, const Value *value, int axis)
 {
-    const bool is_same = value->type->extents[axis] == from->value->type->extents[from->axis];
-    enqueue(walk, (Visit){value, axis, is_same ? from->low : 1, is_same ? from->high : 0,
-                          from->goes_down, from->frame});
+    const bool is_same = value->type->extents[axis] == from->value->type->extents[from->part.axis];
+    const AxisPart part = {axis, is_same ? from->part.low : 1, is_same ? from->part.high : 0};
+    enqueue(walk, (Visit){value, part, from->goes_down, from->frame});
 }
 
 /* Into or out of a region or a call, where a value keeps its shape. Returns whether it does. */
@@ -83,70 +80,15 @@ static bool pass_to(Walk *walk, const Visit *from, const Value *value, const Fra
     return true;
 }
 
-/* The product of its known extents, and how many are unknown. */
-static double known_elements(const Type *type, int *unknown)
-{
-    double product = 1;
-    for (int i = 0; i < type->rank; i++) {
-        *unknown += type->extents[i] == DYNAMIC_EXTENT;
-        product *= type->extents[i] == DYNAMIC_EXTENT ? 1 : (double)type->extents[i];
-    }
-    return product;
-}
-
-/* places[i] is the place value of axis i - 1, and places[0] the number of elements. False if the
- * unknown extents of the two types leave those open. */
-static bool find_place_values(const Type *type, const Type *other, double *places)
-{
-    int own = 0, others = 0;
-    known_elements(type, &own);
-    const double unknown = UNKNOWN_EXTENT * known_elements(other, &others);
-    places[type->rank] = 1;
-    for (int i = type->rank; i-- > 0;)
-        places[i] = places[i + 1] *
-                    (type->extents[i] == DYNAMIC_EXTENT ? unknown : (double)type->extents[i]);
-    return own == others && own <= 1 && places[0] > 0;
-}
-
-/* Axes of extent 1 at the same place pair up in order. */
-static int partner_of_unit_axis(const double *from, int axis, const double *to, int to_rank)
-{
-    int earlier = 0;
-    while (axis - earlier > 0 && from[axis - earlier - 1] == from[axis])
-        earlier++;
-    for (int i = 0; i < to_rank; i++)
-        if (to[i] == from[axis] && to[i + 1] == from[axis] && earlier-- == 0)
-            return i;
-    return -1;
-}
-
 typedef enum Crossing { CROSSING_UNKNOWN, CROSSING_ENDS, CROSSING_GOES_ON } Crossing;
 
 static Crossing cross_reshape(Walk *walk, const Visit *visit, const Value *other)
 {
-    const Type *own = visit->value->type, *type = other->type;
-    double from[MAX_RANK + 1], to[MAX_RANK + 1];
-    if (!type->ranked || type->rank > MAX_RANK || !find_place_values(own, type, from) ||
-        !find_place_values(type, own, to))
-        return CROSSING_UNKNOWN;
-    const double low = from[visit->axis + 1] * visit->low;
-    const double high = visit->high ? from[visit->axis + 1] * visit->high : from[visit->axis];
-    if (low == high) {
-        const int partner = partner_of_unit_axis(from, visit->axis, to, type->rank);
-        if (partner >= 0)
-            step_to(walk, visit, other, partner);
-        return partner < 0 ? CROSSING_ENDS : CROSSING_GOES_ON;
-    }
-    for (int i = 0; i < type->rank; i++) {
-        if (to[i] == to[i + 1] || to[i] <= low || to[i + 1] >= high)
-            continue;
-        const bool is_part =
-            (low > to[i + 1] || high < to[i]) && type->extents[i] != DYNAMIC_EXTENT;
-        enqueue(walk, (Visit){other, i, is_part && low > to[i + 1] ? low / to[i + 1] : 1,
-                              is_part && high < to[i] ? high / to[i + 1] : 0, visit->goes_down,
-                              visit->frame});
-    }
-    return CROSSING_GOES_ON;
+    AxisPart parts[MAX_RANK];
+    const int count = regroup_axis(visit->value->type, visit->part, other->type, parts);
+    for (int i = 0; i < count; i++)
+        enqueue(walk, (Visit){other, parts[i], visit->goes_down, visit->frame});
+    return count < 0 ? CROSSING_UNKNOWN : count ? CROSSING_GOES_ON : CROSSING_ENDS;
 }
 
 static bool is_destination(const Op *op, size_t index)
@@ -169,11 +111,11 @@ static Crossing cross(Walk *walk, const Visit *visit, const Op *op, size_t port)
     Crossing crossing = CROSSING_ENDS;
     const size_t first = visit->goes_down ? op->operand_count : 0;
     const size_t end = visit->goes_down ? first + op->result_count : op->operand_count;
-    for (size_t other = first; other < end && own.at[visit->axis] != NO_LABEL; other++) {
+    for (size_t other = first; other < end && own.at[visit->part.axis] != NO_LABEL; other++) {
         if ((!visit->goes_down && is_destination(op, other)) || !axis_labels_of(op, other, &others))
             continue;
         for (int axis = 0; axis < others.count; axis++)
-            if (others.at[axis] == own.at[visit->axis]) {
+            if (others.at[axis] == own.at[visit->part.axis]) {
                 step_to(walk, visit, port_value(op, other), axis);
                 crossing = CROSSING_GOES_ON;
             }
@@ -279,7 +221,7 @@ static void go_down_into(Walk *walk, const Visit *visit, Op *user, size_t index)
     }
     const Crossing crossing = cross(walk, visit, user, index);
     if (crossing == CROSSING_ENDS)
-        end_at(walk, user, axis_fate(user, index, visit->axis));
+        end_at(walk, user, axis_fate(user, index, visit->part.axis));
     if (crossing != CROSSING_UNKNOWN || enter_call(walk, visit, user, place) ||
         pass_to_arguments(walk, visit, user, place))
         return;
@@ -343,8 +285,8 @@ AxisPath axis_path_find(const Value *value, int axis, size_t limit)
 {
     AxisPath path = {0};
     Walk walk = {.path = &path};
-    enqueue(&walk, (Visit){value, axis, .low = 1});
-    enqueue(&walk, (Visit){value, axis, .low = 1, .goes_down = true});
+    enqueue(&walk, (Visit){.value = value, .part = {axis, 1, 0}});
+    enqueue(&walk, (Visit){.value = value, .part = {axis, 1, 0}, .goes_down = true});
     for (size_t next = 0; next < walk.queue.count && !path.is_cut; next++) {
         const Visit visit = walk.queue.at[next];
         const char *note = visit.goes_down ? NULL : go_up(&walk, &visit);

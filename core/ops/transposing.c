@@ -35,7 +35,7 @@ static bool read_copying_generic(const Op *op, Perm *perm, size_t *operand)
     const Block *body = op_entry(op, 0);
     const Op *yield = block_last(body);
     for (size_t i = 0; yield && i < yield->operand_count; i++)
-        if (value_block(op_operand(yield, i)) != body)
+        if (argument_index(body, op_operand(yield, i)) == body->argument_count)
             return false;
     const size_t inputs = linalg_input_count(op);
     for (size_t i = 0; yield && i < yield->operand_count; i++) {

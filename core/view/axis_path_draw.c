@@ -58,7 +58,7 @@ void axis_marks_light_types(Canvas *text, int y, const Op *op, const Map *marks)
         (size_t)int_min((int)(op->operand_count + op->result_count), MOST_LIT_PORTS);
     for (size_t first = 0; first < ports; first++) {
         const Type *type = port_value(op, first)->type;
-        uint64_t axes[MOST_LIT_PORTS];
+        uint64_t axes[MOST_LIT_PORTS] = {0};
         size_t count = 0;
         for (size_t i = 0; marked_axes_of(marks, port_value(op, first)) && i < ports; i++)
             if (type_equal(port_value(op, i)->type, type))

@@ -1,6 +1,7 @@
 /* usage: bench_keys FILE [ROUNDS]   or   bench_keys --first-frame ARGUMENT...
  * Times the real program on a 200x50 terminal, with logging on, and prints milliseconds as JSON.
- * A round goes to the next match, which previews it, moves up and down, applies and undoes. A time
+ * A round goes to the next match, which previews it, moves up and down, applies and undoes. Then
+ * come moves in the overview and along an axis. A time
  * runs from writing the key until libvterm has taken in the whole frame. */
 #include <stdio.h>
 #include <time.h>
@@ -53,8 +54,9 @@ static void print_times(const char *name, Times *times)
 
 static void time_keys(Tty *tty, int64_t rounds)
 {
-    enum { PREVIEW, MOVE, APPLY, UNDO, KINDS };
-    static const char *const names[KINDS] = {"preview", "move", "apply", "undo"};
+    enum { PREVIEW, MOVE, APPLY, UNDO, OVERVIEW, AXIS, KINDS };
+    static const char *const names[KINDS] = {"preview", "move",     "apply",
+                                             "undo",    "overview", "axis"};
     Times times[KINDS] = {0}, all = {0};
     for (int64_t round = 0; round < rounds; round++) {
         press(tty, "n", true, &times[PREVIEW]);
@@ -64,6 +66,14 @@ static void time_keys(Tty *tty, int64_t rounds)
         press(tty, "k", true, &times[MOVE]);
         press(tty, "j", true, &times[MOVE]);
     }
+    tty_type(tty, "O");
+    assert_shows(tty, "Overview:");
+    for (int64_t round = 0; round < rounds; round++)
+        press(tty, round % 2 ? "k" : "j", true, &times[OVERVIEW]);
+    assert_keys_show(tty, "\rF0", "esc close");
+    assert_keys_show(tty, "q", "along the axis");
+    for (int64_t round = 0; round < rounds; round++)
+        press(tty, "}", true, &times[AXIS]);
     for (int kind = 0; kind < KINDS; kind++) {
         for (size_t i = 0; i < times[kind].count; i++)
             VEC_PUSH(all, times[kind].at[i]);

@@ -179,7 +179,7 @@ TransposeGroups transpose_group_of(Op *transpose, const RewriteOptions *options,
     Batches batches = batches_of(op_scope(transpose)->module);
     const MapEntry *place =
         map_find(&batches.places, outward_hash(transpose, cost_of_op(transpose)));
-    if (place)
+    if (place && batches.list.count)
         split(&found, &batches.list.at[place->number - 1], options, progress);
     size_t kept = 0;
     for (size_t i = 0; i < found.groups.count; i++)

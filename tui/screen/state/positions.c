@@ -140,7 +140,7 @@ Op *positions_first_in(Screen *screen, int part, int parts)
     const Scope *scope = op_scope(screen->cursor);
     const size_t slot = first_slot_of_part(slots_of_function(positions, scope), part, parts);
     FOR_EACH_OP_UNDER (op, scope->function ? scope->function : scope->module->root)
-        if (op->position >= positions->offsets.at[slot])
+        if (slot_of(positions, op) >= slot)
             return op;
     return screen->cursor;
 }
