@@ -123,6 +123,7 @@ static void restore_tree(Store *store, int64_t id, Session *session, Buffer *mes
             database_fail(store, "step %zu is damaged", session->history.steps.count);
             return;
         }
+        history_unload_behind(&session->history, 0);
         rebuilt += step->kind == STEP_PATTERN && step->owns_module;
         if (column_span(row, MARK).length)
             history_mark(&session->history, step, column_span(row, MARK));

@@ -1,8 +1,12 @@
 #include "core/session/history.h"
 
 #include "core/base/suggest.h"
+#include "core/compiler/transition.h"
+#include "core/session/record/patch.h"
 #include "core/session/words.h"
 #include "core/text/printer.h"
+
+enum { LOADED_EVERY = 64 };
 
 static const char *keep_text(History *history, const char *text)
 {
@@ -70,6 +74,49 @@ void history_free(History *history)
     *history = (History){0};
 }
 
+/* Takes the memory of `text`. */
+static void replace_module(Step *step, Buffer *text)
+{
+    Module *module = module_open_like(step->module, text, NULL);
+    module_free(step->module);
+    step->module = module;
+}
+
+void history_unload_behind(History *history, size_t first)
+{
+    Step *step = history->current->parent ? history->current->parent->parent : NULL;
+    if (!step || step->number < first || step->kind != STEP_TOOL || step->is_unloaded ||
+        !step->parent->owns_module || step->depth % LOADED_EVERY == 0)
+        return;
+    for (const Step *child = step->first_child; child; child = child->next_sibling)
+        if (!child->owns_module)
+            return;
+    replace_module(step, &(Buffer){0});
+    step->is_unloaded = true;
+}
+
+static void print_source(Buffer *out, const Step *step)
+{
+    Buffer before = {0};
+    if (step->is_unloaded) {
+        print_source(&before, step->parent);
+        patch_apply(out, buffer_span(&before), step->record);
+    } else {
+        buffer_add(out, step->module->source);
+    }
+    buffer_free(&before);
+}
+
+void history_load(Step *step)
+{
+    if (!step->is_unloaded)
+        return;
+    Buffer text = {0};
+    print_source(&text, step);
+    replace_module(step, &text);
+    step->is_unloaded = false;
+}
+
 /* A step that owns its module has an empty change, so crossing it only switches modules. */
 static void travel(Step *from, Step *to, bool remember)
 {
@@ -95,11 +142,15 @@ static void travel(Step *from, Step *to, bool remember)
 void history_goto(History *history, Step *target)
 {
     travel(history->current, target, true);
+    if (target->parent)
+        history_load(target->parent);
+    history_load(target);
     history->current = target;
 }
 
 void history_print_state(History *history, Step *step, Buffer *out)
 {
+    history_load(step);
     travel(history->current, step, false);
     print_module(out, step->module);
     travel(step, history->current, false);

@@ -44,6 +44,7 @@ struct Step {
     Module *module; /* the one that this state lives in */
     /* Whether it brought its own module. If not, `change` is its edit of its parent's. */
     bool owns_module;
+    bool is_unloaded; /* `module` is empty until history_load */
     Change change;
     Candidate made;            /* what made `change` */
     Cost cost;                 /* of the whole state */
@@ -66,6 +67,12 @@ void history_free(History *history);
 /* Adds a child of the current step and makes it current. `step` gives the kind, the texts (which
  * are copied), and either a module to own or a change that has just been made. */
 Step *history_add(History *history, const Step *step);
+/* A tool's run may have thousands of steps, each with a whole module. After each, this frees that of
+ * the step two before, if its number is at least `first` and its record can bring it back. No
+ * pointer into it may be left. */
+void history_unload_behind(History *history, size_t first);
+/* Brings it back. The current step and its parent are always loaded. */
+void history_load(Step *step);
 /* Costs the steps between the two states. */
 void history_goto(History *history, Step *target);
 /* A number or a mark. NULL, with the cause in `error`, if there is no such step. */

@@ -74,11 +74,13 @@ static Status run_step(Call *call)
         return STATUS_BAD_INPUT;
     if (!attached_place(session))
         return fail_elsewhere(call);
+    const size_t first = session->history.steps.count;
     for (int64_t made = 0; made < count; made++) {
         const Next *next = attached_await(session);
         if (next->kind != NEXT_REWRITE)
             return made && has_finished(next) ? STATUS_OK : call_fail_at_end(call, next);
         const CheckAnswer answer = call_advance(call).answer;
+        history_unload_behind(&session->history, first);
         session->unchecked_steps += session->check_steps && answer == CHECK_NOT_CHECKED;
         if (session->check_steps && answer == CHECK_DIFFERENT)
             return STATUS_NO;
@@ -102,6 +104,7 @@ static bool breaks(Session *session, Buffer *explanation)
 /* Returns how it ended, to follow the word "run". */
 static const char *run_tool(Session *session, Status *status, Buffer *explanation)
 {
+    const size_t first = session->history.steps.count;
     *status = STATUS_NO;
     for (const Next *next = attached_await(session);; next = attached_await(session)) {
         if (next->kind == NEXT_PENDING)
@@ -116,6 +119,7 @@ static const char *run_tool(Session *session, Status *status, Buffer *explanatio
             return next->ending.kind == ENDING_CYCLE ? "found a cycle" : "stopped";
         }
         attached_advance(session);
+        history_unload_behind(&session->history, first);
         if (session_step_is_wrong(session, explanation))
             return "stopped";
         if (attached_in_cycle(session, explanation))

@@ -171,6 +171,21 @@ TEST(bisect_looks_past_a_rewrite_that_it_cannot_check_and_short_of_a_crash)
     }
 }
 
+static void a_long_run_frees_its_modules_and_every_state_comes_back(void **state)
+{
+    enum { STEPS = 12 };
+    Workbench bench = attach_to_chain(*state, "--pass=P" QUOTED(DROP));
+    workbench_run(&bench, "step %d", STEPS);
+    assert_true(bench.session->history.steps.at[STEPS / 2]->is_unloaded);
+    assert_contains(workbench_run(&bench, "origin %%v%d", STEPS + 1), "step 0");
+    for (int step = 3; step < STEPS; step += 4) {
+        workbench_run(&bench, "goto %d", step);
+        workbench_run(&bench, "expect text '%%v%d = vector.transpose %%v0,'", step + 1);
+        workbench_run(&bench, "check");
+    }
+    workbench_close(&bench);
+}
+
 static void reduce_keeps_the_blame_and_export_lit_has_the_command(void **state)
 {
     Workbench bench = attach_to_chain(*state, FAULTY);
@@ -209,6 +224,7 @@ int main(void)
         folder_test(bisect_finds_where_an_expectation_starts_or_stops_to_hold),
         cmocka_unit_test(bisect_says_when_nothing_is_wrong_and_when_it_cannot_tell),
         cmocka_unit_test(bisect_looks_past_a_rewrite_that_it_cannot_check_and_short_of_a_crash),
+        folder_test(a_long_run_frees_its_modules_and_every_state_comes_back),
         folder_test(reduce_keeps_the_blame_and_export_lit_has_the_command),
         cmocka_unit_test(reduce_shrinks_for_a_crash_and_refuses_when_nothing_is_to_blame),
     };
