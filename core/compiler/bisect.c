@@ -124,7 +124,7 @@ static void advance(ValueSearch *search, Module *state)
 static CheckResult compare_with_equal(const ValueSearch *search, const Module *state)
 {
     if (!state)
-        return (CheckResult){CHECK_NOT_CHECKED, false, "the tool's output cannot be read"};
+        return (CheckResult){CHECK_NOT_CHECKED, .detail = "the tool's output cannot be read"};
     return compare_values(search->equal ? search->equal : search->input, state, CHECK_THOROUGH,
                           search->progress);
 }

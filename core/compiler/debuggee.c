@@ -1,6 +1,7 @@
 #include "core/compiler/debuggee.h"
 
 #include "core/analysis/cost.h"
+#include "core/compiler/wrong_root.h"
 #include "core/text/printer.h"
 
 static const Place *add_place(Debuggee *debuggee, const Place *place)
@@ -20,8 +21,11 @@ Debuggee *debuggee_start(const Tool *tool, size_t state, const Module *module,
         return NULL;
     Buffer input = {0};
     print_module(&input, module);
+    /* MLIR's parser refuses a byte-order mark. */
+    const Span text = span_after(buffer_span(&input),
+                                 span_starts_with(buffer_span(&input), "\xEF\xBB\xBF") ? 3 : 0);
     Debuggee *debuggee = memory_zeroed(1, sizeof *debuggee);
-    debuggee->stepper = stepper_create(tool, buffer_span(&input), cost_under(module->root).ops);
+    debuggee->stepper = stepper_create(tool, text, cost_under(module->root).ops);
     debuggee->start = add_place(debuggee, &(Place){.state = state});
     buffer_free(&input);
     if (stepper_confirm(debuggee->stepper, progress, error))
@@ -95,7 +99,8 @@ static NextKind fetch_ending(Debuggee *debuggee, const Module *module, Seek seek
     return debuggee->next.kind = NEXT_END;
 }
 
-NextKind debuggee_fetch(Debuggee *debuggee, const Place *from, const Module *module)
+NextKind debuggee_fetch(Debuggee *debuggee, const Place *from, const Module *module,
+                        const Progress *progress)
 {
     Next *next = &debuggee->next;
     if (next->from != from)
@@ -110,7 +115,10 @@ NextKind debuggee_fetch(Debuggee *debuggee, const Place *from, const Module *mod
         return fetch_ending(debuggee, module, seek);
     next->pattern = seek_name(debuggee->stepper, seek);
     next->pass = seek_pass(debuggee->stepper, seek);
-    return fetch_transition(debuggee, module, seek.stop);
+    const NextKind kind = fetch_transition(debuggee, module, seek.stop);
+    if (kind == NEXT_REWRITE && stepper_stop(debuggee->stepper, seek.first)->kind != STOP_ATTEMPT)
+        transition_find_wrong_root(&next->transition, module, progress);
+    return kind;
 }
 
 NextKind debuggee_fetch_leap(Debuggee *debuggee, const Place *from, const Module *module,

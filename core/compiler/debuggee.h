@@ -46,8 +46,10 @@ Debuggee *debuggee_start(const Tool *tool, size_t state, const Module *module,
 void debuggee_free(Debuggee *debuggee);
 /* NULL for a state that is not one of the tool's. */
 const Place *debuggee_place(const Debuggee *debuggee, size_t state);
-/* Goes on working out Debuggee.next for the state `module` at `from`. It never waits. */
-NextKind debuggee_fetch(Debuggee *debuggee, const Place *from, const Module *module);
+/* Goes on working out Debuggee.next for the state `module` at `from`. It never waits for
+ * the tool. */
+NextKind debuggee_fetch(Debuggee *debuggee, const Place *from, const Module *module,
+                        const Progress *progress);
 /* The same for all rewrites up to `stop`, taken as one. */
 NextKind debuggee_fetch_leap(Debuggee *debuggee, const Place *from, const Module *module,
                              size_t stop);

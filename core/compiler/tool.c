@@ -34,7 +34,10 @@ bool tool_parse(Tool *tool, Span command, Buffer *error)
     Buffer word = {0};
     const char *after = command.data;
     while (after && (command = span_trim(span_between(after, span_end(command)))).length) {
+        const char *home = span_starts_with(command, "~/") ? getenv("HOME") : NULL;
         buffer_truncate(&word, 0);
+        buffer_add_text(&word, home ? home : "");
+        command = span_after(command, home != NULL);
         after = take_word(command.data, span_end(command), &word);
         tool_add_word(tool, buffer_span(&word));
     }
@@ -133,6 +136,11 @@ Process tool_start(const Tool *tool, const char *const *flags, Span input)
 void tool_quote_errors(Buffer *out, const Process *run)
 {
     Span rest = buffer_span(&run->err), line;
+    /* Passes may have written much before it. */
+    const char *first = span_find(rest, "error: ");
+    while (first && first > rest.data && first[-1] != '\n')
+        first--;
+    rest = first ? span_between(first, span_end(rest)) : rest;
     for (int count = 0; count < QUOTED_LINES && span_split(&rest, '\n', &line);) {
         if (span_starts_with(line, "PLEASE submit a bug report"))
             break;

@@ -7,6 +7,14 @@
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 
+bool addresses_have(const Addresses *addresses, const char *address)
+{
+    for (size_t i = 0; i < addresses->count; i++)
+        if (strcmp(addresses->at[i], address) == 0)
+            return true;
+    return false;
+}
+
 static const char *add_address(Transition *transition, Addresses *list, const Op *op)
 {
     Buffer text = {0};

@@ -5,6 +5,8 @@
 
 typedef VEC(const char *) Addresses;
 
+bool addresses_have(const Addresses *addresses, const char *address);
+
 typedef struct Transition {
     Module *module;     /* the state that it leads to; set it to NULL to take it */
     Cost cost;          /* of that state */

@@ -34,9 +34,10 @@ const Next *attached_poll(Session *session, int milliseconds)
 {
     Debuggee *debuggee = session->debuggee;
     const Place *place = attached_place(session);
-    if (debuggee_fetch(debuggee, place, session_module(session)) == NEXT_PENDING) {
+    if (debuggee_fetch(debuggee, place, session_module(session), session->progress) ==
+        NEXT_PENDING) {
         stepper_wait(debuggee->stepper, milliseconds);
-        debuggee_fetch(debuggee, place, session_module(session));
+        debuggee_fetch(debuggee, place, session_module(session), session->progress);
     }
     return &debuggee->next;
 }
@@ -52,8 +53,8 @@ const Next *attached_await(Session *session)
 {
     Debuggee *debuggee = session->debuggee;
     debuggee->is_paused = false;
-    while (debuggee_fetch(debuggee, attached_place(session), session_module(session)) ==
-               NEXT_PENDING &&
+    while (debuggee_fetch(debuggee, attached_place(session), session_module(session),
+                          session->progress) == NEXT_PENDING &&
            waits(session))
         continue;
     return &debuggee->next;
@@ -122,14 +123,6 @@ bool attached_in_cycle(const Session *session, Buffer *out)
     return true;
 }
 
-static bool lists(const Addresses *addresses, const char *address)
-{
-    for (size_t i = 0; i < addresses->count; i++)
-        if (strcmp(addresses->at[i], address) == 0)
-            return true;
-    return false;
-}
-
 const Breakpoint *attached_breakpoint(const Session *session)
 {
     const Next *next = &session->debuggee->next;
@@ -137,7 +130,8 @@ const Breakpoint *attached_breakpoint(const Session *session)
         const Breakpoint *breakpoint = &session->breakpoints.list.at[i];
         const char *target = breakpoint->target;
         if (breakpoint->on_address
-                ? lists(&next->transition.gone, target) || lists(&next->transition.rewired, target)
+                ? addresses_have(&next->transition.gone, target) ||
+                      addresses_have(&next->transition.rewired, target)
                 : name_is_meant(next->pattern, target) || name_is_meant(next->pass, target))
             return breakpoint;
     }

@@ -67,8 +67,8 @@ void history_free(History *history);
 /* Adds a child of the current step and makes it current. `step` gives the kind, the texts (which
  * are copied), and either a module to own or a change that has just been made. */
 Step *history_add(History *history, const Step *step);
-/* A tool's run may have thousands of steps, each with a whole module. After each, this frees that of
- * the step two before, if its number is at least `first` and its record can bring it back. No
+/* A tool's run may have thousands of steps, each with a whole module. After each, this frees that
+ * of the step two before, if its number is at least `first` and its record can bring it back. No
  * pointer into it may be left. */
 void history_unload_behind(History *history, size_t first);
 /* Brings it back. The current step and its parent are always loaded. */

@@ -1,5 +1,6 @@
 /* `permscope debug FILE -- COMMAND`: the rewrites of the user's own tool, one at a time. */
 #include "core/analysis/compare.h"
+#include "core/base/file.h"
 #include "core/session/attached.h"
 #include "core/session/report.h"
 #include "core/session/report_json.h"
@@ -98,6 +99,7 @@ static RunResult review_run(Review *review)
     const Next *next = NULL;
     while ((next = attached_await(session))->kind == NEXT_REWRITE) {
         review_step(review, attached_advance(session));
+        history_unload_behind(&session->history, 0);
         if (attached_in_cycle(session, &run.text))
             return (RunResult){ending_name(ENDING_CYCLE), run.text, STATUS_NO, NULL};
     }
@@ -197,6 +199,8 @@ static Status run_debug(const Arguments *arguments)
 {
     if (!launch_check_name(arguments))
         return STATUS_BAD_INPUT;
+    if (arguments->output && file_is_standard_output(arguments->output))
+        return console_fail(STATUS_BAD_INPUT, "the report takes standard output; give -o a file");
     Session *session = launch_session(arguments);
     Tool tool = {0};
     for (size_t i = 1; i < arguments->count; i++)

@@ -153,13 +153,15 @@ static const char *advice_on_foreign_option(const char *name)
     return NULL;
 }
 
-static Status fail_option(int code, const char *word)
+static Status fail_option(int code, const char *word, const char *subcommand)
 {
     const OptionId id = find_option(optopt);
     if (id < OPTION_COUNT)
         return console_fail(STATUS_BAD_INPUT, "--%s takes %s", options[id].name,
                             code == ':' ? options[id].value : "no value");
-    const char *advice = advice_on_foreign_option(word + strspn(word, "-"));
+    const char *advice = strcmp(subcommand, "debug") == 0
+                             ? "the tool's command goes after --"
+                             : advice_on_foreign_option(word + strspn(word, "-"));
     if (advice)
         return console_fail(STATUS_BAD_INPUT, "unknown option %s; %s", word, advice);
     Buffer error = {0};
@@ -231,6 +233,7 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
         table[i] = (struct option){
             options[i].name, options[i].value ? required_argument : no_argument, 0, FIRST_CODE + i};
     *arguments = (Arguments){.rewrite = rewrite_options_default(context_create())};
+    const char *first = argc > 1 ? argv[1] : "";
     Status status = STATUS_OK;
     while (status == STATUS_OK) {
         /* mlir-opt takes long options with one dash too, and -order must not mean -o rder. */
@@ -239,7 +242,7 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
             break;
         const OptionId id = find_option(code);
         status = id < OPTION_COUNT ? set_option(arguments, given, id, optarg)
-                                   : fail_option(code, argv[optind - 1]);
+                                   : fail_option(code, argv[optind - 1], first);
     }
     if (status == STATUS_OK && arguments->json && arguments->output &&
         file_is_standard_output(arguments->output))

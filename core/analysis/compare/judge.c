@@ -225,6 +225,7 @@ CheckResult compare_values(const Module *before, const Module *after, CheckEffor
         worst = check_result(answer, "%s: %s%s%s", buffer_text(&name), pair->result.detail,
                              pair->parting.length ? "; " : "", buffer_text(&pair->parting));
         worst.interrupted = pair->result.interrupted;
+        worst.parting = pair->result.parting;
         buffer_free(&name);
     }
     pairs_free(&pairs);

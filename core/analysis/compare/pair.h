@@ -59,7 +59,7 @@ typedef struct Checking {
 CheckResult pair_check(const Pair *pair, const Checking *checking, Buffer *parting);
 
 /* parting.c: "they part at %4 (tosa.transpose) before and ...; %4 is %7 transposed by [2, 0, 1]" */
-void pair_find_parting(Buffer *out, const Experiment *experiment);
+const Value *pair_find_parting(Buffer *out, const Experiment *experiment);
 
 /* op_diff.c: a `-` line for each op that is gone or changed, and a `+` line for each new one. */
 void pair_print_diff(Buffer *out, const Pair *pair);

@@ -219,8 +219,9 @@ static void look_past_rewritten_ops(const Event *events[SIDES], const Recording 
     }
 }
 
-static void print_parting(Buffer *out, Probe *probe, const Pair *pair,
-                          const Recording recordings[SIDES], const Event *const results[SIDES])
+static const Value *print_parting(Buffer *out, Probe *probe, const Pair *pair,
+                                  const Recording recordings[SIDES],
+                                  const Event *const results[SIDES])
 {
     const Event *events[SIDES];
     for (Side side = 0; side < SIDES; side++)
@@ -236,13 +237,15 @@ static void print_parting(Buffer *out, Probe *probe, const Pair *pair,
     buffer_add_text(out, " after");
     if (!print_reconciliation(out, probe, events))
         print_reconciliation(out, probe, results);
+    return events[SIDE_BEFORE]->value;
 }
 
-void pair_find_parting(Buffer *out, const Experiment *experiment)
+const Value *pair_find_parting(Buffer *out, const Experiment *experiment)
 {
     Recording recordings[SIDES] = {0};
     const Watcher watchers[SIDES] = {{record, &recordings[SIDE_BEFORE]},
                                      {record, &recordings[SIDE_AFTER]}};
+    const Value *parting = NULL;
     Runs runs;
     ProbeSettings settings = experiment->witness;
     settings.budget *= 4;
@@ -253,9 +256,10 @@ void pair_find_parting(Buffer *out, const Experiment *experiment)
             note(&recordings[side], runs.outputs[side].values.at[experiment->differing], result);
             results[side] = event_of(&recordings[side], result);
         }
-        print_parting(out, &runs.probe, experiment->context, recordings, results);
+        parting = print_parting(out, &runs.probe, experiment->context, recordings, results);
     }
     for (Side side = 0; side < SIDES; side++)
         recording_free(&recordings[side]);
     runs_free(&runs);
+    return parting;
 }

@@ -19,6 +19,8 @@ typedef struct CheckResult {
     /* One line. Equal: how closely, on how much. Different: the value, the first index and both
      * elements. Not checked: why. It may quote the file, so show it through buffer_add_inert. */
     char detail[400];
+    /* Of two modules that differ: the value of the first at which they part, or NULL. */
+    const Value *parting;
 } CheckResult;
 
 /* `change` must be the last one made and still in force. It is undone and redone along the way,

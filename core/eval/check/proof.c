@@ -115,7 +115,7 @@ Proof prove(Experiment *experiment, Method method)
     if (proof.has_terms)
         judge(experiment, method, &pairing, &runs, &proof);
     if (runs.probe.stop == STOP_INTERRUPTED || pairing.interrupted)
-        proof.result = (CheckResult){CHECK_NOT_CHECKED, true, "interrupted"};
+        proof.result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
     runs_free(&runs);
     pairing_free(&pairing);
     return proof;

@@ -3,6 +3,7 @@
 #include "core/compiler/bisect.h"
 #include "core/compiler/blame.h"
 #include "core/compiler/printout.h"
+#include "core/compiler/wrong_root.h"
 #include "core/ir/address.h"
 #include "core/session/commands/attached.h"
 #include "core/session/report.h"
@@ -24,8 +25,10 @@ static Op *find_suspect(Session *session, size_t before)
     if (transition_make(&way, session_module(session), buffer_span(&printouts[0]),
                         buffer_span(&printouts[1]), &ignored) &&
         transition_make(&culprit, way.module, buffer_span(&printouts[1]),
-                        buffer_span(&printouts[2]), &ignored))
+                        buffer_span(&printouts[2]), &ignored)) {
+        transition_find_wrong_root(&culprit, way.module, session->progress);
         suspect = address_find(session_module(session), span_of(culprit.root), NULL, &ignored);
+    }
     transition_free(&way);
     transition_free(&culprit);
     for (size_t i = 0; i < COUNT_OF(stops); i++)

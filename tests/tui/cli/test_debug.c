@@ -41,7 +41,8 @@ static void the_last_line_names_the_first_pattern_to_change_values(void **state)
 
 static void a_change_before_any_attempt_is_laid_to_a_fold(void **state)
 {
-    const ProgramResult result = DEBUG("--pass=Clean", "--fold=[1, 2, 0]/[2, 0, 1]", DROP);
+    const ProgramResult result =
+        DEBUG("--pass=Clean", "--fold=[1, 2, 0]/[2, 0, 1]", "--fold=[0, 1, 2]/FORWARD");
     assert_int_equal(result.status, 1);
     assert_contains(last_line(result.out), "is a fold at %rolled, in pass Clean (step 1)");
 }
@@ -148,6 +149,14 @@ static void a_tool_that_cannot_be_stepped_is_refused_on_standard_error(void **st
     }
 }
 
+static void a_byte_order_mark_does_not_reach_the_tool(void **state)
+{
+    const ProgramResult result =
+        PROGRAM_RUN(*state, .arguments = WORDS("debug", "-", "--", MOCK_OPT, "--pass=P", DROP),
+                    .input = "\xEF\xBB\xBF" MOCK_MODULE);
+    assert_string_equal(last_line(result.out), "2 rewrites: none changed values\n");
+}
+
 static void no_shell_reads_the_words(void **state)
 {
     const ProgramResult result = DEBUG("--pass=$(touch made);`touch made` *", DROP);
@@ -201,6 +210,7 @@ int main(void)
         folder_test(a_pass_that_fails_is_reported_with_the_tools_message),
         folder_test(a_tool_that_hangs_is_stopped_at_the_time_limit),
         folder_test(a_tool_that_cannot_be_stepped_is_refused_on_standard_error),
+        folder_test(a_byte_order_mark_does_not_reach_the_tool),
         folder_test(no_shell_reads_the_words),
         folder_test(json_has_the_rewrites_the_culprit_and_the_end),
         folder_test(a_kept_run_replays_without_the_tool),
