@@ -98,7 +98,7 @@ void history_unload_behind(History *history, size_t first)
 static void print_source(Buffer *out, const Step *step)
 {
     Buffer before = {0};
-    if (step->is_unloaded) {
+    if (step->is_unloaded && step->parent) {
         print_source(&before, step->parent);
         patch_apply(out, buffer_span(&before), step->record);
     } else {
