@@ -13,7 +13,7 @@ from support import corpus, oracles, program, runner
 from support.report import Report
 
 ROOT = Path(__file__).resolve().parents[2]
-DIALECTS = {"StableHLO": 230, "TOSA": 88, "vector": 60, "linalg": 40}  # in SpecimenDialect's order
+DIALECTS = {"StableHLO": 230, "TOSA": 88, "vector": 88, "linalg": 132}  # in SpecimenDialect's order
 FOR_EACH_RUN = 22
 
 Results = list[list[float]]
@@ -78,14 +78,21 @@ def run_xla(batch: list[Specimen]) -> list[Results | str]:
 
 
 def caller(batch: list[Specimen]) -> str:
-    """A @main that prints every result of every specimen."""
+    """A @main that prints every result of every specimen; a float by its bits, to lose no digit."""
     lines: list[str] = []
     for each in batch:
         lines.append(f"%{each.name}:{len(each.types)} = call @{each.name}() : "
                      f"() -> ({', '.join(each.types)})")
         for index, own in enumerate(each.types):
-            lines += runner.printing(f"%{each.name}#{index}", f"%{each.name}_{index}", own)
+            name, bits = f"%{each.name}_{index}", own.replace("f32>", "i32>")
+            lines.append(f"{name}b = arith.bitcast %{each.name}#{index} : {own} to {bits}")
+            lines += runner.printing(f"{name}b", name, bits)
     return runner.main_function(lines)
+
+
+def from_bits(numbers: list[float], own: str) -> list[float]:
+    data = struct.pack(f"<{len(numbers)}i", *map(int, numbers))
+    return list(struct.unpack(f"<{len(numbers)}f", data)) if own.endswith("f32>") else numbers
 
 
 def run_mlir(batch: list[Specimen]) -> list[Results | str]:
@@ -96,7 +103,7 @@ def run_mlir(batch: list[Specimen]) -> list[Results | str]:
     if result.status:
         return run_mlir(batch[:len(batch) // 2]) + run_mlir(batch[len(batch) // 2:])
     printed = iter(runner.printed_tensors(result.out))
-    return [[next(printed) for _ in each.types] for each in batch]
+    return [[from_bits(next(printed), own) for own in each.types] for each in batch]
 
 
 def as_constants(specimen: Specimen, results: Results) -> str:

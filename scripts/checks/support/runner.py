@@ -8,7 +8,9 @@ from pathlib import Path
 
 from . import program
 
+DECOMPOSE = Path(__file__).with_name("decompose.mlir")
 LOWERING = """builtin.module(
+    transform-preload-library{transform-library-paths=DECOMPOSE}, transform-interpreter,
     func.func(tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith, tosa-to-tensor,
               lower-vector-mask, lower-vector-multi-reduction),
     convert-elementwise-to-linalg, convert-tensor-to-linalg,
@@ -24,7 +26,8 @@ BOUNDS = (0.5, 8.0)
 
 def run(text: str) -> program.Result:
     """Runs @main."""
-    lowered = program.run(["mlir-opt-22", f"--pass-pipeline={''.join(LOWERING.split())}"], text)
+    pipeline = "".join(LOWERING.split()).replace("DECOMPOSE", str(DECOMPOSE))
+    lowered = program.run(["mlir-opt-22", f"--pass-pipeline={pipeline}"], text)
     if lowered.status:
         return lowered
     libraries = Path(shutil.which("mlir-runner-22") or "").resolve().parents[1] / "lib"
