@@ -11,6 +11,7 @@ typedef struct LitTest {
     Span command; /* of an outside tool, quoted for a shell; it takes the place of both */
     Span remark;  /* lines for a comment */
     bool split;
+    bool takes_any_names; /* for the values, as another compiler numbers them anew */
 } LitTest;
 
 /* The input loses its comments, which may be the RUN and CHECK lines of another test. */

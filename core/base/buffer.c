@@ -88,6 +88,12 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
     va_end(again);
 }
 
+void buffer_add_indented(Buffer *buffer, Span lines, int indent)
+{
+    for (Span line; span_split(&lines, '\n', &line);)
+        buffer_printf(buffer, "%*s%.*s\n", indent, "", SPAN_ARG(line));
+}
+
 void buffer_printf(Buffer *buffer, const char *format, ...)
 {
     va_list arguments;

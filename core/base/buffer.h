@@ -61,6 +61,8 @@ void buffer_add_size(Buffer *buffer, double bytes);
 /* Text from a file, safe to show on a terminal: control characters other than tab and line feed,
  * and bytes that are not UTF-8, become \xNN. */
 void buffer_add_inert(Buffer *buffer, Span text);
+/* Each line after `indent` spaces. */
+void buffer_add_indented(Buffer *buffer, Span lines, int indent);
 PRINTF_LIKE(2, 3) void buffer_printf(Buffer *buffer, const char *format, ...);
 PRINTF_LIKE(2, 0) void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments);
 void buffer_truncate(Buffer *buffer, size_t length);

@@ -38,6 +38,17 @@ static const NamedSet *set_named(Span name)
     return NULL;
 }
 
+unsigned pattern_sets_named(Suggestions *nearest)
+{
+    const NamedSet *set = set_named(nearest->typed);
+    if (set && set->members)
+        return set->members == SET_DEFAULT ? SET_DEFAULT | SET_SINK | SET_HOIST : set->members;
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        if (sets[i].members)
+            suggestions_offer(nearest, span_of(sets[i].name));
+    return 0;
+}
+
 /* Marks those of `count` patterns that the item means. False if it is no set and means none. */
 static bool mark_item(Span item, const Pattern *const *patterns, size_t count, bool *marks)
 {

@@ -4,12 +4,39 @@
 #include "core/base/suggest.h"
 #include "core/ops/rule_scanner.h"
 #include "core/rewrite/catalogue.h"
+#include "core/rewrite/language/load.h"
 
-Context *context_create(void)
+/* The tests read every built-in file, so none has an error. */
+void context_read_written_rules(Context *context)
+{
+    for (size_t i = 0; i < builtin_rule_file_count && !context->has_written_rules; i++)
+        if (span_starts_with(span_of(builtin_rule_files[i].name), "patterns/"))
+            load_rules(context, &builtin_rule_files[i], true, NULL);
+    context->has_written_rules = true;
+}
+
+static bool add_patterns(Context *context, Buffer *errors)
+{
+    catalogue_add(context);
+    context_read_written_rules(context);
+    bool loaded = true;
+    for (size_t i = 0; i < context->files.count && loaded; i++)
+        loaded = load_rules(context, &context->files.at[i], false, errors);
+    return loaded;
+}
+
+Context *context_create_unread(void)
 {
     Context *context = memory_zeroed(1, sizeof *context);
     context->ops = op_registry_create(NULL, 0, NULL);
     catalogue_add(context);
+    return context;
+}
+
+Context *context_create(void)
+{
+    Context *context = context_create_unread();
+    context_read_written_rules(context);
     return context;
 }
 
@@ -21,6 +48,7 @@ static void free_one(Context *context)
     VEC_FREE(context->files);
     map_free(&context->names);
     map_free(&context->choices);
+    map_free(&context->branches);
     arena_free(&context->arena);
     free(context);
 }
@@ -67,12 +95,10 @@ Context *context_load(Context *earlier, const RuleFile *files, size_t count, Buf
                        ? earlier->ops
                        : op_registry_create(context->files.at, context->files.count, errors);
     context->earlier = earlier;
-    if (!context->ops) {
-        free_one(context);
-        return NULL;
-    }
-    catalogue_add(context);
-    return context;
+    if (context->ops && add_patterns(context, errors))
+        return context;
+    free_one(context);
+    return NULL;
 }
 
 void context_free(Context *context)
@@ -85,10 +111,15 @@ void context_free(Context *context)
 
 const Pattern *context_add_pattern(Context *context, const Pattern *pattern)
 {
-    Pattern *added = arena_copy(&context->arena, pattern, sizeof *pattern);
-    added->index = context->patterns.count;
-    VEC_PUSH(context->patterns, added);
-    map_entry(&context->names, hash_span(span_of(added->name), 0))->pointer = added;
+    MapEntry *entry = map_entry(&context->names, hash_span(span_of(pattern->name), 0));
+    Pattern *added = entry->pointer;
+    const size_t index = added ? added->index : context->patterns.count;
+    if (!added) {
+        added = entry->pointer = ARENA_NEW(&context->arena, Pattern, 1);
+        VEC_PUSH(context->patterns, added);
+    }
+    *added = *pattern;
+    added->index = index;
     return added;
 }
 

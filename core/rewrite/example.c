@@ -7,6 +7,7 @@
 
 #include <fnmatch.h>
 
+#include "core/rewrite/instances/left_sides.h"
 #include "core/text/lexer.h"
 
 typedef struct Example {
@@ -38,8 +39,7 @@ typedef struct Example {
 #define GENERIC(read, written, shape)                                                              \
     "%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (" read                         \
     ")>, affine_map<(i, j, k) -> (" written ")>], iterator_types = [\"parallel\", \"parallel\", "  \
-                                            "\"parallel\"]} ins(%x : $2x3x4) outs(%out : $" shape  \
-    ") {\n^bb0(%a: f32, %b: f32):\n"
+    "\"parallel\"]} ins(%x : $2x3x4) outs(%out : $" shape ") {\n^bb0(%a: f32, %b: f32):\n"
 #define NEGATE "  %c = arith.negf %a : f32\n  linalg.yield %c : f32\n} -> "
 
 /* clang-format off */
@@ -404,5 +404,6 @@ static bool add_listed_example(Buffer *out, const Context *context, const Patter
 
 void pattern_example(Buffer *out, Context *context, const Pattern *pattern)
 {
-    add_listed_example(out, context, pattern);
+    if (pattern->file || !add_listed_example(out, context, pattern))
+        example_from_left_side(out, context, pattern);
 }

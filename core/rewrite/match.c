@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/ops/build/make.h"
 #include "core/ops/family.h"
-#include "core/rewrite/build/make.h"
 
 const char *op_kind_title(OpKind kind)
 {
@@ -67,23 +67,27 @@ Verdict require_either_transposed(Match *match)
                      value_text(op_operand(root, 0)).text, value_text(op_operand(root, 1)).text);
 }
 
-void match_describe_users(const Match *match, const Value *value)
+void value_describe_users(Buffer *out, const Value *value)
 {
     enum { SHOWN_USERS = 4 };
-    if (!match->reason)
-        return;
     /* The list has the newest first, so the last ones seen come first in the text. */
     const Op *shown[SHOWN_USERS];
     size_t count = 0;
     FOR_EACH_USE (use, value)
         if (!use->next || use->next->user != use->user)
             shown[count++ % SHOWN_USERS] = use->user;
-    buffer_printf(match->reason, "%s has ", value_text(value).text);
-    buffer_add_count(match->reason, (int64_t)count, "user");
+    buffer_printf(out, "%s has ", value_text(value).text);
+    buffer_add_count(out, (int64_t)count, "user");
     for (size_t i = 0; i < count && i < SHOWN_USERS; i++)
-        buffer_printf(match->reason, "%s%s", i ? ", " : " (",
+        buffer_printf(out, "%s%s", i ? ", " : " (",
                       op_text(shown[(count - 1 - i) % SHOWN_USERS]).text);
-    buffer_add_text(match->reason, count > SHOWN_USERS ? ", ...)" : count ? ")" : "");
+    buffer_add_text(out, count > SHOWN_USERS ? ", ...)" : count ? ")" : "");
+}
+
+void match_describe_users(const Match *match, const Value *value)
+{
+    if (match->reason)
+        value_describe_users(match->reason, value);
 }
 
 Verdict require_only_user(Match *match)

@@ -76,7 +76,9 @@ Verdict require_transposable(Match *match, const Value *value, const Perm *perm)
 Verdict require_annotations_follow(Match *match, const Op *op, Restating restating);
 /* The same for the ops that the match has found, going by their places in it. */
 Verdict require_matched_annotations_follow(Match *match);
-/* Adds "%conv has 2 users (%4, %9)" to the reason. */
+/* "%conv has 2 users (%4, %9)" */
+void value_describe_users(Buffer *out, const Value *value);
+/* Adds that to the reason. */
 void match_describe_users(const Match *match, const Value *value);
 
 /* Says whether the non-unit axes keep their order, so that no element moves. */

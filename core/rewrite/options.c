@@ -1,6 +1,7 @@
 #include "core/rewrite/options.h"
 
 #include "core/base/hash.h"
+#include "core/rewrite/pattern_tree.h"
 
 typedef struct Ranked {
     int64_t priority;
@@ -12,7 +13,7 @@ static int compare_ranks(const void *left, const void *right)
     const Ranked *a = left, *b = right;
     if (a->priority != b->priority)
         return a->priority > b->priority ? -1 : 1;
-    return a->pattern->index < b->pattern->index ? -1 : 1;
+    return pattern_wins_tie(a->pattern, b->pattern) ? -1 : 1;
 }
 
 static int64_t priority(const Pattern *pattern, int benefit)
@@ -157,9 +158,8 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
             index->is_watched = true;
         }
     }
-    if (rooted.count)
-        index->rooted = (Patterns){arena_copy(arena, rooted.at, rooted.count * sizeof *rooted.at),
-                                   rooted.count, rooted.count};
+    index->tree = pattern_tree_create(options->context, &rooted, NULL);
+    index->rooted = index->tree->patterns;
     VEC_FREE(rooted);
     PatternChoice *choice = options->choice;
     if (def->index >= choice->op_count) {
@@ -175,7 +175,11 @@ const OpPatterns *options_index_op(const RewriteOptions *options, const OpDef *d
 const Patterns *patterns_at(const RewriteOptions *options, const Op *op)
 {
     static const Patterns none;
-    return op_is_known(op) ? &patterns_of_def(options, op->def)->rooted : &none;
+    if (!op_is_known(op))
+        return &none;
+    const PatternTree *tree = patterns_of_def(options, op->def)->tree;
+    return tree->asks == ROOT_PATH ? &tree->patterns
+                                   : pattern_tree_narrow(options->context, tree, op);
 }
 
 bool op_has_match(Op *op, const RewriteOptions *options)

@@ -10,9 +10,10 @@ typedef enum Order { ORDER_TOP_DOWN, ORDER_BOTTOM_UP } Order;
 
 /* What the enabled patterns make of one op of the registry. */
 typedef struct OpPatterns {
-    const OpDef *def; /* a module of an earlier context numbers its ops otherwise */
-    Patterns rooted;  /* those that may start at it, in the order tried */
-    int depth;        /* of the deepest of those */
+    const OpDef *def;               /* a module of an earlier context numbers its ops otherwise */
+    Patterns rooted;                /* those that may start at it, in the order tried */
+    const struct PatternTree *tree; /* of the same */
+    int depth;                      /* of the deepest of those */
     int passed_depth; /* of the deepest pattern that may have it above its root; 0 if none may */
     bool is_watched;  /* some pattern asks for such an op, as its root or above it */
 } OpPatterns;
@@ -68,7 +69,7 @@ static inline const OpPatterns *patterns_of_def(const RewriteOptions *options, c
     return known && known->def == def ? known : options_index_op(options, def);
 }
 
-/* The enabled patterns that may start at the op, in the order tried; none if it is opaque. */
+/* The enabled patterns that may match at the op, in the order tried; none if it is opaque. */
 const Patterns *patterns_at(const RewriteOptions *options, const Op *op);
 /* Whether an enabled pattern matches there. */
 bool op_has_match(Op *op, const RewriteOptions *options);

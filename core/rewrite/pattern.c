@@ -3,8 +3,30 @@
 #include "core/rewrite/attempt.h"
 #include "core/rewrite/workspace.h"
 
+bool pattern_is_from(const Pattern *pattern, const char *file)
+{
+    return pattern->file && strcmp(pattern->file, file) == 0;
+}
+
+bool pattern_wins_tie(const Pattern *pattern, const Pattern *other)
+{
+    return !pattern->file != !other->file ? pattern->file != NULL : pattern->index < other->index;
+}
+
+bool pattern_op_takes(const Pattern *pattern, const PatternOp *op, const OpDef *def)
+{
+    return op->def ? op->def == def : op_def_fits(def, pattern->dialect, OP_TRANSPOSE);
+}
+
+const char *pattern_op_title(const Pattern *pattern, const OpDef *def)
+{
+    return def && pattern->file ? def->name : op_kind_title(def ? def->kind : OP_TRANSPOSE);
+}
+
 bool pattern_may_start_at(const Pattern *pattern, const OpDef *def)
 {
+    if (pattern->ops)
+        return pattern_op_takes(pattern, pattern->ops, def);
     if (pattern->root)
         return op_def_fits(def, pattern->dialect, pattern->root);
     /* A merge that works both ways starts at the transpose or at the other op. */
@@ -21,6 +43,11 @@ bool pattern_starts_anywhere(const Pattern *pattern)
 
 bool pattern_may_pass(const Pattern *pattern, const OpDef *def)
 {
+    for (size_t i = 1; i < pattern->op_count; i++)
+        if (pattern_op_takes(pattern, &pattern->ops[i], def))
+            return true;
+    if (pattern->ops)
+        return false;
     return op_def_fits(def, pattern->dialect, OP_TRANSPOSE) ||
            op_def_fits(def, pattern->dialect,
                        pattern->rule->traits & TRAIT_FORCES ? def->kind : pattern->through);
@@ -124,7 +151,9 @@ static void explain_wrong_root(const Match *match)
     const OpKind wanted = pattern->root ? pattern->root : pattern->through;
     buffer_printf(match->reason, "it starts at %s%s",
                   !pattern->root && wanted ? "a transpose or " : "",
-                  wanted ? op_kind_title(wanted) : "a known op");
+                  pattern->ops ? pattern_op_title(pattern, pattern->ops->def)
+                  : wanted     ? op_kind_title(wanted)
+                               : "a known op");
     if (pattern->dialect != DIALECT_COMMON)
         buffer_printf(match->reason, " of %s",
                       dialect_title(match->options->context, pattern->dialect));

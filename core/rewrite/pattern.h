@@ -36,6 +36,7 @@ typedef enum Verdict {
 } Verdict;
 
 typedef struct Match Match;
+typedef struct WrittenRule WrittenRule;
 typedef struct RewriteOptions RewriteOptions;
 typedef struct Rewriter Rewriter;
 
@@ -51,6 +52,16 @@ typedef struct Rule {
     int depth;
 } Rule;
 
+/* The way up from a root: a digit for each step, which is 1 + the operand's place. */
+typedef uint64_t OpPath;
+enum { ROOT_PATH = 0, PATH_BASE = 32 };
+#define FAR_PATH UINT64_MAX /* for one that does not fit */
+
+typedef struct PatternOp {
+    OpPath path;
+    const OpDef *def; /* NULL for any transpose */
+} PatternOp;
+
 typedef struct Pattern {
     const char *name;
     const Rule *rule;
@@ -61,6 +72,12 @@ typedef struct Pattern {
     const char *upstream; /* the pattern and release that it mirrors; NULL if exploratory */
     int benefit;          /* that it starts with */
     size_t index;         /* in its context */
+
+    /* Of one in the rule language. */
+    const WrittenRule *written;
+    const PatternOp *ops; /* those of its left side, the root first */
+    size_t op_count;
+    const char *file; /* the user's; NULL if it is built in */
 } Pattern;
 
 enum { DEFAULT_BENEFIT = 1 };
@@ -68,6 +85,12 @@ enum { DEFAULT_BENEFIT = 1 };
 /* Zero-initialise it; its owner calls VEC_FREE. */
 typedef VEC(const Pattern *) Patterns;
 
+bool pattern_is_from(const Pattern *pattern, const char *file);
+/* Which of two with equal benefits is tried first: a user's rule, or else the earlier one. */
+bool pattern_wins_tie(const Pattern *pattern, const Pattern *other);
+bool pattern_op_takes(const Pattern *pattern, const PatternOp *op, const OpDef *def);
+/* What reasons call an op of a written rule; `def` as in PatternOp. */
+const char *pattern_op_title(const Pattern *pattern, const OpDef *def);
 bool pattern_may_start_at(const Pattern *pattern, const OpDef *def);
 /* As any.cse does. */
 bool pattern_starts_anywhere(const Pattern *pattern);

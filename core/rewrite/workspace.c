@@ -5,6 +5,8 @@ static void workspace_free(Workspace *workspace)
     rewriter_free(&workspace->rewriter);
     constant_index_free(&workspace->constants);
     VEC_FREE(workspace->hashes);
+    arena_free(&workspace->matching);
+    buffer_free(&workspace->failure);
     free(workspace);
 }
 
@@ -21,4 +23,17 @@ Workspace *workspace_of(Module *module)
     if (workspace->hashes.count > module->op_ids)
         workspace->hashes.count = module->op_ids;
     return workspace;
+}
+
+void rewriter_fail(Rewriter *rewriter, const char *format, ...)
+{
+    if (rewriter->failure)
+        return;
+    Buffer *failure = &rewriter->journal.module->workspace->failure;
+    buffer_truncate(failure, 0);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(failure, format, arguments);
+    va_end(arguments);
+    rewriter->failure = buffer_text(failure);
 }

@@ -23,9 +23,13 @@ typedef struct Workspace {
     ConstantIndex constants;
     VEC(OpHashes) hashes;
     uint64_t walks;
+    Arena matching;          /* for the values of a written rule, while it is matched */
+    Buffer failure;          /* for rewriter_fail */
     Span tosa_list_spelling; /* empty until a reshape needs it; finding it searches the file */
     Release release;
 } Workspace;
 
 /* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */
 Workspace *workspace_of(Module *module);
+/* Fails the step, unless it has failed already, with a reason that names values. */
+PRINTF_LIKE(2, 3) void rewriter_fail(Rewriter *rewriter, const char *format, ...);

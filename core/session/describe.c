@@ -4,6 +4,7 @@
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
 #include "core/rewrite/example.h"
+#include "core/rewrite/language/syntax.h"
 #include "core/text/printer.h"
 
 enum { NAME_COLUMN = 38 };
@@ -32,14 +33,15 @@ void describe_patterns(Buffer *out, const Patterns *chosen)
 static void print_indented(Buffer *out, const char *title, Span text)
 {
     buffer_printf(out, "\n%s:\n", title);
-    for (Span line; span_split(&text, '\n', &line);)
-        buffer_printf(out, "  %.*s\n", SPAN_ARG(line));
+    buffer_add_indented(out, text, 2);
 }
 
 static void print_example(Buffer *out, Context *context, const Pattern *pattern)
 {
     Buffer text = {0};
     pattern_example(&text, context, pattern);
+    if (!text.length)
+        return;
     print_indented(out, "example, before", buffer_span(&text));
     Module *module = module_open_text(context->ops, pattern->name, buffer_span(&text), out);
     Op *root = module ? address_find(module, SPAN("%r"), NULL, out) : NULL;
@@ -58,7 +60,10 @@ static void print_example(Buffer *out, Context *context, const Pattern *pattern)
 static const char *guards_of(const Pattern *pattern)
 {
     const char *guards = pattern->rule->guards;
-    return guards && *guards ? guards : "the ops have another shape";
+    if (guards && *guards)
+        return guards;
+    return pattern->written && pattern->written->conditions ? "a condition is false"
+                                                            : "the ops have another shape";
 }
 
 static const char *upstream_of(const Pattern *pattern)
@@ -79,6 +84,8 @@ void describe_pattern(Buffer *out, Context *context, const Pattern *pattern)
                   upstream_of(pattern));
     if (traits & TRAIT_CHANGES_ROUNDING)
         buffer_add_text(out, "  caution:       it changes rounding\n");
+    if (pattern->written)
+        print_indented(out, pattern->file ? pattern->file : "the rule", pattern->written->text);
     print_example(out, context, pattern);
 }
 

@@ -122,7 +122,9 @@ static bool raise_benefits(const Judge *judge, int *benefit)
         for (size_t i = 0; i < judge->contests.count; i++) {
             const size_t winner = judge->contests.at[i].winner->index;
             const size_t loser = judge->contests.at[i].loser->index;
-            const int64_t needed = (int64_t)benefit[loser] + (loser < winner);
+            const int64_t needed =
+                (int64_t)benefit[loser] +
+                pattern_wins_tie(judge->contests.at[i].loser, judge->contests.at[i].winner);
             if (benefit[winner] < needed) {
                 benefit[winner] = needed < INT32_MAX ? (int)needed : INT32_MAX;
                 raised = true;

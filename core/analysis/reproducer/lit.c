@@ -3,6 +3,8 @@
  * so neither lit nor the shell ever expands a name from the module. */
 #include "core/analysis/lit.h"
 
+#include "core/base/hash.h"
+#include "core/base/map.h"
 #include "core/text/lexer.h"
 
 static Span without_comment(Span line)
@@ -61,18 +63,46 @@ static void print_run_line(Buffer *out, const LitTest *test, const char *prefix)
         buffer_printf(out, "// %.*s\n", SPAN_ARG(line));
 }
 
+/* Each value's name becomes a variable of FileCheck, defined where its function first has it. */
+static void print_with_variables(Buffer *out, Span line, Map *defined)
+{
+    const char *const end = span_end(line);
+    if (span_starts_with(span_trim(line), "func.func"))
+        map_free(defined);
+    for (const char *at = line.data; at < end; at++) {
+        if (*at == '%') {
+            const Span name = span_between(at + 1, skip_word(at + 1, end));
+            MapEntry *entry = map_entry(defined, hash_span(name, 0));
+            const bool is_new = !entry->number;
+            entry->number = is_new ? defined->count : entry->number;
+            buffer_printf(out, "%%[[V%llu%s]]", (unsigned long long)entry->number,
+                          is_new ? ":[^ ,:()]+" : "");
+            at += name.length;
+        } else if (strchr("[{", *at) && (peek(at + 1, end) == *at || peek(at + 1, end) == '%')) {
+            buffer_printf(out, "{{\\%c}}", *at);
+        } else {
+            buffer_add_char(out, *at);
+        }
+    }
+}
+
 static void print_checks(Buffer *out, const LitTest *test, const char *prefix)
 {
     Span line;
+    Map defined = {0};
     bool follows = false;
     for (Span rest = test->output; next_line(&rest, test->split, &line); follows = true) {
-        const bool needs_literal = span_find(line, "[[") || span_find(line, "{{");
+        const bool needs_literal =
+            !test->takes_any_names && (span_find(line, "[[") || span_find(line, "{{"));
         buffer_printf(out, "// %s%s%s: %s", prefix, follows ? "-NEXT" : "",
                       needs_literal ? "{LITERAL}" : "", follows ? "" : "     ");
-        /* Spelled out, the separator would split the test itself. */
-        buffer_add(out, span_is(line, "// -----") ? SPAN("// {{-----}}") : line);
+        if (test->takes_any_names)
+            print_with_variables(out, line, &defined);
+        else /* Spelled out, the separator would split the test itself. */
+            buffer_add(out, span_is(line, "// -----") ? SPAN("// {{-----}}") : line);
         buffer_add_char(out, '\n');
     }
+    map_free(&defined);
 }
 
 void lit_print(Buffer *out, const LitTest *test)
@@ -84,7 +114,9 @@ void lit_print(Buffer *out, const LitTest *test)
         buffer_add_char(&input, '\n');
     }
     buffer_add_text(&prefix, "CHECK");
-    for (int i = 1; span_find(buffer_span(&input), buffer_text(&prefix)); i++) {
+    for (int i = 1; span_find(buffer_span(&input), buffer_text(&prefix)) ||
+                    span_find(test->script, buffer_text(&prefix));
+         i++) {
         buffer_truncate(&prefix, 0);
         buffer_printf(&prefix, "CHECK%d", i);
     }

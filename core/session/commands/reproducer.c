@@ -6,6 +6,7 @@
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
 #include "core/session/command.h"
+#include "core/session/export/rule_test.h"
 #include "core/session/report.h"
 #include "core/session/settings.h"
 #include "core/text/printer.h"
@@ -133,11 +134,15 @@ static Status run_export_lit(Call *call)
     const Module *module = session_module(session);
     Buffer output = {0}, options = {0}, script = {0}, test = {0};
     print_module(&output, module);
-    if (opt_gives(session, buffer_span(&output))) {
+    /* Only a script can carry rule files. */
+    const Context *context = session->options.context;
+    if (!context->files.count && opt_gives(session, buffer_span(&output))) {
         print_opt_options(&options, &session->options);
     } else {
+        export_rule_files(&script, context);
+        const size_t start = script.length;
         print_steps(&script, session->history.current);
-        if (!script.length)
+        if (script.length == start)
             print_expectation(&script, session);
         buffer_add_text(&script, "print\n");
     }

@@ -59,6 +59,19 @@ TEST(names_are_unique_and_sink_and_hoist_include_default)
     }
 }
 
+TEST(a_row_for_a_written_rule_says_what_the_rule_does)
+{
+    Context *unread = context_create_unread();
+    assert_int_equal(unread->patterns.count, test_context()->patterns.count);
+    for (size_t i = 0; i < unread->patterns.count; i++) {
+        const Pattern *row = unread->patterns.at[i], *read = test_context()->patterns.at[i];
+        assert_non_null(read->rule->formula);
+        assert_int_equal(row->rule->depth, read->rule->depth);
+        assert_int_equal(row->root, read->root);
+    }
+    context_free(unread);
+}
+
 static void assert_choice(const char *list, const char *printed)
 {
     const RewriteOptions options = options_with(list);
@@ -108,6 +121,7 @@ int main(void)
         cmocka_unit_test(every_pattern_rewrites_its_example_and_can_be_undone),
         cmocka_unit_test(every_refusal_has_a_reason_of_one_line),
         cmocka_unit_test(names_are_unique_and_sink_and_hoist_include_default),
+        cmocka_unit_test(a_row_for_a_written_rule_says_what_the_rule_does),
         cmocka_unit_test(a_list_takes_names_sets_and_globs),
         cmocka_unit_test(an_unknown_name_gets_the_nearest_and_changes_nothing),
         cmocka_unit_test(benefits_order_patterns_but_not_folds),

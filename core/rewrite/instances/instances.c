@@ -1,0 +1,216 @@
+#include "core/rewrite/instances/instances.h"
+
+#include "core/base/hash.h"
+#include "core/ops/build/make.h"
+#include "core/rewrite/instances/stage.h"
+
+/* The most instances of one rank for which each kind of choice is enumerated. */
+static const size_t most_instances[] = {[CHOICE_PERMUTATION] = 15000, [CHOICE_AXIS] = 1500};
+
+enum {
+    MOST_DRAWS = 60000, /* most of which a rule's conditions may refuse */
+    LEAST_INSTANCES = 48,
+    SAMPLED_INSTANCES = 2000,
+    MOST_VARIED = 150, /* of more instances, only some get a second one with other extents */
+    FOREIGN_INSTANCES = 6,
+};
+
+typedef struct Maker {
+    Stage stage;
+    Sketcher sketcher;
+    Chooser chooser;
+    Arena arena, empty;
+    Buffer text;
+    Map seen;
+    const InstanceVisitor *visitor;
+    bool stopped;
+} Maker;
+
+/* One that takes any permutation, if the dialect has such a one. */
+static const OpDef *general_transpose(OpRegistry *ops, Dialect dialect)
+{
+    const OpDef *general = transposing_op(ops, dialect, NULL, &(Perm){3, {1, 2, 0}});
+    return general ? general : ops->dialects.at[dialect]->first_of[OP_TRANSPOSE];
+}
+
+static const OpDef *transpose_of(const Context *context, Dialect dialect)
+{
+    return dialect == DIALECT_COMMON ? NULL : general_transpose(context->ops, dialect);
+}
+
+/* That of the ops that the sides name, as a model would have it. */
+static const OpDef *usual_transpose(const Context *context, const Overlap *overlap)
+{
+    const OpDef *transpose = transpose_of(context, overlap->dialect);
+    bool has_common_op = false;
+    for (int side = 0; side < MAX_SIDES; side++) {
+        const WrittenRule *rule = side ? overlap->second : overlap->first;
+        for (int i = 0; rule && !transpose && i < rule->left_count; i++) {
+            const OpDef *def = rule->left_ops[i]->def;
+            has_common_op |= def && def->dialect == DIALECT_COMMON && def->kind == OP_ELEMENTWISE;
+            transpose = def ? transpose_of(context, def->dialect) : NULL;
+        }
+    }
+    return transpose ? transpose
+                     : op_registry_find(context->ops, has_common_op ? SPAN("vector.transpose")
+                                                                    : SPAN("stablehlo.transpose"));
+}
+
+static void maker_start(Maker *maker, Context *context, const Overlap *overlap,
+                        const InstanceVisitor *visitor)
+{
+    *maker = (Maker){.visitor = visitor};
+    /* The mark lies within the first chunk, so that going back to it keeps the chunk. */
+    arena_alloc(&maker->arena, 1);
+    maker->empty = maker->arena;
+    maker->sketcher = (Sketcher){.chooser = &maker->chooser,
+                                 .arena = &maker->arena,
+                                 .transpose = usual_transpose(context, overlap),
+                                 .sides = {{.rule = overlap->first}, {.rule = overlap->second}},
+                                 .joint = overlap->joint};
+    stage_open(&maker->stage, context->ops, &maker->sketcher);
+}
+
+static void maker_free(Maker *maker)
+{
+    stage_free(&maker->stage);
+    VEC_FREE(maker->chooser.digits);
+    arena_free(&maker->arena);
+    buffer_free(&maker->text);
+    map_free(&maker->seen);
+}
+
+static const Sketch *draw(Maker *maker, int rank, ExtentStyle style)
+{
+    arena_rewind(&maker->arena, &maker->empty);
+    chooser_repeat(&maker->chooser);
+    maker->sketcher.style = style;
+    return sketch_draw(&maker->sketcher, rank);
+}
+
+/* Returns whether the choices were consistent. */
+static bool make(Maker *maker, int rank, ExtentStyle style, bool has_extra_users)
+{
+    const Sketch *sketch = maker->stopped ? NULL : draw(maker, rank, style);
+    buffer_truncate(&maker->text, 0);
+    if (sketch &&
+        stage_write(&maker->stage, sketch, maker->sketcher.transpose, has_extra_users,
+                    &maker->text) &&
+        !map_entry(&maker->seen, hash_span(buffer_span(&maker->text), 0))->number++)
+        maker->stopped = !maker->visitor->visit(maker->visitor->context, buffer_span(&maker->text));
+    return sketch != NULL;
+}
+
+static void make_varied(Maker *maker, int rank, bool may_have_extra_users)
+{
+    const ExtentStyle style = (ExtentStyle)choose(&maker->chooser, CHOICE_DETAIL, EXTENT_STYLES);
+    const bool has_extra_users =
+        style == EXTENTS_EQUAL || !choose(&maker->chooser, CHOICE_DETAIL, 4);
+    make(maker, rank, style, has_extra_users && may_have_extra_users);
+}
+
+static void enumerate_from_start(Maker *maker, ChoiceKind kind)
+{
+    maker->chooser.enumerates = kind;
+    maker->chooser.digits.count = 0;
+}
+
+/* Whether the combinations up to this kind are few enough. `*count` is of the consistent ones. */
+static bool count_combinations(Maker *maker, int rank, ChoiceKind kind, size_t *count)
+{
+    enumerate_from_start(maker, kind);
+    *count = 0;
+    for (size_t draws = 0; draws < MOST_DRAWS && *count <= most_instances[kind]; draws++) {
+        *count += draw(maker, rank, EXTENTS_EQUAL) != NULL;
+        if (!chooser_advance(&maker->chooser))
+            return true;
+    }
+    return false;
+}
+
+static void make_sample(Maker *maker, int rank, size_t count)
+{
+    enumerate_from_start(maker, CHOICE_NONE);
+    for (size_t draws = 0, made = 0; made < count && draws < 10 * count && !maker->stopped; draws++)
+        if (make(maker, rank, EXTENTS_EQUAL, false) && made++ < MOST_VARIED)
+            make_varied(maker, rank, true);
+}
+
+static void make_rank(Maker *maker, int rank)
+{
+    size_t count = 0;
+    ChoiceKind kind = CHOICE_AXIS;
+    while (kind != CHOICE_NONE && !count_combinations(maker, rank, kind, &count))
+        kind--;
+    if (kind == CHOICE_NONE) {
+        make_sample(maker, rank, SAMPLED_INSTANCES);
+        return;
+    }
+    /* Few combinations are gone through again, with other details. */
+    const size_t stride = 1 + count / MOST_VARIED;
+    for (size_t round = 0, made = 0; round <= LEAST_INSTANCES / (count + 1) && !maker->stopped;
+         round++) {
+        enumerate_from_start(maker, kind);
+        do {
+            if (make(maker, rank, EXTENTS_EQUAL, false) && made++ % stride == 0)
+                make_varied(maker, rank, true);
+        } while (chooser_advance(&maker->chooser) && !maker->stopped);
+    }
+}
+
+static bool names_an_op(const WrittenRule *rule)
+{
+    for (int i = 0; i < rule->left_count; i++)
+        if (rule->left_ops[i]->def)
+            return true;
+    return false;
+}
+
+/* T also stands for the dialect's other transposes and, in a rule of T alone, for everyone's. */
+static void make_foreign(Maker *maker, const Context *context, const Pattern *pattern)
+{
+    const OpDef *const usual = maker->sketcher.transpose;
+    const bool takes_any = pattern->dialect == DIALECT_COMMON && !names_an_op(pattern->written);
+    if (takes_any)
+        op_registry_load_all(context->ops);
+    for (size_t i = 0; i < context->ops->defs.count; i++) {
+        const OpDef *def = maker->sketcher.transpose = context->ops->defs.at[i];
+        if (def->kind != OP_TRANSPOSE || def == usual ||
+            !(takes_any || def->dialect == usual->dialect))
+            continue;
+        for (int rank = 2; rank <= ENUMERATED_RANK; rank++)
+            make_sample(maker, rank, FOREIGN_INSTANCES);
+    }
+    maker->sketcher.transpose = usual;
+}
+
+Coverage instances_of_rule(Context *context, const Pattern *pattern, const InstanceVisitor *visitor)
+{
+    Maker maker;
+    maker_start(&maker, context, &(Overlap){.first = pattern->written, .dialect = pattern->dialect},
+                visitor);
+    Coverage coverage = {-1, -1};
+    for (int rank = 0; rank <= ENUMERATED_RANK && !maker.stopped; rank++) {
+        make_rank(&maker, rank);
+        const bool *sampled = maker.chooser.sampled;
+        coverage.every_permutation += !sampled[CHOICE_PERMUTATION];
+        coverage.every_axis += !sampled[CHOICE_PERMUTATION] && !sampled[CHOICE_AXIS];
+    }
+    make_foreign(&maker, context, pattern);
+    for (int rank = ENUMERATED_RANK + 1; rank < MAX_SKETCH_RANK - 1; rank++)
+        make_sample(&maker, rank, FOREIGN_INSTANCES);
+    maker_free(&maker);
+    return coverage;
+}
+
+void instances_of_overlap(Context *context, const Overlap *overlap, Sample sample,
+                          const InstanceVisitor *visitor)
+{
+    static const ExtentStyle styles[] = {EXTENTS_DISTINCT, EXTENTS_UNIT, EXTENTS_DISTINCT};
+    Maker maker;
+    maker_start(&maker, context, overlap, visitor);
+    for (int rank = sample.least_rank; rank <= sample.most_rank; rank++)
+        for (int i = 0; i < sample.tries && !maker.stopped; i++)
+            make(&maker, rank, styles[i % COUNT_OF(styles)], sample.has_extra_users && i % 4 == 3);
+    maker_free(&maker);
+}

@@ -1,0 +1,324 @@
+#include "core/rewrite/instances/stage.h"
+
+#include "core/ir/address.h"
+#include "core/ir/names.h"
+#include "core/ops/build/make.h"
+#include "core/ops/open.h"
+#include "core/rewrite/instances/models.h"
+#include "core/rewrite/workspace.h"
+#include "core/text/printer.h"
+#include "core/text/type_reader.h"
+
+/* Of one value; extents multiply along a chain of tiles or pads. */
+enum { MOST_ELEMENTS = 1 << 20 };
+
+void stage_open(Stage *stage, OpRegistry *ops, const Sketcher *sketcher)
+{
+    Buffer text = {0}, messages = {0};
+    size_t number = 0;
+    buffer_add_text(&text, "func.func @main(" MODEL_ARGUMENTS ") {\n");
+    model_print(&text, sketcher->transpose, number++);
+    for (int side = 0; side < MAX_SIDES && sketcher->sides[side].rule; side++) {
+        const WrittenRule *rule = sketcher->sides[side].rule;
+        for (int i = 0; i < rule->left_count; i++)
+            if (rule->left_ops[i]->def)
+                model_print(&text, rule->left_ops[i]->def, number++);
+    }
+    buffer_add_text(&text, "  %r = \"stage.anchor\"() : () -> i1\n  return\n}\n");
+    *stage = (Stage){.module = module_open(ops, "stage", &text, false, &messages, NULL)};
+    stage->anchor = address_find(stage->module, SPAN("%r"), NULL, &messages);
+    buffer_free(&messages);
+}
+
+void stage_free(Stage *stage)
+{
+    module_free(stage->module);
+}
+
+Value *stage_input(Arena *arena, Name *name, const Type *type)
+{
+    Value *value = ARENA_NEW(arena, Value, 1);
+    value->name = name;
+    value->type = type;
+    return value;
+}
+
+typedef struct Input {
+    int side, variable; /* NO_VARIABLE if no left side names it */
+    Value *value;
+} Input;
+
+typedef struct Performance {
+    const Stage *stage;
+    Rewriter *rewriter;
+    const Scope *scope;
+    const Type *data; /* gives the container and the elements */
+    Arena arena;
+    VEC(Input) inputs;
+    Values results;
+    bool has_extra_users;
+} Performance;
+
+static const Type *type_of(const Performance *play, const Extents *shape)
+{
+    Ints extents = {.count = shape->rank};
+    memcpy(extents.at, shape->at, sizeof shape->at);
+    return type_with_shape(play->scope, play->data, &extents, 0);
+}
+
+static bool is_free(const Performance *play, const Buffer *name)
+{
+    for (size_t i = 0; i < play->inputs.count; i++)
+        if (span_equal(name_text(play->inputs.at[i].value->name), buffer_span(name)))
+            return false;
+    return !span_starts_with(buffer_span(name), "%r_") &&
+           name_is_free(play->scope, buffer_span(name));
+}
+
+/* The rule's own name for it, unless that is taken. */
+static Name *input_name(const Performance *play, Span label)
+{
+    Buffer text = {0};
+    buffer_printf(&text, "%%%.*s",
+                  SPAN_ARG(label.length && !span_is(label, "_") ? label : SPAN("x")));
+    for (int i = 1; !is_free(play, &text); i++) {
+        buffer_truncate(&text, 0);
+        buffer_printf(&text, "%%x%d", i);
+    }
+    Name *name = name_find(play->scope, buffer_span(&text));
+    if (!name)
+        name =
+            name_intern(play->scope, arena_span(&play->stage->module->tables, buffer_span(&text)));
+    buffer_free(&text);
+    return name;
+}
+
+/* The value that a variable of this place stands for already, or NULL. */
+static Value *known_value(const Performance *play, const Sketch *sketch)
+{
+    for (size_t i = 0; i < play->inputs.count; i++) {
+        const Input *input = &play->inputs.at[i];
+        const Term *term = sketch->terms[input->side];
+        if (term && term->variable != NO_VARIABLE && term->variable == input->variable)
+            return input->value;
+    }
+    return NULL;
+}
+
+static Value *remember(Performance *play, const Sketch *sketch, Value *value)
+{
+    for (int side = 0; side < MAX_SIDES; side++)
+        VEC_PUSH(play->inputs,
+                 (Input){side, sketch->terms[side] ? sketch->terms[side]->variable : NO_VARIABLE,
+                         value});
+    return value;
+}
+
+/* `beside` is the type of an op among the same operands, or NULL. */
+static Value *make_input(Performance *play, const Sketch *sketch, const Type *beside)
+{
+    Value *known = known_value(play, sketch);
+    if (known)
+        return known;
+    const bool follows = beside && (sketch->role == INPUT_ALIKE || sketch->role == INPUT_CONDITION);
+    const Type *type = follows ? type_with_element(play->scope, beside, play->data->element)
+                               : type_of(play, &sketch->shape);
+    if (sketch->role == INPUT_CONDITION || sketch->role == INPUT_INDEX)
+        type = type_with_element(
+            play->scope, type,
+            type_read(play->scope, sketch->role == INPUT_INDEX ? SPAN("i32") : SPAN("i1")));
+    const Term *term = sketch->terms[0] ? sketch->terms[0] : sketch->terms[1];
+    return remember(
+        play, sketch,
+        stage_input(&play->arena, input_name(play, term ? term->label : SPAN("")), type));
+}
+
+static Op *find_model(const Performance *play, const OpDef *def)
+{
+    FOR_EACH_OP (op, play->stage->anchor->block)
+        if (!op->is_new && op->def == def)
+            return op;
+    return NULL;
+}
+
+/* 1.0, 2.0 and so on, so that every element is told from the others. */
+static void add_numbers(Buffer *out, const Type *type, int axis, int64_t *next)
+{
+    if (axis == type->rank) {
+        buffer_printf(out, type->element->scalar == SCALAR_FLOAT ? "%lld.0" : "%lld",
+                      (long long)++*next);
+        return;
+    }
+    for (int64_t i = 0; i < type->extents[axis]; i++) {
+        buffer_add_text(out, i ? ", " : "[");
+        add_numbers(out, type, axis + 1, next);
+    }
+    buffer_add_char(out, ']');
+}
+
+static void set_numbers(Draft *draft)
+{
+    Buffer *text = rewriter_text(draft->rewriter);
+    buffer_add_text(text, "dense<");
+    add_numbers(text, draft->results[0], 0, &(int64_t){0});
+    buffer_add_char(text, '>');
+    draft_set_literal(draft, rewriter_keep(draft->rewriter), draft->results[0]);
+}
+
+/* The model's loops are not the sketch's: those are the result's, and then one that is summed. */
+static void set_loops(Draft *draft, const Datum *maps, int rank)
+{
+    Span *texts = ARENA_NEW(&draft->rewriter->scratch, Span, maps->number);
+    for (int64_t i = 0; i < maps->number; i++) {
+        Ints loops;
+        datum_to_ints(&maps->items[i], &loops);
+        texts[i] = spell_map(draft->rewriter, rank + 1, &loops);
+    }
+    draft_set_indexing_maps(draft, texts);
+    Buffer *text = rewriter_text(draft->rewriter);
+    for (int i = 0; i <= rank; i++)
+        buffer_printf(text, "%s%s", i ? ", " : "[", i < rank ? "\"parallel\"" : "\"reduction\"]");
+    draft_set_text(draft, FIELD_ITERATOR_TYPES, rewriter_keep(draft->rewriter));
+}
+
+static Draft draft_sketched_transpose(Performance *play, const Sketch *sketch, Value *operand)
+{
+    Op *anchor = play->stage->anchor;
+    const Op *style = find_model(play, sketch->def);
+    Perm perm;
+    datum_to_perm(sketch->fields[sketch->field_count - 1].datum, &perm);
+    const Type *result = type_permuted(play->scope, operand->type, &perm);
+    if (style)
+        return draft_transpose(&(Site){play->rewriter, anchor, style}, operand, &perm, result,
+                               SPAN(""));
+    if (sketch->def->traits & HAS_DESTINATION)
+        return draft_first_transpose(play->rewriter, anchor, sketch->def->dialect, operand, &perm);
+    Draft draft = draft_new(play->rewriter, anchor, sketch->def, NULL, &operand, 1, result);
+    draft_set_permutation(&draft, &perm);
+    return draft;
+}
+
+static const Type *sketched_type(const Performance *play, const Sketch *sketch,
+                                 Value *const *operands)
+{
+    const size_t data = sketch->def->traits & SELECTS && sketch->operand_count > 1;
+    const Type *element = sketch->def->gives == BOOLEANS ? type_read(play->scope, SPAN("i1"))
+                          : sketch->operand_count        ? operands[data]->type->element
+                                                         : play->data->element;
+    return type_with_element(play->scope, type_of(play, &sketch->shape), element);
+}
+
+static Draft draft_sketched_op(Performance *play, const Sketch *sketch, Value **operands, Op *model)
+{
+    Op *anchor = play->stage->anchor;
+    const Type *result = sketched_type(play, sketch, operands);
+    size_t count = sketch->operand_count;
+    for (size_t i = 0; model && i < model->operand_count; i++)
+        if (i >= count || op_operand_holds_numbers(model, i))
+            operands[i] = op_operand(model, i);
+    count = model && model->operand_count > count ? model->operand_count : count;
+    Draft draft =
+        model ? draft_of(play->rewriter, model, anchor)
+              : draft_new(play->rewriter, anchor, sketch->def,
+                          find_model(play, play->stage->transpose), operands, count, result);
+    draft.results[0] = result;
+    draft_set_operands(&draft, operands, count);
+    if (sketch->field_count && sketch->fields[0].field.form == FORM_MAPS)
+        set_loops(&draft, sketch->fields[0].datum, sketch->shape.rank);
+    else if (op_is_data_constant(model))
+        set_numbers(&draft);
+    else
+        draft_set_fields(&draft, sketch->fields, sketch->field_count);
+    if (!play->rewriter->failure)
+        draft_infer_results(&draft);
+    return draft;
+}
+
+static Value *make_op(Performance *play, const Sketch *sketch, bool is_root);
+
+/* The ops come first, as the inputs beside them may follow their shapes. */
+static bool make_operands(Performance *play, const Sketch *sketch, Value **operands)
+{
+    const Type *beside = NULL;
+    for (size_t i = 0; i < sketch->operand_count; i++) {
+        if (sketch->operands[i].def && !(operands[i] = make_op(play, &sketch->operands[i], false)))
+            return false;
+        beside = beside || !operands[i] ? beside : operands[i]->type;
+    }
+    for (size_t i = 0; i < sketch->operand_count; i++)
+        if (!operands[i])
+            operands[i] = make_input(play, &sketch->operands[i], beside);
+    return true;
+}
+
+static Value *make_op(Performance *play, const Sketch *sketch, bool is_root)
+{
+    enum { MOST_MODEL_OPERANDS = 8 };
+    Value *known = is_root ? NULL : known_value(play, sketch);
+    if (known && known->op)
+        return known;
+    Value **operands =
+        ARENA_NEW(&play->arena, Value *, sketch->operand_count + MOST_MODEL_OPERANDS);
+    const bool is_transpose = sketch->def->kind == OP_TRANSPOSE;
+    if (!make_operands(play, sketch, operands) ||
+        (is_transpose && operands[0]->type->rank != sketch->shape.rank))
+        return NULL;
+    Op *model = is_transpose ? NULL : find_model(play, sketch->def);
+    Draft draft = is_transpose ? draft_sketched_transpose(play, sketch, operands[0])
+                               : draft_sketched_op(play, sketch, operands, model);
+    if (play->rewriter->failure)
+        return NULL;
+    Value *value = draft_insert_as(&draft, is_root ? play->stage->anchor : NULL)->results;
+    if (model)
+        journal_erase(&play->rewriter->journal, model);
+    if (!value->type || type_element_count(value->type) > MOST_ELEMENTS)
+        return NULL;
+    if (is_root || play->has_extra_users)
+        VEC_PUSH(play->results, value);
+    return remember(play, sketch, value);
+}
+
+static unsigned elements_taken(const Sketch *sketch)
+{
+    unsigned taken = sketch->def ? sketch->def->takes : ANY_ELEMENTS;
+    for (size_t i = 0; i < sketch->operand_count; i++)
+        taken &= elements_taken(&sketch->operands[i]);
+    return taken;
+}
+
+static const Type *data_type(const Scope *scope, const Sketch *root, const OpDef *transpose)
+{
+    const unsigned taken = elements_taken(root);
+    const Span element = taken & FLOATS            ? SPAN("f32")
+                         : taken & SIGNED_INTEGERS ? SPAN("i32")
+                                                   : SPAN("i1");
+    const Type *container = type_read(
+        scope, transpose->traits & ON_VECTORS ? SPAN("vector<1xf32>") : SPAN("tensor<1xf32>"));
+    return type_with_element(scope, container, type_read(scope, element));
+}
+
+bool stage_write(Stage *stage, const Sketch *root, const OpDef *transpose, bool has_extra_users,
+                 Buffer *out)
+{
+    const Scope *scope = op_scope(stage->anchor);
+    Performance play = {stage, &workspace_of(stage->module)->rewriter, scope,
+                        data_type(scope, root, transpose), .has_extra_users = has_extra_users};
+    stage->transpose = transpose;
+    rewriter_begin(play.rewriter, stage->module);
+    const Value *result = make_op(&play, root, true);
+    journal_erase(&play.rewriter->journal, stage->anchor);
+    Change change;
+    const bool verifies = rewriter_commit(play.rewriter, NULL, &change, NULL);
+    if (verifies && result) {
+        const Op *first = result->op;
+        while (op_previous(first) && op_previous(first)->is_new)
+            first = op_previous(first);
+        print_as_function(out, first, &play.results);
+    }
+    if (verifies)
+        change_discard(stage->module, &change);
+    arena_free(&play.arena);
+    VEC_FREE(play.inputs);
+    VEC_FREE(play.results);
+    return verifies && result;
+}

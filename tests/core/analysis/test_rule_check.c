@@ -1,0 +1,158 @@
+/* `rules check` and `rules conflicts`, on the built-in patterns and on rules that are wrong. */
+#include "core/analysis/rule_check.h"
+#include "core/analysis/rule_conflicts.h"
+#include "tests/support/rewriting.h"
+#include "tests/support/written_rules.h"
+
+TEST(every_built_in_pattern_holds)
+{
+    const RewriteOptions options = options_with("all");
+    for (size_t i = 0; i < test_context()->patterns.count; i++) {
+        RuleCheck check = rule_check(&options, test_context()->patterns.at[i], NULL);
+        if (check.verdict != RULE_HOLDS)
+            fail_msg("%s: %s\n%s", check.pattern->name, buffer_text(&check.detail),
+                     buffer_text(&check.counterexample));
+        rule_check_free(&check);
+    }
+}
+
+static void assert_verdict(const char *rule, RuleVerdict verdict, const char *part)
+{
+    Workbench bench = workbench_with_rules(rule, NULL);
+    const RewriteOptions *options = &bench.session->options;
+    RuleCheck check = rule_check(options, pattern_find(options->context, SPAN("a"), NULL), NULL);
+    rule_check_print(&bench.out, &check);
+    if (check.verdict != verdict)
+        fail_msg("%s\n%s", rule, buffer_text(&bench.out));
+    assert_contains(buffer_text(&bench.out), part);
+    rule_check_free(&check);
+    workbench_close(&bench);
+}
+
+/* `@` is p in the right rule and inv(p) in the wrong one, so they differ only from rank 3 on. */
+TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
+{
+    static const char *const rules[] = {
+        "T(T(x, p), b) -> T(x, @[b])",
+        "stablehlo.concatenate(T(x, p), T(y, p)) {dimension = d} -> T(stablehlo.concatenate(x, y) "
+        "{dimension = @[d]}, p)",
+        "T(stablehlo.pad(x, v) {edge_padding_low = l, edge_padding_high = h, interior_padding = "
+        "i}, p) -> stablehlo.pad(T(x, p), v) "
+        "{edge_padding_low = l[@], edge_padding_high = h[@], interior_padding = i[@]}",
+        "T(stablehlo.slice(x) {start_indices = s, limit_indices = l, strides = t}, p) -> "
+        "stablehlo.slice(T(x, p)) "
+        "{start_indices = s[@], limit_indices = l[@], strides = t[@]}",
+        "stablehlo.reduce(T(x, p), z) {dimensions = d} -> stablehlo.reduce(x, z) {dimensions = "
+        "@[d]} when len(d) + 1 == rank(x)",
+        "T(stablehlo.broadcast_in_dim(x) {broadcast_dimensions = d}, p) -> "
+        "stablehlo.broadcast_in_dim(x) {broadcast_dimensions = inv(@)[d]}",
+        "T(stablehlo.reduce_window(x, z) {window_dimensions = w, window_strides = s}, p) -> "
+        "stablehlo.reduce_window(T(x, p), z) "
+        "{window_dimensions = w[@], window_strides = s[@]}",
+        "T(tosa.slice(x) {start = s, size = z}, p) -> tosa.slice(T(x, p)) {start = s[@], size = "
+        "z[p]}",
+        "tosa.reduce_sum(T(x, p)) {axis = a} -> T(tosa.reduce_sum(x) {axis = @[a]}, p)",
+        "T(arith.subf(x, y), p) -> arith.subf(T(x, p), T(y, @))",
+        "T(stablehlo.select(c, x, y), p) -> stablehlo.select(T(c, @), T(x, p), T(y, p))",
+        "my.scan(T(x, p)) {axis = a} -> T(my.scan(x) {axis = @[a]}, p)\nop my.scan is along\n "
+        "dimension = axis\nop my.t is transpose\n permutation = to",
+    };
+    Buffer rule = {0};
+    for (size_t i = 0; i < 2 * COUNT_OF(rules); i++) {
+        buffer_truncate(&rule, 0);
+        buffer_add_text(&rule, "rule a ");
+        for (const char *at = rules[i / 2]; *at; at++)
+            buffer_add(&rule, *at != '@' ? (Span){at, 1} : i % 2 ? SPAN("inv(p)") : SPAN("p"));
+        assert_verdict(buffer_text(&rule), i % 2 ? RULE_WRONG : RULE_HOLDS,
+                       i % 2 ? "becomes" : "every permutation");
+    }
+    buffer_free(&rule);
+}
+
+TEST(a_missing_guard_is_found)
+{
+    assert_verdict("rule a stablehlo.dot_general(T(x, p), y) {lhs_batching_dimensions = b, "
+                   "lhs_contracting_dimensions = c} "
+                   "-> stablehlo.dot_general(x, y) {lhs_batching_dimensions = p[b], "
+                   "lhs_contracting_dimensions = p[c]}",
+                   RULE_WRONG, "becomes");
+    assert_verdict("rule a stablehlo.add(T(x, p), T(y, q)) -> T(stablehlo.add(x, y), p)",
+                   RULE_WRONG, "tensor<2x2xf32>");
+}
+
+TEST(faults_that_only_the_sample_shows_are_found)
+{
+    assert_verdict("rule a T(x, p) -> stablehlo.reshape(x) when 1 in shape(x)", RULE_WRONG,
+                   "becomes");
+    assert_verdict("rule a T(n: stablehlo.negate(x), p) -> T(x, p) when not one_use(n)", RULE_WRONG,
+                   "return %r_1, %r");
+    assert_verdict("rule a T(x, p) -> x when rank(x) == 5", RULE_WRONG, "2x2x2x2x2");
+    assert_verdict("rule a T(x, p) -> T(x, p + 1)", RULE_WRONG, "would not verify");
+}
+
+TEST(what_was_not_shown_is_not_checked)
+{
+    assert_verdict("rule a T(x, p) -> x when rank(x) == 9", RULE_NOT_CHECKED,
+                   "no instance matched");
+    assert_verdict("op my.f is elementwise\nrule a my.f(my.f(x)) -> my.f(x)", RULE_NOT_CHECKED,
+                   "cannot be run");
+}
+
+static void assert_conflicts(const char *rules, const char *patterns, bool only_cycles,
+                             const char *expected)
+{
+    Workbench bench = workbench_with_rules(rules, NULL);
+    workbench_run(&bench, "use %s", patterns);
+    Conflicts found = conflicts_find(
+        &(ConflictSearch){&bench.session->options, *rules ? "my.rules" : NULL, only_cycles, NULL});
+    assert_true(found.modules > 0);
+    for (size_t i = 0; i < found.list.count; i++) {
+        buffer_printf(&bench.out, "%s", conflict_kind_name(&found.list.at[i]));
+        for (size_t k = 0; k < found.list.at[i].patterns.count; k++)
+            buffer_printf(&bench.out, " %s", found.list.at[i].patterns.at[k]->name);
+        buffer_add_char(&bench.out, ';');
+    }
+    assert_string_equal(buffer_text(&bench.out), expected);
+    conflicts_free(&found);
+    workbench_close(&bench);
+}
+
+TEST(built_in_patterns_that_fight_are_found_without_a_module)
+{
+    assert_conflicts("", "tosa.compose,tosa.to-reshape-eager", false,
+                     "order tosa.compose tosa.to-reshape-eager;");
+    assert_conflicts("", "stablehlo.conv-sink,stablehlo.conv-hoist", true,
+                     "cycle stablehlo.conv-sink stablehlo.conv-hoist;");
+    assert_conflicts("", "tosa.compose,tosa.to-reshape-eager", true, "");
+}
+
+TEST(only_the_conflicts_of_the_file_are_reported)
+{
+    assert_conflicts("rule a T(stablehlo.abs(x), p) -> stablehlo.abs(T(x, p))",
+                     "sink,a,stablehlo.conv-*", true, "cycle stablehlo.sink-elementwise a;");
+}
+
+TEST(a_cycle_of_three_and_endless_growth_are_found)
+{
+    assert_conflicts("rule a stablehlo.sine(x) -> stablehlo.cosine(x)\nrule b stablehlo.cosine(x) "
+                     "-> stablehlo.tanh(x)\n"
+                     "rule c stablehlo.tanh(x) -> stablehlo.sine(x)",
+                     "a,b,c", true, "cycle a b c;");
+    assert_conflicts("rule a stablehlo.abs(x) -> stablehlo.abs(stablehlo.negate(x))", "a", true,
+                     "growth a;");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_built_in_pattern_holds),
+        cmocka_unit_test(a_rule_for_each_family_holds_and_its_inverse_slip_is_found),
+        cmocka_unit_test(a_missing_guard_is_found),
+        cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
+        cmocka_unit_test(what_was_not_shown_is_not_checked),
+        cmocka_unit_test(built_in_patterns_that_fight_are_found_without_a_module),
+        cmocka_unit_test(only_the_conflicts_of_the_file_are_reported),
+        cmocka_unit_test(a_cycle_of_three_and_endless_growth_are_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
