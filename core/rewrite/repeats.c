@@ -26,12 +26,19 @@ void repeats_start(Repeats *repeats, const Module *module, size_t op_count)
 }
 
 /* A new op takes the position of an old one, so the ops of a cycle soon stop drifting. */
-static uint64_t summand(const Op *op)
+static uint64_t use_summand(const Use *use, const Value *value)
+{
+    return hash_mix(use->user->position, value->op ? value->op->position : POINTER_KEY(value));
+}
+
+static uint64_t op_summand(const Op *op)
 {
     const uint64_t where = hash_mix(POINTER_KEY(op->def), op->position);
     const Type *type = op->result_count ? op->results[0].type : NULL;
-    return hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) +
-                               (POINTER_KEY(op->permutation) << 1));
+    uint64_t sum = hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) + (POINTER_KEY(op->permutation) << 1));
+    for (size_t i = 0; i < op->operand_count; i++)
+        sum += use_summand(&op->operands[i], op_operand(op, i));
+    return sum;
 }
 
 void repeats_record(Repeats *repeats, const Module *module, const Change *change)
@@ -41,7 +48,10 @@ void repeats_record(Repeats *repeats, const Module *module, const Change *change
     for (const Edit *edit = change->edits; edit < change->edits + change->count; edit++) {
         const int sign = (edit->kind == EDIT_INSERT) - (edit->kind == EDIT_ERASE);
         state.ops += sign;
-        state.sum += sign ? (uint64_t)sign * summand(edit->op) : 0;
+        state.sum += sign ? (uint64_t)sign * op_summand(edit->op) : 0;
+        /* An op of this step has been counted with the operands that it ends with. */
+        if (edit->kind == EDIT_REBIND && edit->op->id < change->op_ids_before)
+            state.sum += use_summand(edit->use, edit->to) - use_summand(edit->use, edit->from);
     }
     /* A module that has never been so small has never been in this state. */
     state.is_smallest = state.ops < before.fewest_ops;
