@@ -1,11 +1,10 @@
 #include "core/base/map.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 
-static MapEntry *probe(const Map *map, uint64_t key)
+static inline MapEntry *probe(const Map *map, uint64_t key)
 {
-    size_t slot = hash_mix(0, key) & (map->capacity - 1);
+    size_t slot = ((key ^ key >> 32) * 0x9E3779B97F4A7C15U >> 32) & (map->capacity - 1);
     while (map->entries[slot].used && map->entries[slot].key != key)
         slot = (slot + 1) & (map->capacity - 1);
     return &map->entries[slot];

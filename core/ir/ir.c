@@ -201,7 +201,7 @@ Op *op_create(Module *module, size_t operands, size_t results, size_t regions)
 Value *argument_create(Module *module, Block *block)
 {
     Argument *argument = ARENA_NEW(&module->ops, Argument, 1);
-    *argument = (Argument){{.block = block, .is_argument = true}, block};
+    *argument = (Argument){{.is_argument = true}, block};
     return &argument->value;
 }
 

@@ -38,7 +38,6 @@ struct Value {
     Op *op;           /* NULL for a block argument or an undefined value */
     const Type *type; /* NULL when the text does not tell */
     Use *uses;
-    Block *block;           /* use value_block */
     uint32_t member;        /* its number in a result group */
     uint32_t namesake : 28; /* for names.c: its link to the other live values of its name */
     bool is_argument : 1;   /* it starts an Argument */

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/attr/sharding.h"
+#include "core/ops/forms.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 
@@ -123,11 +124,11 @@ static bool is_stuck(const Op *op, Restating restating, Span key, Span value)
     if (span_is_any(key, SHARDING_KEYS))
         return restating == RESTATE_IN_PARTS ||
                (op->result_count && !sharding_can_move(op, alias_resolve(op_scope(op), value)));
-    return !is_field(op, value) && !(op->def && op_def_accounts_for(op->def, key)) &&
-           (speaks_of_axes(key) || value_may_name_axes(op_scope(op), value, ranks_of(op), 0));
+    return (speaks_of_axes(key) || value_may_name_axes(op_scope(op), value, ranks_of(op), 0)) &&
+           !(op->def && op_def_accounts_for(op->def, key)) && !is_field(op, value);
 }
 
-bool op_has_stuck_annotation(const Op *op, Restating restating, Span *key)
+static bool find_stuck(const Op *op, Restating restating, Span *key)
 {
     Span rest = op_text_after_name(op);
     if (!memchr(rest.data, '{', rest.length) && !memchr(rest.data, '#', rest.length))
@@ -145,4 +146,15 @@ bool op_has_stuck_annotation(const Op *op, Restating restating, Span *key)
                 return true;
     }
     return false;
+}
+
+bool op_has_stuck_annotation(const Op *op, Restating restating, Span *key)
+{
+    Form *form = form_of(op);
+    if (form && form->free_restatings >> restating & 1)
+        return false;
+    const bool stuck = find_stuck(op, restating, key);
+    if (form && !stuck)
+        form->free_restatings |= (uint8_t)(1U << restating);
+    return stuck;
 }

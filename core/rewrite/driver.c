@@ -27,7 +27,7 @@ struct Driver {
     size_t ops_tried;
 };
 
-static void push(Driver *driver, Op *op)
+static inline void push(Driver *driver, Op *op)
 {
     if (op_is_known(op) && !op->erased && patterns_of_def(&driver->options, op->def)->rooted.count)
         worklist_push(&driver->worklist, op);

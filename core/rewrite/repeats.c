@@ -35,7 +35,8 @@ static uint64_t op_summand(const Op *op)
 {
     const uint64_t where = hash_mix(POINTER_KEY(op->def), op->position);
     const Type *type = op->result_count ? op->results[0].type : NULL;
-    uint64_t sum = hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) + (POINTER_KEY(op->permutation) << 1));
+    uint64_t sum = hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) +
+                                       (POINTER_KEY(op->permutation) << 1));
     for (size_t i = 0; i < op->operand_count; i++)
         sum += use_summand(&op->operands[i], op_operand(op, i));
     return sum;

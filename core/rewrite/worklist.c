@@ -1,9 +1,17 @@
 #include "core/rewrite/worklist.h"
 
+static void make_room(Worklist *worklist, size_t id)
+{
+    const size_t old = worklist->queued.count, count = id + id / 2 + 64;
+    worklist->queued.at = memory_resize(worklist->queued.at, count, sizeof(bool));
+    memset(worklist->queued.at + old, 0, (count - old) * sizeof(bool));
+    worklist->queued.count = worklist->queued.capacity = count;
+}
+
 void worklist_push(Worklist *worklist, Op *op)
 {
-    while (worklist->queued.count <= op->id)
-        VEC_PUSH(worklist->queued, false);
+    if (worklist->queued.count <= op->id)
+        make_room(worklist, op->id);
     if (worklist->queued.at[op->id])
         return;
     worklist->queued.at[op->id] = true;

@@ -128,7 +128,8 @@ static void remember(Parser *parser, const Line *line, Op *op)
     map_entry(&parser->known_lines, line->key)->pointer = op;
 }
 
-static void add_op(Parser *parser, const Enclosure *where, const Line *line)
+/* `latest` is the result of the line before, or NULL. Most ops use it, and it needs no look-up. */
+static Value *add_op(Parser *parser, const Enclosure *where, const Line *line, Value *latest)
 {
     Module *module = parser->module;
     Op *model = line->model;
@@ -153,11 +154,17 @@ static void add_op(Parser *parser, const Enclosure *where, const Line *line)
         use->length = line->operands[i].length & INT32_MAX;
         if (model->operands[i].at < model->colon)
             op->colon += (uint32_t)(use->length - model->operands[i].length);
-        binder_use(&parser->binder, where->region->scope, line->operands[i], 0, use);
+        if (latest && span_equal(name_text(latest->name), line->operands[i])) {
+            use->value = latest;
+            use_link(use, &latest->uses);
+        } else {
+            binder_use(&parser->binder, where->region->scope, line->operands[i], 0, use);
+        }
     }
     define_results(parser, where, line->result, op->results, 1);
     module_release_source(module, ++parser->op_count);
     parser->at = line->next;
+    return op->results;
 }
 
 static bool results_follow(const Parser *parser, const Line *line)
@@ -171,13 +178,14 @@ bool parse_ops(Parser *parser, const Enclosure *where, const char *indent)
 {
     Line lines[2];
     Line *line = &lines[0];
+    Value *latest = NULL;
     look_up(parser, indent, line);
     for (size_t i = 1; line->model && parser->op_count < MAX_OPS; i++) {
         Line *next = &lines[i % 2];
         look_up(parser, line->next, next);
         if (!next->model && !results_follow(parser, line))
             break;
-        add_op(parser, where, line);
+        latest = add_op(parser, where, line, latest);
         if (!next->model)
             return true;
         line = next;

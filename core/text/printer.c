@@ -71,17 +71,28 @@ static void hand_over(const Printer *printer)
     buffer_truncate(printer->out, 0);
 }
 
+static bool is_its_own_text(const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (op->operands[i].rebound)
+            return false;
+    return !op->region_count;
+}
+
 /* A large constant goes out from where it lies. */
 static void stream_op(Printer *printer, const Op *op)
 {
     const Span text = {op->text, op->length};
-    if (text.length > STREAMED_BYTES && !op->operand_count && !op->region_count &&
-        span_ends_with(text, "\n")) {
+    const bool is_plain = is_its_own_text(op);
+    if (is_plain && text.length > STREAMED_BYTES && span_ends_with(text, "\n")) {
         hand_over(printer);
         printer->write(printer->context, text);
         return;
     }
-    print_whole(printer, op);
+    if (is_plain)
+        buffer_add(printer->out, text);
+    else
+        print_whole(printer, op);
     if (printer->out->length > STREAMED_BYTES && span_ends_with(buffer_span(printer->out), "\n"))
         hand_over(printer);
 }
