@@ -3,6 +3,9 @@
 #include "core/ops/dimensions.h"
 #include "core/ops/family.h"
 #include "core/ops/formula.h"
+#include "core/ops/layouts/box.h"
+#include "core/ops/layouts/named_loops.h"
+#include "core/ops/layouts/tiling.h"
 #include "core/ops/transposing.h"
 #include "core/text/lexer.h"
 
@@ -171,6 +174,31 @@ static bool label_product(const Port *port, Ints *labels)
     return true;
 }
 
+static bool label_named_loops(const Port *port, Ints *labels)
+{
+    NamedLoops loops;
+    if (!op_has_named_loops(port->op) || !named_loops_read(port->op, &loops))
+        return false;
+    if (port->is_result || port->index <= RIGHT_TERM)
+        take(labels, &loops.terms[port->is_result ? RESULT_TERM : port->index]);
+    return true;
+}
+
+/* A tiled axis goes on as two. */
+static bool label_tiles(const Port *port, Ints *labels)
+{
+    Tiling tiling;
+    if (!op_has_tiling(port->op) || tiling_read(port->op, &tiling))
+        return false;
+    const size_t operand = port->is_result ? tiling.destination : port->index;
+    const int rank = tiling.outer.rank;
+    if (operand == tiling.plain)
+        count_up(labels, 0);
+    for (int i = 0; operand == tiling.packed && i < labels->count; i++)
+        labels->at[i] = i < rank ? tiling.outer.axis[i] : tiling.tiled.at[i - rank];
+    return true;
+}
+
 static bool label_transfer(const Port *port, Ints *labels)
 {
     AffineMap map;
@@ -190,6 +218,16 @@ static void count_up_without(Ints *labels, const Ints *skipped)
             label++;
         labels->at[i] = label;
     }
+}
+
+static bool label_box(const Port *port, Ints *labels)
+{
+    Ints dropped;
+    if (!box_axes_left_out(port->op, &dropped))
+        return false;
+    const bool is_part = op_has(port->op, INSERTS) ? port->index == 0 : port->is_result;
+    count_up_without(labels, is_part ? &dropped : &(Ints){0});
+    return true;
 }
 
 static bool label_broadcast(const Port *port, Ints *labels)
@@ -243,7 +281,8 @@ static bool label_fill(const Port *port, Ints *labels)
 
 static bool reduces(const Op *op)
 {
-    return op_kind(op) == OP_REDUCE || op_kind(op) == OP_MULTI_REDUCTION;
+    return op_kind(op) == OP_REDUCE || op_kind(op) == OP_MULTI_REDUCTION ||
+           op_kind(op) == OP_ACCUMULATE;
 }
 
 static bool label_reduction(const Port *port, Ints *labels)
@@ -308,9 +347,9 @@ static bool label_by_roles(const Port *port, Ints *labels)
 bool axis_labels_of(const Op *op, size_t port, Ints *labels)
 {
     static Labeller *const labellers[] = {
-        label_transpose, label_convolution, label_dot,      label_einsum,
-        label_by_maps,   label_product,     label_transfer, label_broadcast,
-        label_reduction, label_groups,      label_fill,     label_by_roles,
+        label_transpose, label_convolution, label_dot,     label_einsum,  label_named_loops,
+        label_tiles,     label_box,         label_by_maps, label_product, label_transfer,
+        label_broadcast, label_reduction,   label_groups,  label_fill,    label_by_roles,
     };
     const Type *type = port_value(op, port)->type;
     if (!op_is_known(op) || !op->operand_count || !type || !type->ranked || type->rank > MAX_RANK ||

@@ -4,6 +4,8 @@
 #include "core/ir/names.h"
 #include "core/ops/axes.h"
 #include "core/ops/dimensions.h"
+#include "core/ops/layouts/mixed_list.h"
+#include "core/ops/layouts/tiling.h"
 #include "core/text/lexer.h"
 #include "core/view/wires.h"
 
@@ -77,6 +79,33 @@ static void add_list_fact(Facts *facts, const char *title, const Ints *lists, in
     buffer_free(&text);
 }
 
+static void add_mixed_fact(Facts *facts, const char *title, const Op *op, const MixedList *list)
+{
+    canvas_printf(&facts->titles, INK_FAINT, "%s\n", title);
+    canvas_text(&facts->values, INK_PLAIN, "[");
+    for (int i = 0; i < list->numbers.count; i++) {
+        const Value *value = mixed_list_value(op, list, i);
+        canvas_text(&facts->values, INK_PLAIN, i ? ", " : "");
+        if (value)
+            canvas_text(&facts->values, INK_PLAIN, value_text(value).text);
+        else
+            canvas_printf(&facts->values, INK_PLAIN, "%lld", (long long)list->numbers.at[i]);
+    }
+    canvas_text(&facts->values, INK_PLAIN, "]\n");
+}
+
+static void add_tiling_facts(Facts *facts, const Op *op)
+{
+    Tiling tiling;
+    Ints outer;
+    if (!op_has_tiling(op) || tiling_read(op, &tiling))
+        return;
+    perm_to_ints(&tiling.outer, &outer);
+    add_list_fact(facts, "outer_dims_perm", &outer, 1);
+    add_list_fact(facts, "inner_dims_pos", &tiling.tiled, 1);
+    add_mixed_fact(facts, "inner_tiles", op, &tiling.tiles);
+}
+
 static Facts facts_of(AxisNames *names, const Op *op)
 {
     Facts facts = {0};
@@ -92,9 +121,13 @@ static Facts facts_of(AxisNames *names, const Op *op)
     size_t count = 0;
     const AxisField *fields = axes_described(op, NULL) ? axes_fields(op, &count) : NULL;
     Ints numbers;
+    MixedList mixed;
     for (size_t i = 0; i < count; i++)
-        if (op_ints(op, fields[i].field, &numbers))
+        if (fields[i].role == FIELD_MIXED_PER_AXIS && mixed_list_read(op, fields[i].field, &mixed))
+            add_mixed_fact(&facts, fields[i].title, op, &mixed);
+        else if (op_ints(op, fields[i].field, &numbers))
             add_list_fact(&facts, fields[i].title, &numbers, 1);
+    add_tiling_facts(&facts, op);
     return facts;
 }
 

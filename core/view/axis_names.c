@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #include "core/ops/dimensions.h"
-#include "core/ops/formula.h"
+#include "core/ops/layouts/named_loops.h"
+#include "core/ops/layouts/tiling.h"
 
 enum { FOLLOWED_TRANSPOSES = 4 };
 
@@ -169,6 +170,54 @@ static void formula_ports(Ports *ports, const Op *op)
     }
 }
 
+/* A new product may have its factors swapped, so its loops keep any names that those have. */
+static void named_ports(const AxisNames *names, Ports *ports, const Op *op)
+{
+    static const char *const titles[2][TERM_COUNT] = {{"lhs", "rhs", "result"},
+                                                      {"input", "filter", "output"}};
+    NamedLoops loops;
+    if (!named_loops_read(op, &loops))
+        return;
+    const bool slides = !op_has(op, ABSORBS_OPERANDS);
+    AxisList letters;
+    for (int loop = 0; loop < loops.count; loop++)
+        letters.at[loop] = numbered(named_loops_letter(op->def, loop), 0, 1);
+    for (size_t term = 0; term < RESULT_TERM && op->is_new && !slides; term++) {
+        const AxisList *known = known_list(names, op_operand(op, term), loops.terms[term].count);
+        for (int i = 0; known && i < known->rank; i++)
+            letters.at[loops.terms[term].at[i]] = known->at[i];
+    }
+    for (size_t term = 0; term < TERM_COUNT; term++) {
+        const Value *value = term == RESULT_TERM ? result_of(op) : op_operand(op, term);
+        AxisList *axes = add_port(ports, titles[slides][term], value, loops.terms[term].count);
+        for (int i = 0; i < axes->rank; i++)
+            axes->at[i] = letters.at[loops.terms[term].at[i]];
+    }
+}
+
+/* The tiles that axis `a` is cut into lie along `a`, and each runs along `a'`. */
+static void tiling_ports(const AxisNames *names, Ports *ports, const Op *op)
+{
+    Tiling tiling;
+    if (tiling_read(op, &tiling))
+        return;
+    const int rank = tiling.outer.rank;
+    const bool packs = tiling.plain == 0;
+    const Value *source = op_operand(op, 0);
+    AxisList plain = axis_names_of_value(names, packs ? source : result_of(op), rank);
+    const AxisList *known = packs ? NULL : known_list(names, source, source->type->rank);
+    for (int i = 0; known && i < rank; i++)
+        plain.at[tiling.outer.axis[i]] = known->at[i];
+    AxisList packed = axis_list_transposed(&plain, &tiling.outer);
+    for (int i = 0; i < tiling.tiled.count; i++) {
+        AxisName *name = &packed.at[packed.rank++];
+        *name = plain.at[tiling.tiled.at[i]];
+        strncat(name->text, "'", sizeof name->text - 1 - strlen(name->text));
+    }
+    *add_port(ports, "source", source, 0) = packs ? plain : packed;
+    *add_port(ports, "result", result_of(op), 0) = packs ? packed : plain;
+}
+
 static void add_map(Ports *ports, const char *title, const Value *value, const AffineMap *map)
 {
     AxisList *axes = add_port(ports, title, value, map->results.count);
@@ -204,6 +253,10 @@ Ports axis_names_of_ports(AxisNames *names, const Op *op)
         dot_ports(names, &ports, op);
     else if (op_describes(op, FIELD_EINSUM))
         einsum_ports(&ports, op);
+    else if (op_has_named_loops(op))
+        named_ports(names, &ports, op);
+    else if (op_has_tiling(op))
+        tiling_ports(names, &ports, op);
     else if (op_describes(op, FIELD_INDEXING_MAPS))
         map_ports(names, &ports, op);
     else if (op_describes(op, FIELD_FORMULA))

@@ -55,3 +55,16 @@ bool position_read(const Op *op, MixedList *position)
                ? mixed_list_read(op, FIELD_START, position)
                : mixed_list_of_operands(op, op->def->traits & INSERTS ? 2 : 1, position);
 }
+
+bool box_axes_left_out(const Op *op, Ints *axes)
+{
+    const OpKind kind = op_kind(op);
+    MixedList list;
+    if (kind == OP_SUBVIEW || kind == OP_INSERT_SLICE)
+        return mixed_list_read(op, FIELD_SIZES, &list) && box_dropped_axes(op, &list, axes);
+    if ((kind != OP_EXTRACT && kind != OP_INSERT) || !position_read(op, &list))
+        return false;
+    const Perm leading = perm_identity(list.numbers.count);
+    perm_to_ints(&leading, axes);
+    return true;
+}

@@ -11,3 +11,5 @@ const Type *box_part_type(const Op *op);
 bool box_dropped_axes(const Op *op, const MixedList *sizes, Ints *dropped);
 /* The leading indices of an extract or an insert, which may be operands without a list. */
 bool position_read(const Op *op, MixedList *position);
+/* The axes of the whole that the part lacks. False for an op of any other family. */
+bool box_axes_left_out(const Op *op, Ints *axes);

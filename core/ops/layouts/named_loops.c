@@ -28,15 +28,36 @@ static bool parse_term(Span text, uint32_t letters, Ints *term, Ints *windows)
     return true;
 }
 
+static uint32_t letters_of(Span formula)
+{
+    uint32_t letters = 0;
+    for (size_t i = 0; i < formula.length; i++)
+        letters |= is_loop_name(formula.data[i]) ? 1U << (formula.data[i] - 'a') : 0;
+    return letters;
+}
+
+char named_loops_letter(const OpDef *def, int64_t loop)
+{
+    const FieldSource *source = op_def_source(def, FIELD_FORMULA);
+    uint32_t letters = source ? letters_of(source->fixed) : 0;
+    for (int64_t i = 0; i < loop; i++)
+        letters &= letters - 1;
+    return (char)('a' + (letters ? __builtin_ctz(letters) : ('i' - 'a' + loop) % 26));
+}
+
+bool op_has_named_loops(const Op *op)
+{
+    return op_is_known(op) && op->def->family->adds_to_destination &&
+           family_has_field(op->def->family, FIELD_FORMULA);
+}
+
 bool named_loops_of_def(const OpDef *def, NamedLoops *loops)
 {
     const FieldSource *source = op_def_source(def, FIELD_FORMULA);
     const Span text = source ? source->fixed : SPAN("");
     const char *arrow = span_find(text, "->");
     const char *comma = arrow ? span_find(span_between(text.data, arrow), ",") : NULL;
-    uint32_t letters = 0;
-    for (size_t i = 0; i < text.length; i++)
-        letters |= is_loop_name(text.data[i]) ? 1U << (text.data[i] - 'a') : 0;
+    const uint32_t letters = letters_of(text);
     loops->count = __builtin_popcount(letters);
     loops->windows.count = 0;
     return comma &&

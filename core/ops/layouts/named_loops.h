@@ -17,6 +17,10 @@ typedef struct NamedLoops {
 bool named_loops_of_def(const OpDef *def, NamedLoops *loops);
 /* From the op's indexing maps, if it has any. */
 bool named_loops_read(const Op *op, NamedLoops *loops);
+/* The formula's letter for a loop, or i, j, k and so on if it has none. */
+char named_loops_letter(const OpDef *def, int64_t loop);
+/* Whether the op is one of these. */
+bool op_has_named_loops(const Op *op);
 /* The operand that a term is of; zero points lie between the right one and the result's. */
 size_t named_loops_operand(const Op *op, int term);
 /* The term's operand becomes T(itself, perm). */

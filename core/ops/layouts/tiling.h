@@ -13,6 +13,11 @@ typedef struct Tiling {
     int padding; /* -1 for none */
 } Tiling;
 
+static inline bool op_has_tiling(const Op *op)
+{
+    return op_kind(op) == OP_PACK || op_kind(op) == OP_UNPACK;
+}
+
 /* Why it is malformed, or NULL. */
 const char *tiling_read(const Op *op, Tiling *tiling);
 /* For when the plain tensor becomes T(itself, perm). */

@@ -46,18 +46,12 @@ static bool verify(Verifier *verifier)
             has_exact_shape(verifier, "the part", part, &shape.extents, shape.scalable));
 }
 
-static int leading_count(const Op *op)
-{
-    MixedList position;
-    position_read(op, &position);
-    return position.numbers.count;
-}
-
 static const char *obstacle(const Op *op)
 {
-    return leading_count(op) + box_part_type(op)->rank == box_whole_type(op)->rank
-               ? NULL
-               : no_other_layout;
+    Ints leading;
+    box_axes_left_out(op, &leading);
+    return leading.count + box_part_type(op)->rank == box_whole_type(op)->rank ? NULL
+                                                                               : no_other_layout;
 }
 
 static PortRole result_role(const Op *op, size_t index)
@@ -69,8 +63,7 @@ static PortRole result_role(const Op *op, size_t index)
 static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout *layout)
 {
     Ints leading;
-    const Perm axes = perm_identity(leading_count(op));
-    perm_to_ints(&axes, &leading);
+    box_axes_left_out(op, &leading);
     plan_dropped_axes(&leading, box_whole_type(op)->rank, role, perm, layout);
     for (int i = 0; i < leading.count; i++)
         if (layout->full.axis[i] >= leading.count)

@@ -48,11 +48,9 @@ static bool verify(Verifier *verifier)
 
 static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout *layout)
 {
-    MixedList sizes;
     Ints dropped;
-    mixed_list_read(op, FIELD_SIZES, &sizes);
-    box_dropped_axes(op, &sizes, &dropped);
-    plan_dropped_axes(&dropped, sizes.numbers.count, role, perm, layout);
+    box_axes_left_out(op, &dropped);
+    plan_dropped_axes(&dropped, box_whole_type(op)->rank, role, perm, layout);
     return NULL;
 }
 

@@ -1,5 +1,4 @@
 /* The part of restating an op in another layout that lists of numbers do not cover. */
-#include "core/ops/family.h"
 #include "core/ops/layouts/box.h"
 #include "core/ops/layouts/named_loops.h"
 #include "core/ops/layouts/reassociation.h"
@@ -124,6 +123,6 @@ void draft_move_structure(Draft *draft, const Relayout *plan)
         move_groups(draft, plan);
     else if (op_describes(op, FIELD_ITERATOR_TYPES))
         move_loops(draft, plan);
-    else if (op->def->family->adds_to_destination && op_describes(op, FIELD_FORMULA))
+    else if (op_has_named_loops(op))
         move_windows(draft, plan);
 }
