@@ -1,37 +1,11 @@
 #include "core/compiler/bisect.h"
 
 #include "core/analysis/compare.h"
-#include "core/compiler/reading.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/reading.h"
+#include "core/compiler/text/transition.h"
 
 /* Each part of the run that cannot be checked costs another search. */
 enum { MOST_SEARCHES = 4 };
-
-bool stepper_survey(Stepper *stepper, const Progress *progress)
-{
-    probes_look(&stepper->probes, 0);
-    while (!stepper_has_surveyed(stepper))
-        if (!stepper_await(stepper, progress))
-            return false;
-    return true;
-}
-
-const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progress)
-{
-    const Probe *probe = NULL;
-    while (!(probe = probes_read(&stepper->probes, stop)) && stepper_await(stepper, progress))
-        continue;
-    return probe;
-}
-
-Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress)
-{
-    Seek seek;
-    while ((seek = stepper_seek(stepper, from)).end == SEEK_BUSY &&
-           stepper_await(stepper, progress))
-        continue;
-    return seek;
-}
 
 typedef enum Side { SIDE_BEFORE, SIDE_PAST, SIDE_BROKEN, SIDE_INTERRUPTED } Side;
 

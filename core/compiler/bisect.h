@@ -1,7 +1,7 @@
 /* Binary search over the tool's stops. */
 #pragma once
 
-#include "core/compiler/stepper.h"
+#include "core/compiler/run/stepper.h"
 #include "core/eval/check/check.h"
 
 /* Whether a state lies past what is looked for. */
@@ -25,9 +25,3 @@ Bisection bisect_values(Stepper *stepper, const Module *input, const Progress *p
 /* The rewrite between two stops that made `op`, which is in the state at `to` in any spelling. */
 Bisection bisect_origin(Stepper *stepper, size_t from, size_t to, const Op *op,
                         const Progress *progress);
-
-/* These wait. The first gives a failed probe too, and NULL only if it is interrupted. */
-const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progress);
-Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress);
-/* False if it is interrupted. */
-bool stepper_survey(Stepper *stepper, const Progress *progress);

@@ -4,7 +4,7 @@
 #include "core/analysis/extract.h"
 #include "core/analysis/shrink.h"
 #include "core/compiler/bisect.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/transition.h"
 #include "core/text/printer.h"
 
 enum { MOST_DISTANCE = 8 };

@@ -1,7 +1,7 @@
 #include "core/compiler/debuggee.h"
 
 #include "core/analysis/cost.h"
-#include "core/compiler/wrong_root.h"
+#include "core/compiler/text/wrong_root.h"
 #include "core/text/printer.h"
 
 static const Place *add_place(Debuggee *debuggee, const Place *place)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/compiler/ending.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/transition.h"
 
 typedef struct Place {
     size_t state, stop;

@@ -1,7 +1,7 @@
 /* How the tool's run ends, in words. */
 #pragma once
 
-#include "core/compiler/stepper.h"
+#include "core/compiler/run/stepper.h"
 
 typedef enum EndingKind {
     ENDING_FINISHED,

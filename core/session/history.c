@@ -1,7 +1,7 @@
 #include "core/session/history.h"
 
 #include "core/base/suggest.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/transition.h"
 #include "core/session/record/patch.h"
 #include "core/session/words.h"
 #include "core/text/printer.h"

@@ -1,6 +1,6 @@
 #include "core/session/origin.h"
 
-#include "core/compiler/printout.h"
+#include "core/compiler/text/printout.h"
 #include "core/ir/address.h"
 #include "core/ir/names.h"
 #include "core/text/lexer.h"

@@ -3,7 +3,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/influence.h"
 #include "core/analysis/transposes.h"
-#include "core/compiler/timeline.h"
+#include "core/compiler/run/timeline.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 #include "core/rewrite/choice.h"

@@ -1,9 +1,9 @@
-#include "core/compiler/probes.h"
+#include "core/compiler/run/probes.h"
 
 #include <sched.h>
 
 #include "core/base/hash.h"
-#include "core/compiler/printout.h"
+#include "core/compiler/text/printout.h"
 
 enum { KEPT_BYTES = 32 << 20, FEWEST_KEPT = 2 * MOST_JOBS };
 

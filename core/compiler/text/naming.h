@@ -2,7 +2,7 @@
  * them, and any other op is named after the one whose location it has. */
 #pragma once
 
-#include "core/compiler/reading.h"
+#include "core/compiler/text/reading.h"
 
 typedef struct Spelling {
     Span name;

@@ -1,6 +1,6 @@
 /* The profile looks like JSON, one event a line, but its descriptions are not escaped, it ends
  * wherever the tool does, and the tool's own output lies in between. So it is read by its marks. */
-#include "core/compiler/timeline.h"
+#include "core/compiler/run/timeline.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/transition.h"
 
 /* For a transition of many independent changes, such as all folds of a pass: if it changes values,
  * makes `root` the op whose replacement does. */

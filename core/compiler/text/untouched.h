@@ -1,7 +1,7 @@
 /* How much of the user's text of an op still says what the tool now prints. */
 #pragma once
 
-#include "core/compiler/naming.h"
+#include "core/compiler/text/naming.h"
 
 /* Two printouts, with twins and partners set, and the names of the later one. */
 typedef struct Succession {

@@ -1,5 +1,5 @@
 /* Ops are paired in rounds, from the surest evidence to the weakest. */
-#include "core/compiler/lineage.h"
+#include "core/compiler/text/lineage.h"
 
 #include "core/base/hash.h"
 

@@ -1,5 +1,5 @@
-#include "core/compiler/timeline.h"
-#include "core/compiler/tool.h"
+#include "core/compiler/run/timeline.h"
+#include "core/compiler/run/tool.h"
 #include "tests/support/testing.h"
 
 #define BEGIN(tag, text)                                                                           \

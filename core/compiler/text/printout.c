@@ -1,4 +1,4 @@
-#include "core/compiler/printout.h"
+#include "core/compiler/text/printout.h"
 
 #include "core/text/lexer.h"
 

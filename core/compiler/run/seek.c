@@ -4,7 +4,7 @@
  * Equal printouts at both ends of a stride are taken to mean that nothing changed in between. Where
  * changes that undo each other are likely, at the end of a pass or in a cycle, strides are short.
  */
-#include "core/compiler/stepper.h"
+#include "core/compiler/run/stepper.h"
 
 enum {
     FIRST_STRIDE = 7, /* odd, so that it cannot hide a cycle of two */

@@ -1,9 +1,9 @@
-#include "core/compiler/restate.h"
+#include "core/compiler/text/restate.h"
 
 #include "core/base/hash.h"
-#include "core/compiler/lineage.h"
-#include "core/compiler/printout.h"
-#include "core/compiler/untouched.h"
+#include "core/compiler/text/lineage.h"
+#include "core/compiler/text/printout.h"
+#include "core/compiler/text/untouched.h"
 #include "core/ir/names.h"
 #include "core/text/alias.h"
 #include "core/text/printer.h"

@@ -1,4 +1,4 @@
-#include "core/compiler/naming.h"
+#include "core/compiler/text/naming.h"
 
 #include "core/base/hash.h"
 #include "core/ir/names.h"

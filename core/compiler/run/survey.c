@@ -1,4 +1,4 @@
-#include "core/compiler/survey.h"
+#include "core/compiler/run/survey.h"
 
 enum { SPARE_ATTEMPTS = 100000, ATTEMPTS_PER_OP = 200 };
 

@@ -2,8 +2,8 @@
  * and remembered. */
 #pragma once
 
-#include "core/compiler/timeline.h"
-#include "core/compiler/tool.h"
+#include "core/compiler/run/timeline.h"
+#include "core/compiler/run/tool.h"
 
 enum { MOST_JOBS = 4 };
 

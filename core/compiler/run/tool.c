@@ -1,4 +1,4 @@
-#include "core/compiler/tool.h"
+#include "core/compiler/run/tool.h"
 
 #include "core/base/file.h"
 #include "core/text/lexer.h"

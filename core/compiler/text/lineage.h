@@ -2,7 +2,7 @@
  * ops are known by their locations, their text and what they are computed from. */
 #pragma once
 
-#include "core/compiler/reading.h"
+#include "core/compiler/text/reading.h"
 
 /* Sets the partners on both sides. */
 void lineage_trace(Reading *before, Reading *after);

@@ -1,6 +1,6 @@
-#include "core/compiler/untouched.h"
+#include "core/compiler/text/untouched.h"
 
-#include "core/compiler/lineage.h"
+#include "core/compiler/text/lineage.h"
 
 static bool keeps_name(const Succession *succession, const Value *new, const Value *old)
 {

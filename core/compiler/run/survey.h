@@ -1,8 +1,8 @@
 /* One whole run of the tool, which lists its actions. It is stopped if it will not end. */
 #pragma once
 
-#include "core/compiler/timeline.h"
-#include "core/compiler/tool.h"
+#include "core/compiler/run/timeline.h"
+#include "core/compiler/run/tool.h"
 
 typedef enum SurveyEnd {
     SURVEY_RUNNING,

@@ -1,9 +1,9 @@
-#include "core/compiler/transition.h"
+#include "core/compiler/text/transition.h"
 
 #include "core/analysis/compare.h"
-#include "core/compiler/lineage.h"
-#include "core/compiler/printout.h"
-#include "core/compiler/restate.h"
+#include "core/compiler/text/lineage.h"
+#include "core/compiler/text/printout.h"
+#include "core/compiler/text/restate.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 

@@ -1,4 +1,4 @@
-#include "core/compiler/stepper.h"
+#include "core/compiler/run/stepper.h"
 
 #include <time.h>
 
@@ -120,4 +120,30 @@ bool stepper_confirm(Stepper *stepper, const Progress *progress, Buffer *error)
     if (!survey->timeline.events)
         explain_silence(stepper, error);
     return survey->timeline.events > 0;
+}
+
+bool stepper_survey(Stepper *stepper, const Progress *progress)
+{
+    probes_look(&stepper->probes, 0);
+    while (!stepper_has_surveyed(stepper))
+        if (!stepper_await(stepper, progress))
+            return false;
+    return true;
+}
+
+const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progress)
+{
+    const Probe *probe = NULL;
+    while (!(probe = probes_read(&stepper->probes, stop)) && stepper_await(stepper, progress))
+        continue;
+    return probe;
+}
+
+Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress)
+{
+    Seek seek;
+    while ((seek = stepper_seek(stepper, from)).end == SEEK_BUSY &&
+           stepper_await(stepper, progress))
+        continue;
+    return seek;
 }

@@ -1,6 +1,6 @@
 /* The user's text after a change between two printouts, which are written as mlir-opt prints. */
-#include "core/compiler/printout.h"
-#include "core/compiler/transition.h"
+#include "core/compiler/text/printout.h"
+#include "core/compiler/text/transition.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"
 

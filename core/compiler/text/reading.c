@@ -1,7 +1,7 @@
-#include "core/compiler/reading.h"
+#include "core/compiler/text/reading.h"
 
 #include "core/base/hash.h"
-#include "core/compiler/printout.h"
+#include "core/compiler/text/printout.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 #include "core/text/reader.h"

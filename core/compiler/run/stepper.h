@@ -2,8 +2,8 @@
  * own that the debug counters cut short, and a rewrite is a stop at which the printout changes. */
 #pragma once
 
-#include "core/compiler/probes.h"
-#include "core/compiler/survey.h"
+#include "core/compiler/run/probes.h"
+#include "core/compiler/run/survey.h"
 
 typedef struct Stepper {
     Tool tool;
@@ -54,3 +54,8 @@ Seek stepper_land(Stepper *stepper, size_t stop);
 /* What to call the rewrite that was found, and its pass. */
 const char *seek_name(const Stepper *stepper, Seek seek);
 const char *seek_pass(const Stepper *stepper, Seek seek);
+
+/* These wait, until `progress` says to stop: then they give NULL, a busy seek and false. */
+const Probe *stepper_fetch(Stepper *stepper, size_t stop, const Progress *progress);
+Seek stepper_find(Stepper *stepper, size_t from, const Progress *progress);
+bool stepper_survey(Stepper *stepper, const Progress *progress);

@@ -1,4 +1,4 @@
-#include "core/compiler/wrong_root.h"
+#include "core/compiler/text/wrong_root.h"
 
 #include "core/analysis/compare.h"
 #include "core/analysis/compare/pair.h"
