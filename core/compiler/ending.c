@@ -64,10 +64,12 @@ static void list_period(Buffer *out, const Stepper *stepper)
 static void describe_endless(Ending *ending, const Stepper *stepper, Seek seek)
 {
     const Survey *survey = &stepper->survey;
-    const bool cycles = seek.end == SEEK_LAST && survey->period;
+    const bool cycles = (seek.end == SEEK_LAST || seek.end == SEEK_REPEATING) && survey->period;
     ending->kind = cycles ? ENDING_CYCLE : ENDING_ENDLESS;
     ending->pass = VEC_LAST(survey->timeline.open).pass;
-    if (cycles)
+    if (seek.end == SEEK_REPEATING)
+        buffer_printf(&ending->line, "cycle in pass %s, whose rewrites `run` shows", ending->pass);
+    else if (cycles)
         buffer_printf(&ending->line,
                       "cycle in pass %s that leaves the module as it is, as when a fold undoes a "
                       "pattern",
@@ -118,7 +120,10 @@ bool ending_find(Ending *ending, Stepper *stepper, const Progress *progress)
     if (!stepper_survey(stepper, progress))
         return false;
     const Survey *survey = &stepper->survey;
-    Seek seek = {.end = survey->end == SURVEY_ENDLESS ? SEEK_GROWING : SEEK_LAST};
+    Seek seek = {.end = SEEK_LAST};
+    while (survey->end == SURVEY_ENDLESS && (seek.end = stepper_seek_repeat(stepper)) == SEEK_BUSY)
+        if (!stepper_await(stepper, progress))
+            return false;
     if (survey->end == SURVEY_FAILED && survey->timeline.events) {
         const Bisection working =
             bisect(stepper, 0, timeline_last(&survey->timeline), is_never_past, NULL, progress);

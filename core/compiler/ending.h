@@ -21,7 +21,7 @@ typedef struct Ending {
 
 /* `seek` is neither busy nor found. */
 Ending ending_of(Stepper *stepper, Seek seek);
-/* The same without stepping there; a cycle is then only known not to end. False if interrupted. */
+/* The same without stepping there. False if interrupted. */
 bool ending_find(Ending *ending, Stepper *stepper, const Progress *progress);
 void ending_free(Ending *ending);
 /* "finished", "cycle", "crash" and so on. */

@@ -6,7 +6,8 @@
  *   --pattern=NAME/OLD/NEW    is tried on each op with a result, and again after each success
  *   --conversion, --unmarked  the pass fails unless all its attempts run; it says so or does not
  *
- * NEW may be FORWARD (the op gives way to its first operand), CRASH or HANG. An op that holds
+ * NEW may be FORWARD (the op gives way to its first operand), COUNT (it gets a number that
+ * grows), CRASH or HANG. An op that holds
  * POISON crashes the printer, and one that holds INVALID fails its pass. --noise prints around the
  * module, --deaf ignores the counters, and --log=FILE gets the process's id. */
 #include <signal.h>
@@ -26,6 +27,7 @@ typedef struct Line {
 typedef struct Mock {
     VEC(Line) lines;
     bool profiles, locates, is_noisy, is_deaf;
+    long count;
     long passes_left, attempts_left; /* negative for no limit */
 } Mock;
 
@@ -108,6 +110,12 @@ static bool rewrite(Mock *mock, Line *line, Span rule)
     if (span_is_any(rule, "CRASH|HANG")) {
         fflush(stdout);
         raise(span_is(rule, "CRASH") ? SIGKILL : SIGSTOP);
+    }
+    if (span_is(rule, "COUNT")) {
+        const char *count = strstr(line->text.data, " {n = ");
+        buffer_truncate(&line->text, count ? (size_t)(count - line->text.data) : line->text.length);
+        buffer_printf(&line->text, " {n = %ld}", ++mock->count);
+        return true;
     }
     if (span_is(rule, "FORWARD"))
         forward(mock, line);

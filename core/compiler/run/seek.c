@@ -57,8 +57,8 @@ Seek stepper_land(Stepper *stepper, size_t stop)
     return (Seek){.end = SEEK_BROKEN, .stop = stop};
 }
 
-/* Whether an endless run is in the same state some periods apart: busy, last or growing. */
-static SeekEnd ask_if_growing(Stepper *stepper)
+/* It compares two states that lie some periods apart. */
+SeekEnd stepper_seek_repeat(Stepper *stepper)
 {
     const Survey *survey = &stepper->survey;
     const size_t last = timeline_last(&survey->timeline), room = last - survey->period_start;
@@ -71,7 +71,7 @@ static SeekEnd ask_if_growing(Stepper *stepper)
     const Probe *later = probes_look(&stepper->probes, last);
     if (!earlier || !later)
         return SEEK_BUSY;
-    return !probe_failed(later) && earlier->digest == later->digest ? SEEK_LAST : SEEK_GROWING;
+    return !probe_failed(later) && earlier->digest == later->digest ? SEEK_REPEATING : SEEK_GROWING;
 }
 
 static void look_ahead(Stepper *stepper, size_t from, size_t at)
@@ -124,8 +124,8 @@ Seek stepper_seek(Stepper *stepper, size_t from)
     if (probe_failed(here))
         return (Seek){.end = SEEK_BROKEN, .stop = from};
     if (survey->end == SURVEY_ENDLESS && from > survey->period_start + single_stops(survey)) {
-        const SeekEnd growth = ask_if_growing(stepper);
-        if (growth != SEEK_LAST)
+        const SeekEnd growth = stepper_seek_repeat(stepper);
+        if (growth != SEEK_REPEATING)
             return (Seek){.end = growth, .stop = from};
     }
     return seek_change(stepper, from, here->digest);

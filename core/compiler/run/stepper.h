@@ -34,11 +34,12 @@ static inline const Stop *stepper_stop(const Stepper *stepper, size_t stop)
 }
 
 typedef enum SeekEnd {
-    SEEK_BUSY,    /* runs have been started; wait, and ask again */
-    SEEK_FOUND,   /* the printout changes at `stop` */
-    SEEK_LAST,    /* it changes no more */
-    SEEK_BROKEN,  /* from `stop` on, the tool fails wherever it is stopped */
-    SEEK_GROWING, /* the tool does not end, and does not come back to a state either */
+    SEEK_BUSY,      /* runs have been started; wait, and ask again */
+    SEEK_FOUND,     /* the printout changes at `stop` */
+    SEEK_LAST,      /* it changes no more */
+    SEEK_BROKEN,    /* from `stop` on, the tool fails wherever it is stopped */
+    SEEK_REPEATING, /* the tool does not end, and comes back to a state */
+    SEEK_GROWING,   /* it does not end, and does not come back either */
 } SeekEnd;
 
 typedef struct Seek {
@@ -51,6 +52,8 @@ typedef struct Seek {
 Seek stepper_seek(Stepper *stepper, size_t from);
 /* The first stop from `stop` on at which the tool does not fail: found, broken or busy. */
 Seek stepper_land(Stepper *stepper, size_t stop);
+/* Of an endless run: busy, repeating or growing. */
+SeekEnd stepper_seek_repeat(Stepper *stepper);
 /* What to call the rewrite that was found, and its pass. */
 const char *seek_name(const Stepper *stepper, Seek seek);
 const char *seek_pass(const Stepper *stepper, Seek seek);

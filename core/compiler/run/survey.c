@@ -42,6 +42,8 @@ void survey_collect(Survey *survey, double seconds)
     } else if (!survey->run.id) {
         timeline_read(timeline, &survey->run.out, true);
         survey->end = survey->run.failure.length ? SURVEY_FAILED : SURVEY_FINISHED;
+        /* A wrapper script may turn the signal into any status, but LLVM's handler has spoken. */
+        survey->run.crashed |= span_find(buffer_span(&survey->run.err), "\nStack dump:") != NULL;
         drop_fatal_stops(timeline, hung);
     }
 }

@@ -6,6 +6,7 @@
 #include "core/compiler/text/untouched.h"
 #include "core/ir/names.h"
 #include "core/text/alias.h"
+#include "core/text/lexer.h"
 #include "core/text/printer.h"
 
 enum { WRAPPER_INDENT = 2, DEEPEST_ALIAS = 32 };
@@ -124,9 +125,25 @@ static size_t write_results(const Writer *writer, const Op *op)
     return op->name_at - op->generic;
 }
 
-static bool is_resources(const Op *note)
+/* The `{-# ... #-}` section of a note, which may hold aliases and comments too; or nothing. */
+static Span resources_in(const Op *note)
 {
-    return note->is_note && span_starts_with(span_trim((Span){note->text, note->length}), "{-#");
+    const Span text = {note->text, note->is_note ? note->length : 0};
+    for (Span rest = text, line; span_split(&rest, '\n', &line);) {
+        const char *start = span_trim(line).data;
+        const char *end =
+            span_starts_with(span_trim(line), "{-#") ? skip_group(start, span_end(text)) : NULL;
+        if (end)
+            return span_between(start, end);
+    }
+    return (Span){span_end(text), 0};
+}
+
+static void write_note(const Writer *writer, const Op *note)
+{
+    const Span dropped = writer->resources.data ? resources_in(note) : (Span){note->text, 0};
+    buffer_add(writer->out, span_between(note->text, dropped.data));
+    buffer_add(writer->out, span_between(span_end(dropped), note->text + note->length));
 }
 
 /* The comments and aliases that lead up to `follower`, or to the end of the block, with those of
@@ -138,10 +155,10 @@ static void write_notes(const Writer *writer, const Block *block, const Op *foll
          op && !map_find(&writer->survivors, POINTER_KEY(op)); op = op->previous)
         first = op;
     for (const Op *op = first; op != follower; op = op->next)
-        if (op->is_note && !(writer->resources.data && is_resources(op))) {
+        if (op->is_note) {
             if (op->starts_line && !is_at_line_start(writer->out))
                 buffer_add_text(writer->out, writer->spelled->line_end);
-            print_op(writer->out, op);
+            write_note(writer, op);
         }
 }
 
@@ -149,8 +166,8 @@ static void write_notes(const Writer *writer, const Block *block, const Op *foll
 static void write_opening_notes(Writer *writer, const Block *block, bool all)
 {
     for (const Op *op = block->first; op && (all || op->is_note); op = op->next)
-        if (op->is_note && !is_resources(op) && !map_find(&writer->survivors, POINTER_KEY(op))) {
-            print_op(writer->out, op);
+        if (op->is_note && !map_find(&writer->survivors, POINTER_KEY(op))) {
+            write_note(writer, op);
             map_entry(&writer->survivors, POINTER_KEY(op));
         }
 }
@@ -254,8 +271,8 @@ static void write_op(Writer *writer, const Op *op)
 static Span resources_of(const Module *module)
 {
     for (const Op *note = op_entry(module->root, 0)->first; note; note = note->next)
-        if (is_resources(note))
-            return span_trim((Span){note->text, note->length});
+        if (resources_in(note).length)
+            return resources_in(note);
     return SPAN("");
 }
 

@@ -90,6 +90,13 @@ static void a_pattern_that_succeeds_for_ever_without_a_change_is_a_cycle(void **
     assert_contains(last_line(result.out), "keeps trying Idle");
 }
 
+static void a_pattern_that_makes_new_states_for_ever_is_stopped_and_is_no_cycle(void **state)
+{
+    const ProgramResult result = DEBUG("--pass=Loop", "--pattern=Count/addf/COUNT");
+    assert_int_equal(result.status, 1);
+    assert_contains(last_line(result.out), "pass Loop had not ended after");
+}
+
 static void a_crash_is_laid_to_its_pass_and_attempt(void **state)
 {
     ProgramResult result = DEBUG("--pass=Clean", DROP, "--pass=Risky", "--pattern=Boom/addf/CRASH");
@@ -206,6 +213,7 @@ int main(void)
         folder_test(a_conversion_is_one_step_whether_or_not_the_tool_marks_it),
         folder_test(a_cycle_is_named_and_the_tool_is_stopped),
         folder_test(a_pattern_that_succeeds_for_ever_without_a_change_is_a_cycle),
+        folder_test(a_pattern_that_makes_new_states_for_ever_is_stopped_and_is_no_cycle),
         folder_test(a_crash_is_laid_to_its_pass_and_attempt),
         folder_test(a_pass_that_fails_is_reported_with_the_tools_message),
         folder_test(a_tool_that_hangs_is_stopped_at_the_time_limit),

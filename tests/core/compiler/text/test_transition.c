@@ -89,6 +89,17 @@ TEST(an_op_that_leaves_its_region_does_not_clash_with_a_namesake)
         ""});
 }
 
+TEST(a_resource_that_the_tool_makes_takes_the_place_of_the_users)
+{
+#define BLOB(key) "{-#\n  dialect_resources: {builtin: {" key ": \"0x0100000007\"}}\n#-}\n"
+    check((Case){
+        "func.func @f(%x: i32) {\n  t.use dense_resource<old>\n}\n// data\n" BLOB("old"),
+        PRINTED("    t.use dense_resource<old> loc(#loc1)\n") "#loc1 = loc(\"a\")\n" BLOB("old"),
+        PRINTED("    t.use dense_resource<new> loc(#loc1)\n") "#loc1 = loc(\"a\")\n" BLOB("new"),
+        "func.func @f(%x: i32) {\n  t.use dense_resource<new>\n}\n// data\n\n" BLOB("new"),
+        "t.use"});
+}
+
 TEST(a_printout_is_found_amid_noise_and_only_its_locations_are_stripped)
 {
     Buffer plain = {0};
@@ -109,6 +120,7 @@ int main(void)
         cmocka_unit_test(the_tools_aliases_are_written_out_unless_the_user_has_the_same),
         cmocka_unit_test(results_keep_the_users_grouping),
         cmocka_unit_test(an_op_that_leaves_its_region_does_not_clash_with_a_namesake),
+        cmocka_unit_test(a_resource_that_the_tool_makes_takes_the_place_of_the_users),
         cmocka_unit_test(a_printout_is_found_amid_noise_and_only_its_locations_are_stripped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
