@@ -2,7 +2,6 @@
 
 #include "core/base/suggest.h"
 #include "core/ir/address.h"
-#include "core/session/commands/attached.h"
 #include "core/session/settings.h"
 #include "core/session/words.h"
 

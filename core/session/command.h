@@ -40,6 +40,8 @@ typedef enum Topic {
     TOPIC_COUNT,
 } Topic;
 
+typedef Status (*Handler)(Call *call);
+
 typedef struct Command {
     const char *name;  /* one word, or two: "expect text" */
     const char *usage; /* "PATTERN [ADDR]", or "" */
@@ -49,7 +51,7 @@ typedef struct Command {
     size_t required;     /* how many of them must be given */
     const char *choices; /* "on|off": the only values that its ARG_WORD takes; or NULL */
     unsigned traits;
-    Status (*run)(Call *call);
+    Handler run;
 } Command;
 
 typedef struct CommandGroup {
@@ -72,6 +74,9 @@ extern const CommandGroup reproducer_commands;
 extern const CommandGroup file_commands;
 extern const CommandGroup lesson_commands;
 extern const CommandGroup help_commands;
+
+/* What a command does instead while a tool is attached; NULL if it works as ever. */
+Handler attached_handler(const char *command);
 
 /* Every command in turn, then NULL. */
 const Command *command_at(size_t index);

@@ -103,6 +103,12 @@ bool script_read(Script *script, const char *path, Buffer *error)
     return parsed;
 }
 
+bool script_line_is(const ScriptLine *line, const char *names, Span *rest)
+{
+    const Command *command = command_find(line->command.text, rest);
+    return command && span_is_any(span_of(command->name), names);
+}
+
 void script_free(Script *script)
 {
     VEC_FREE(script->lines);

@@ -21,6 +21,8 @@ typedef struct Script {
 /* Appends the commands of `text`, which starts at line `first_line` of `path`. */
 bool script_parse(Script *script, const char *path, Span text, size_t first_line, Buffer *error);
 bool script_read(Script *script, const char *path, Buffer *error);
+/* Whether its command is one of "a|b|c"; `rest` gets what follows the name. */
+bool script_line_is(const ScriptLine *line, const char *names, Span *rest);
 void script_free(Script *script);
 /* For files of commands: writes a located error, and gives false. */
 bool script_error(Buffer *error, const char *path, size_t line, const char *message);

@@ -1,7 +1,9 @@
 /* What the three files behind session.h share. */
 #pragma once
 
-#include "core/session/session.h"
+#include "core/session/history.h"
+
+typedef struct Session Session;
 
 void session_drop_driver(Session *session);
 /* After the current state has become another; `left` is the module of the former one. */

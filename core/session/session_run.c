@@ -1,5 +1,6 @@
 /* The driver, kept in line with the history, and the check of each step. */
 #include "core/session/record/record.h"
+#include "core/session/session.h"
 #include "core/session/session_private.h"
 
 static bool same_options(const RewriteOptions *a, const RewriteOptions *b)

@@ -55,10 +55,9 @@ static bool read_stored(Replay *replay, const char *name)
 static bool is_overridden(const Replay *replay, const ScriptLine *line)
 {
     Span rest;
-    const Command *command = command_find(line->command.text, &rest);
     Buffer name = {0};
     bool overridden = false;
-    if (command && strcmp(command->name, "rules") == 0 && word_take(&rest, &name) == WORD_TAKEN) {
+    if (script_line_is(line, "rules", &rest) && word_take(&rest, &name) == WORD_TAKEN) {
         const Context *given = replay->arguments->rewrite.context;
         for (size_t i = 0; i < given->files.count; i++)
             overridden |=
@@ -132,7 +131,8 @@ static Status play_line(Replay *replay, const ScriptLine *given)
 /* Reports are kept only from a command that fails or leaves a step unchecked. */
 static Status play(Replay *replay, bool until_open)
 {
-    const Session *session = replay->session;
+    Session *session = replay->session;
+    size_t first_untouched = 0;
     for (size_t i = 0; i < replay->script.lines.count && !session->quit; i++) {
         if (until_open && session_is_open(session))
             break;
@@ -143,6 +143,11 @@ static Status play(Replay *replay, bool until_open)
             say(replay->arguments, &replay->out);
         if (status != STATUS_OK)
             return status;
+        /* Any other command may keep a pointer into the module that it ran on. */
+        if (script_line_is(&replay->script.lines.at[i], "tool-step|note|mark", &(Span){0}))
+            history_unload_behind(&session->history, first_untouched);
+        else
+            first_untouched = session->history.steps.count;
         if (session->unchecked_steps > unchecked)
             report(replay);
     }

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "core/session/attached.h"
-#include "core/session/call.h"
+#include "core/session/command.h"
 
-typedef Status (*Handler)(Call *call);
-
-/* NULL for a command that works as ever. */
-Handler attached_handler(const char *command);
 Status run_attached_reduce(Call *call);
 Status run_attached_export_lit(Call *call);
 /* For `break`. NULL, with the error written, if the tool tries no such pattern or pass. */

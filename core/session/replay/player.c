@@ -2,16 +2,10 @@
 
 #include "core/session/words.h"
 
-static bool is_command(const ScriptLine *line, const char *names, Span *rest)
-{
-    const Command *command = command_find(line->command.text, rest);
-    return command && span_is_any(span_of(command->name), names);
-}
-
 bool script_loads_module(const Script *script)
 {
     for (size_t i = 0; i < script->lines.count; i++)
-        if (is_command(&script->lines.at[i], "load", &(Span){0}))
+        if (script_line_is(&script->lines.at[i], "load", &(Span){0}))
             return true;
     return false;
 }
@@ -58,7 +52,7 @@ static bool is_anticipated(const Player *player)
     Span rest;
     return !player->retarget && current->parent && player->next == player->reached.count &&
            player->next < player->script->lines.count && current->parent == expected_step(player) &&
-           is_command(&player->script->lines.at[player->next], "apply", &rest) &&
+           script_line_is(&player->script->lines.at[player->next], "apply", &rest) &&
            span_is(rest, current->label);
 }
 
@@ -114,7 +108,7 @@ static void renumber_goto(Player *player, const ScriptLine *line)
 {
     Span rest;
     int64_t number = 0;
-    if (!is_command(line, "goto", &rest) || !span_to_int(rest, &number) || number < 0 ||
+    if (!script_line_is(line, "goto", &rest) || !span_to_int(rest, &number) || number < 0 ||
         (size_t)number >= player->steps.count)
         return;
     buffer_truncate(&player->text, 0);
@@ -126,12 +120,12 @@ static bool change_input(Player *player, ScriptLine *line, Buffer *error)
 {
     if (!retarget_line(player->retarget, line->command.text, &player->text, error))
         return false;
-    if (!player->has_loaded && is_command(line, "load", &(Span){0})) {
+    if (!player->has_loaded && script_line_is(line, "load", &(Span){0})) {
         buffer_truncate(&player->text, 0);
         buffer_add_text(&player->text, "load ");
         word_print(&player->text, span_of(player->input));
         line->command = (CommandLine){0};
-    } else if (!is_command(line, "load|note|rules", &(Span){0})) {
+    } else if (!script_line_is(line, "load|note|rules", &(Span){0})) {
         line->command.attachment = (Span){0};
     }
     return true;
@@ -165,7 +159,7 @@ void player_advance(Player *player)
     if (player->is_returning)
         return;
     const ScriptLine *line = &player->script->lines.at[player->next];
-    player->has_loaded |= is_command(line, "load", &(Span){0});
+    player->has_loaded |= script_line_is(line, "load", &(Span){0});
     if (player->retarget)
         retarget_follow(player->retarget, &line->command);
     note_line_done(player);

@@ -17,8 +17,7 @@ static const ScriptLine *next_line(const Screen *screen)
 static bool next_is(const Screen *screen, const char *names, Span *rest)
 {
     const ScriptLine *line = next_line(screen);
-    const Command *command = line ? command_find(line->command.text, rest) : NULL;
-    return command && span_is_any(span_of(command->name), names);
+    return line && script_line_is(line, names, rest);
 }
 
 static Status play_line(Screen *screen)
