@@ -26,6 +26,7 @@ struct Type {
     const Type *canonical;
     TypeKind kind;
     bool ranked;
+    bool is_torch; /* a tensor that is spelled !torch.vtensor<[2,?],f32> */
     int rank;
     const int64_t *extents;
     uint64_t scalable; /* bit i: axis i is `[n]` */

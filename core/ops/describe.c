@@ -144,6 +144,10 @@ static bool type_operands(Op *op, const Signature *signature)
 static void describe_without_types(Op *op)
 {
     Span value;
+    if (op_field(op, FIELD_TYPE, &value) && op->result_count == 1 && !op->operand_count) {
+        require_type(op, &op->results[0], type_read(op_scope(op), value));
+        return;
+    }
     if (op->def->kind == OP_CONSTANT && op_field(op, FIELD_VALUE, &value)) {
         const Type *type =
             span_is_any(value, "true|false") ? named_type(op, "i1") : constant_literal(op).type;
@@ -195,14 +199,39 @@ static bool meets_assumptions(const Op *op, const OpDef *def)
     return !def->is_declared || !op->region_count || def->traits & HAS_INITIAL_VALUES;
 }
 
+static bool has_destination(const Op *op, const OpDef *def)
+{
+    return op->operand_count > def->least_operands &&
+           (op->operand_count > def->most_operands ||
+            op_kind(op_operand(op, op->operand_count - 1)->op) == OP_EMPTY);
+}
+
+/* A dialect may have tensors of its own, whose shapes cannot be read. */
+static bool has_foreign_type(const Op *op, const Signature *signature)
+{
+    const OpDef *def = op->def;
+    if (def->traits & (HAS_PLAIN_AXES | TAKES_ANY_TYPES) || def->checks || !def->least_operands ||
+        !signature || !signature->count)
+        return false;
+    const Type *const ends[] = {signature->slots[0].type,
+                                signature->slots[signature->count - 1].type};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (ends[i]->kind == TYPE_SCALAR && ends[i]->scalar == SCALAR_OTHER)
+            return true;
+    return false;
+}
+
 void op_describe(Op *op)
 {
     if (op->is_outputs)
         return;
     const OpDef *def = op_registry_find(op_scope(op)->module->registry, op_name(op));
+    if (def && def->with_destination && has_destination(op, def))
+        def = def->with_destination;
     def = op->def = def && def->kind != OP_OPAQUE ? def : NULL;
     const Signature *signature = op_signature(op);
-    if (!def || (signature && signature->has_high_rank) || !meets_assumptions(op, def)) {
+    if (!def || (signature && signature->has_high_rank) || !meets_assumptions(op, def) ||
+        has_foreign_type(op, signature)) {
         describe_opaque(op, signature);
         return;
     }

@@ -17,13 +17,20 @@ const ConvKey conv_keys[CONV_KEY_COUNT] = {
 /* In the order of the roles from -1 down. */
 static const char role_letters[] = "bfio";
 
-static bool read_roles(Span list, Ints *roles)
+/* `...` stands for as many spatial axes as `rank` leaves beside two others. */
+static bool read_roles(Span list, int rank, Ints *roles)
 {
     roles->count = 0;
     Span item;
     for (Span rest = group_contents(list); next_item(&rest, &item); roles->count++) {
-        if (roles->count == MAX_RANK)
+        if (roles->count + (span_is(item, "...") ? rank - 2 : 1) > MAX_RANK)
             return false;
+        if (span_is(item, "...")) {
+            for (int spatial = 0; spatial < rank - 2; spatial++)
+                roles->at[roles->count++] = spatial;
+            roles->count--;
+            continue;
+        }
         int64_t *role = &roles->at[roles->count];
         const char *letter =
             item.length == 1 && item.data[0] ? strchr(role_letters, item.data[0]) : NULL;
@@ -35,12 +42,12 @@ static bool read_roles(Span list, Ints *roles)
     return true;
 }
 
-static bool read_short_form(Span text, ConvDims *dims)
+static bool read_short_form(Span text, int rank, ConvDims *dims)
 {
     int side = 0;
     for (Span token; next_token(&text, &token);)
         if (token.data[0] == '[' &&
-            (side == CONV_SIDES || !read_roles(token, &dims->roles[side++])))
+            (side == CONV_SIDES || !read_roles(token, rank, &dims->roles[side++])))
             return false;
     return side == CONV_SIDES;
 }
@@ -80,6 +87,47 @@ static bool read_long_form(const Scope *scope, Span entries, ConvDims *dims)
              (named[2] & (named[2] + 1)));
 }
 
+static int conv_rank(const Op *conv)
+{
+    int rank = 0;
+    for (size_t i = 0; !rank && i < 2 && i < conv->operand_count; i++)
+        rank = op_operand_type(conv, i) ? op_operand_type(conv, i)->rank : 0;
+    return rank;
+}
+
+bool pooling_roles_read(const Op *pooling, Ints *roles)
+{
+    Span text;
+    const int rank = op_operand_type(pooling, 0)->rank;
+    bool complete = op_field(pooling, FIELD_CONV_DIMENSIONS, &text) &&
+                    read_roles(text, rank, roles) && roles->count == rank;
+    for (int role = ROLE_FEATURE; complete && role < rank - 2; role++)
+        complete = ints_find(roles, role) >= 0;
+    return complete && rank >= 2;
+}
+
+bool sliding_list_read(const Op *op, Field field, int count, int64_t absent, Ints *list)
+{
+    const bool are_edges = field == FIELD_PADDING && op_describes(op, FIELD_EDGES);
+    Span text;
+    Ints given = {0};
+    if (op_field(op, are_edges ? FIELD_EDGES : field, &text) &&
+        !op_ints(op, are_edges ? FIELD_EDGES : field, &given))
+        return false;
+    const bool repeats = !(op->def->traits & HAS_PLAIN_AXES) &&
+                         (given.count == 1 || (are_edges && 2 * given.count == count));
+    if (given.count && given.count != count && !repeats) {
+        *list = given;
+        return true;
+    }
+    for (list->count = 0; list->count < count; list->count++) {
+        const int i = list->count;
+        const int place = are_edges ? i % 2 * (count / 2) + i / 2 : i;
+        list->at[i] = given.count ? given.at[place % given.count] : absent;
+    }
+    return true;
+}
+
 bool conv_dims_read(const Op *conv, ConvDims *dims)
 {
     Span text;
@@ -88,7 +136,7 @@ bool conv_dims_read(const Op *conv, ConvDims *dims)
     if (!span_starts_with(text, "["))
         text = span_trim(group_contents(text));
     if (span_starts_with(text, "["))
-        return read_short_form(text, dims);
+        return read_short_form(text, conv_rank(conv), dims);
     return read_long_form(op_scope(conv), span_after(text, span_starts_with(text, "raw") ? 3 : 0),
                           dims);
 }

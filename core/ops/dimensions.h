@@ -14,6 +14,11 @@ typedef struct ConvDims {
 } ConvDims;
 
 bool conv_dims_read(const Op *conv, ConvDims *dims);
+/* False unless the pooling's layout gives each axis of its operand one role. */
+bool pooling_roles_read(const Op *pooling, Ints *roles);
+/* A list of a sliding window, which should have `count` entries: each is `absent` if the op gives
+ * none, and one number may stand for all. FIELD_PADDING comes in pairs, however the op has it. */
+bool sliding_list_read(const Op *op, Field field, int count, int64_t absent, Ints *list);
 /* "[b, 0, 1, f]" */
 void conv_roles_print(Buffer *out, const Ints *roles);
 

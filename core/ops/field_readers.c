@@ -10,6 +10,8 @@ static bool next_value(Span *rest, Span *value)
     if (!next_token(rest, value))
         return false;
     Span token;
+    if (span_is(*value, "-") && next_token(rest, &token))
+        *value = span_between(value->data, span_end(token));
     for (Span ahead = *rest; next_token(&ahead, &token); *rest = ahead) {
         const bool joins = span_is_any(token, "x|->") && next_token(&ahead, &token);
         if (joins ? token.data[0] != '[' : token.data[0] != '<')
@@ -135,6 +137,16 @@ static bool find_in_parentheses(const Op *op, const char *keywords, Span *site)
     return false;
 }
 
+static bool find_first_parentheses(const Op *op, const char *keywords, Span *site)
+{
+    (void)keywords;
+    Span rest = op_text_after_name(op), token;
+    if (!next_token(&rest, &token) || token.data[0] != '(')
+        return false;
+    *site = span_trim(group_contents(token));
+    return true;
+}
+
 const FieldReader field_readers[] = {
     {"keyword", true, op_keyword},
     {"ranges", false, find_first_list},
@@ -144,6 +156,7 @@ const FieldReader field_readers[] = {
     {"labelled_list", true, find_labelled_list},
     {"first_map", false, find_first_map},
     {"first_attribute", false, find_first_attribute},
+    {"first_parentheses", false, find_first_parentheses},
     {"in_parentheses", true, find_in_parentheses},
     {"in_window", true, find_in_window},
     {"dot_keywords", false, find_dot_keywords},

@@ -77,7 +77,9 @@ bool op_field(const Op *op, Field field, Span *value)
 int op_field_operand(const Op *op, Field field)
 {
     const FieldSource *source = source_of(op, field);
-    if (!source || source->operand < 0 || source->operand >= (int)op->operand_count)
+    if (!source || source->operand < 0 || source->operand >= (int)op->operand_count ||
+        (op->def->may_have_destination && op->def->traits & HAS_DESTINATION &&
+         source->operand + 1 == (int)op->operand_count))
         return -1;
     const Type *type = op_operand_type(op, (size_t)source->operand);
     return type && span_is(type->spelling, "none") ? -1 : source->operand;
@@ -154,11 +156,25 @@ static bool read_map_results(Span map, Ints *ints)
     return true;
 }
 
+static bool read_list(const Op *list, Ints *ints)
+{
+    if (list->operand_count > COUNT_OF(ints->at))
+        return false;
+    for (ints->count = 0; ints->count < (int)list->operand_count; ints->count++) {
+        const Op *item = op_operand(list, (size_t)ints->count)->op;
+        if (!op_is_literal(item) || !op_int(item, FIELD_VALUE, &ints->at[ints->count]))
+            return false;
+    }
+    return true;
+}
+
 static bool read_ints(const Op *op, Field field, Ints *ints)
 {
     const int operand = op_field_operand(op, field);
     if (operand >= 0) {
         op = op_operand(op, (size_t)operand)->op;
+        if (op_kind(op) == OP_LIST)
+            return read_list(op, ints);
         field = FIELD_VALUE;
         if (!op_is_literal(op))
             return false;

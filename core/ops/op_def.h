@@ -89,6 +89,8 @@ struct OpDef {
     uint8_t least_operands, most_operands;
     uint8_t source_count, assumption_count;
     bool is_declared; /* by a user's file, so nothing has held it to the real op */
+    bool may_have_destination;
+    const OpDef *with_destination; /* then the description of such an op that has one */
     const FieldSource *sources;
     const Premise *assumptions;
     const char *computes; /* the name of a function; NULL for an arbitrary one */

@@ -139,8 +139,51 @@ static bool read_shaped(const Scope *scope, Type *type, Span text, int depth)
     return understood;
 }
 
+/* `[2,?],f32` or `*,f32` */
+static bool read_torch(const Scope *scope, Type *type, Span text, int depth)
+{
+    Span rest = group_contents(text), sizes, element, size;
+    if (!next_item(&rest, &sizes) || !next_item(&rest, &element) || span_trim(rest).length)
+        return false;
+    Ints extents = {0};
+    const bool ranked = span_starts_with(sizes, "[");
+    for (sizes = ranked ? group_contents(sizes) : SPAN(""); next_item(&sizes, &size);
+         extents.count++) {
+        if (extents.count == MAX_RANK)
+            return false;
+        extents.at[extents.count] = DYNAMIC_EXTENT;
+        if (!span_is(size, "?") &&
+            (!span_to_int(size, &extents.at[extents.count]) || size.data[0] == '-'))
+            return false;
+    }
+    type->is_torch = true;
+    type->ranked = ranked;
+    type->rank = extents.count;
+    type->extents =
+        arena_copy(&scope->module->tables, extents.at, (size_t)extents.count * sizeof(int64_t));
+    type->element = read_nested(scope, element, depth + 1);
+    return true;
+}
+
+static void print_torch(Buffer *out, const Type *type, Span element)
+{
+    buffer_add_text(out, type->ranked ? "!torch.vtensor<[" : "!torch.vtensor<*");
+    for (int i = 0; i < type->rank; i++) {
+        buffer_add_text(out, i ? "," : "");
+        if (type->extents[i] == DYNAMIC_EXTENT)
+            buffer_add_char(out, '?');
+        else
+            buffer_add_int(out, type->extents[i]);
+    }
+    buffer_printf(out, "%s,%.*s>", type->ranked ? "]" : "", SPAN_ARG(element));
+}
+
 static void print_shaped(Buffer *out, const Type *type, Span element, Span encoding)
 {
+    if (type->is_torch) {
+        print_torch(out, type, element);
+        return;
+    }
     static const char *const heads[] = {
         [TYPE_TENSOR] = "tensor<", [TYPE_VECTOR] = "vector<", [TYPE_MEMREF] = "memref<"};
     buffer_add_text(out, heads[type->kind]);
@@ -183,7 +226,9 @@ static void fill(const Scope *scope, Type *type, int depth)
                           : span_is(head, "vector") ? TYPE_VECTOR
                           : span_is(head, "memref") ? TYPE_MEMREF
                                                     : TYPE_SCALAR;
-    if (kind == TYPE_SCALAR)
+    if (span_is(head, "!torch.vtensor") && read_torch(scope, type, text, depth))
+        type->kind = TYPE_TENSOR;
+    else if (kind == TYPE_SCALAR)
         read_scalar(scope, type, text, head, depth);
     else if (read_shaped(scope, type, text, depth))
         type->kind = kind;
@@ -232,6 +277,7 @@ const Type *type_with_shape(const Scope *scope, const Type *like, const Ints *ex
                             uint64_t scalable)
 {
     const Type shape = {.kind = like->kind,
+                        .is_torch = like->is_torch,
                         .ranked = true,
                         .rank = extents->count,
                         .extents = extents->at,
@@ -312,7 +358,11 @@ const Type *type_permuted(const Scope *scope, const Type *type, const Perm *perm
     if (perm_is_identity(perm))
         return type;
     int64_t extents[MAX_RANK];
-    Type shape = {.kind = type->kind, .ranked = true, .rank = type->rank, .extents = extents};
+    Type shape = {.kind = type->kind,
+                  .is_torch = type->is_torch,
+                  .ranked = true,
+                  .rank = type->rank,
+                  .extents = extents};
     for (int i = 0; i < perm->rank; i++) {
         extents[i] = type->extents[perm->axis[i]];
         shape.scalable |= (type->scalable >> perm->axis[i] & 1) << i;

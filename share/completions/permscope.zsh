@@ -14,6 +14,7 @@ _permscope_operand() {
     resume) _permscope_sessions ;;
     replay) _alternative 'files:script:_files' 'sessions:session:_permscope_sessions' ;;
     patterns) _permscope_patterns ;;
+    ops) compadd - ${${(f)"$(permscope ops)"}%% *} ;;
     learn) compadd - ${(f)"$(permscope learn | grep -oE '[0-9]{2}-[a-z-]+')"} || _files ;;
     *) _files ;;
     esac
@@ -43,5 +44,5 @@ _arguments -s \
     '--csv[write the table as CSV]' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the release]' \
-    '1: :{_alternative "subcommands:subcommand:(debug opt batch replay resume sessions patterns compare trace learn grade)" "files:module:_files"}' \
+    '1: :{_alternative "subcommands:subcommand:(debug opt batch replay resume sessions patterns ops compare trace learn grade)" "files:module:_files"}' \
     '*: :_permscope_operand'

@@ -86,6 +86,12 @@ const char *any_type_text(Builder *builder, const char *container, List shape, c
 {
     Buffer text = {0};
     buffer_printf(&text, "%s<", container);
+    if (container[0] == '!') {
+        for (int i = 0; i < shape.count; i++)
+            buffer_printf(&text, "%c%d", i ? ',' : '[', shape.at[i]);
+        buffer_printf(&text, "],%s>", element);
+        return finish(builder, &text);
+    }
     for (int i = 0; i < shape.count; i++)
         buffer_printf(&text, "%dx", shape.at[i]);
     buffer_printf(&text, "%s>", element);
@@ -361,8 +367,9 @@ static List pick_shape(Builder *builder)
 
 void specimen_print(Buffer *out, SpecimenDialect dialect, int seed, bool closed)
 {
-    static const Cookbook *const cookbooks[] = {&stablehlo_cookbook, &tosa_cookbook,
-                                                &vector_cookbook, &linalg_cookbook};
+    static const Cookbook *const cookbooks[] = {
+        &stablehlo_cookbook, &tosa_cookbook,  &vector_cookbook, &linalg_cookbook, &onnx_cookbook,
+        &ttir_cookbook,      &torch_cookbook, &triton_cookbook, &tflite_cookbook};
     const Cookbook *cookbook = cookbooks[dialect];
     Builder builder = {cookbook,
                        {(uint64_t)seed * SPECIMEN_DIALECTS + dialect},

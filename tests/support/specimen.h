@@ -9,7 +9,13 @@ typedef enum SpecimenDialect {
     SPECIMEN_TOSA,
     SPECIMEN_VECTOR,
     SPECIMEN_LINALG,
-    SPECIMEN_DIALECTS,
+    SPECIMEN_DIALECTS, /* so many can be run by other tools too */
+    SPECIMEN_ONNX = SPECIMEN_DIALECTS,
+    SPECIMEN_TTIR,
+    SPECIMEN_TORCH,
+    SPECIMEN_TRITON,
+    SPECIMEN_TFLITE,
+    ALL_SPECIMEN_DIALECTS,
 } SpecimenDialect;
 
 /* Appends @fSEED and the functions that it calls. A closed one has constants for arguments. */

@@ -32,6 +32,8 @@ typedef struct Cookbook {
 } Cookbook;
 
 extern const Cookbook stablehlo_cookbook, tosa_cookbook, vector_cookbook, linalg_cookbook;
+extern const Cookbook onnx_cookbook, ttir_cookbook, torch_cookbook, triton_cookbook,
+    tflite_cookbook;
 
 struct Builder {
     const Cookbook *cookbook;

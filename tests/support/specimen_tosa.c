@@ -146,7 +146,77 @@ static Made reshape(Builder *b, List shape)
     return apply(b, "reshape", x, then_shape(b, none, shape), "", type_text(b, shape));
 }
 
-static const Recipe recipes[] = {elementwise, choose, cast,    reduce, reduce, concat,
-                                 pad,         slice,  reverse, tile,   reshape};
+/* A window along each spatial axis, and the input's shape for which it gives `shape`. */
+typedef struct Sliding {
+    List input, sizes, strides, dilations, padding;
+} Sliding;
+
+static Sliding pick_sliding(Builder *b, List shape, bool dilates)
+{
+    const int count = shape.count - 2;
+    Sliding sliding = {
+        shape, {.count = count}, {.count = count}, {.count = count}, {.count = 2 * count}};
+    for (int i = 0; i < count; i++) {
+        const int size = sliding.sizes.at[i] = pick(b, 1, 3);
+        sliding.strides.at[i] = pick(b, 1, 2);
+        sliding.dilations.at[i] = dilates ? pick(b, 1, 2) : 1;
+        int *extent = &sliding.input.at[i + 1];
+        *extent = (*extent - 1) * sliding.strides.at[i] + (size - 1) * sliding.dilations.at[i] + 1;
+        for (int side = 0; side < 2; side++)
+            *extent -= sliding.padding.at[2 * i + side] = size > 1 && *extent > 1 && chance(b, 50);
+    }
+    return sliding;
+}
+
+static Made then_zero_points(Builder *b, Made list)
+{
+    const Made zero = constant(b, "0.0", "tensor<1xf32>");
+    return then(b, then(b, list, zero), zero);
+}
+
+static Made convolution(Builder *b, List shape)
+{
+    if (shape.count < 4 || shape.count > 5 || !is_float(b))
+        return none;
+    Sliding sliding = pick_sliding(b, shape, true);
+    const int outputs = shape.at[shape.count - 1];
+    const bool depthwise = shape.count == 4 && chance(b, 40);
+    const int inputs = sliding.input.at[shape.count - 1] = !depthwise    ? pick(b, 1, 3)
+                                                           : outputs % 2 ? outputs
+                                                                         : 2;
+    List kernel = list_insert(sliding.sizes, sliding.sizes.count, inputs);
+    kernel = depthwise ? list_insert(kernel, kernel.count, outputs / inputs)
+                       : list_insert(kernel, 0, outputs);
+    const Made x = make(b, sliding.input), weights = then(b, none, make(b, kernel));
+    const Made more = then_zero_points(b, then(b, weights, make(b, list_of(1, outputs))));
+    return apply(b,
+                 depthwise          ? "depthwise_conv2d"
+                 : shape.count == 4 ? "conv2d"
+                                    : "conv3d",
+                 x, more,
+                 textf(b, "{acc_type = f32, dilation = %s, pad = %s, stride = %s}",
+                       array_text(b, sliding.dilations), array_text(b, sliding.padding),
+                       array_text(b, sliding.strides)),
+                 type_text(b, shape));
+}
+
+static Made pooling(Builder *b, List shape)
+{
+    if (shape.count != 4)
+        return none;
+    const Sliding sliding = pick_sliding(b, shape, false);
+    const bool averages = is_float(b) && chance(b, 60);
+    const Made x = make(b, sliding.input);
+    return apply(b, averages ? "avg_pool2d" : "max_pool2d", x,
+                 averages ? then_zero_points(b, none) : none,
+                 textf(b, "{%skernel = %s, pad = %s, stride = %s}",
+                       averages ? "acc_type = f32, " : "", array_text(b, sliding.sizes),
+                       array_text(b, sliding.padding), array_text(b, sliding.strides)),
+                 type_text(b, shape));
+}
+
+static const Recipe recipes[] = {elementwise, choose,      cast,        reduce,  reduce,
+                                 concat,      pad,         slice,       reverse, tile,
+                                 reshape,     convolution, convolution, pooling, pooling};
 
 const Cookbook tosa_cookbook = {"tensor", 1, transpose, constant, recipes, COUNT_OF(recipes)};

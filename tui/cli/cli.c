@@ -17,6 +17,7 @@ static const Subcommand *const subcommands[] = {
     &resume_subcommand,   //
     &sessions_subcommand, //
     &patterns_subcommand, //
+    &ops_subcommand,      //
     &compare_subcommand,  //
     &trace_subcommand,    //
     &learn_subcommand,    //

@@ -59,6 +59,7 @@ extern const Subcommand replay_subcommand;
 extern const Subcommand resume_subcommand;
 extern const Subcommand sessions_subcommand;
 extern const Subcommand patterns_subcommand;
+extern const Subcommand ops_subcommand;
 extern const Subcommand compare_subcommand;
 extern const Subcommand trace_subcommand;
 extern const Subcommand learn_subcommand;

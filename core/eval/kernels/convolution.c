@@ -1,4 +1,4 @@
-/* stablehlo.convolution, as a sum of products over its padded and dilated input. */
+/* A convolution, as a sum of products over its padded and dilated input. */
 #include "core/eval/kernels/semantics.h"
 #include "core/ops/dimensions.h"
 
@@ -95,10 +95,25 @@ static void set_accesses(const Convolution *conv, Fold *fold)
     }
 }
 
+/* A depthwise kernel has an input and an output axis, which together list each group's outputs. */
+static bool group_by_feature(Machine *machine, Convolution *conv)
+{
+    const int input = axis_of(conv, CONV_KERNEL, ROLE_KERNEL_INPUT);
+    Ints shape = conv->tensors[CONV_KERNEL]->shape;
+    if (axis_of(conv, CONV_KERNEL, ROLE_KERNEL_OUTPUT) != input + 1)
+        return machine_decline(machine);
+    conv->feature_groups = shape.at[input];
+    shape.at[input + 1] *= shape.at[input];
+    shape.at[input] = 1;
+    conv->tensors[CONV_KERNEL] = machine_copy(machine, conv->tensors[CONV_KERNEL], &shape);
+    return conv->tensors[CONV_KERNEL] && (conv->feature_groups > 0 || machine_misfit(machine));
+}
+
 static bool run_convolution(Machine *machine, const Op *op)
 {
     Convolution conv = {.feature_groups = 1, .batch_groups = 1};
-    if (!read_attributes(op, &conv))
+    const size_t zero_points = 2U + op_describes(op, FIELD_BIAS) + has_destination(op);
+    if (!read_attributes(op, &conv) || !operands_are_zero(machine, op, zero_points))
         return machine_decline(machine);
     Tensor *input = machine_operand(machine, op, 0);
     conv.tensors[CONV_KERNEL] = machine_operand(machine, op, 1);
@@ -108,6 +123,8 @@ static bool run_convolution(Machine *machine, const Op *op)
     /* A count of groups shrinks like the extent that it equals in a depthwise convolution. */
     conv.feature_groups = probe_extent(machine->probe, conv.feature_groups);
     conv.batch_groups = probe_extent(machine->probe, conv.batch_groups);
+    if (op_flag(op, FIELD_DEPTHWISE) && !group_by_feature(machine, &conv))
+        return false;
     Ints spatial = {.count = conv.spatial_count}, shape;
     for (int i = 0; i < spatial.count; i++)
         spatial.at[i] = axis_of(&conv, CONV_INPUT, i);
@@ -122,7 +139,10 @@ static bool run_convolution(Machine *machine, const Op *op)
     if (!conv.tensors[CONV_OUTPUT])
         return false;
     set_accesses(&conv, &fold);
-    return loops_fold(machine, &fold) && machine_result(machine, op, fold.total.tensor);
+    return loops_fold(machine, &fold) &&
+           machine_result(
+               machine, op,
+               add_bias(machine, op, fold.total.tensor, axis_of(&conv, CONV_OUTPUT, ROLE_FEATURE)));
 }
 
 const Kernel convolution_kernel = {run_convolution, KERNEL_LOOPS, ""};

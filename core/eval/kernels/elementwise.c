@@ -224,6 +224,34 @@ static Tensor *clamp(Machine *machine, const Op *op)
     return clamped;
 }
 
+static Tensor *rectify(Machine *machine, Tensor *tensor)
+{
+    const Arithmetic maximum = arithmetic_of(DO_MAXIMUM);
+    Tensor *zero = machine_splat(machine, &(Ints){0}, tensor->format, (Element){0});
+    return loops_map(machine, &maximum, (Tensor *[]){tensor, zero}, tensor->format);
+}
+
+/* Where no verifier holds an op to one element type, it may mix them by rules of its own. */
+static bool domains_suit(const Machine *machine, const Op *op, Operation operation,
+                         const Format *out)
+{
+    if (op->def->checks || operation == DO_CONVERT)
+        return true;
+    const size_t count = op_data_count(op);
+    const bool selects = operation == DO_SELECT;
+    const Format *last = &machine_operand(machine, op, count - 1)->format;
+    for (size_t i = 0; i < count; i++) {
+        const Format *format = &machine_operand(machine, op, i)->format;
+        if (format->is_abstract ||
+            format->domain != (selects && i == 0 ? DOMAIN_INTEGER : last->domain))
+            return false;
+    }
+    if (operation == DO_RELU && (count != 1 || last->domain == DOMAIN_COMPLEX))
+        return false;
+    return out->domain ==
+           (operation == DO_COMPARE || operation == DO_IS_FINITE ? DOMAIN_INTEGER : last->domain);
+}
+
 /* ONNX's Sum, Max and Min take any number of operands. */
 static Tensor *combine_all(Machine *machine, const Op *op, const Arithmetic *combine, Format format)
 {
@@ -242,6 +270,10 @@ static bool run_elementwise(Machine *machine, const Op *op)
     const Format out =
         op->def ? result_format(machine, op) : machine_operand(machine, op, 0)->format;
     const Operation operation = arithmetic.operation;
+    if (op->def && !domains_suit(machine, op, operation, &out))
+        return run_arbitrary_elementwise(machine, op);
+    if (operation == DO_RELU)
+        return elementwise_result(machine, op, rectify(machine, machine_operand(machine, op, 0)));
     if (operation == DO_CLAMP && !out.is_abstract)
         return elementwise_result(machine, op, clamp(machine, op));
     const size_t arity = arithmetic.arity;

@@ -189,3 +189,30 @@ static bool run_pad(Machine *machine, const Op *op)
 }
 
 const Kernel pad_kernel = {run_pad, KERNEL_LOOPS, ""};
+
+static bool run_split(Machine *machine, const Op *op)
+{
+    Tensor *source = machine_operand(machine, op, 0);
+    const Type *type = op_operand_type(op, 0);
+    int64_t axis, start = 0;
+    if (!op_int(op, FIELD_AXIS, &axis) || !type->ranked)
+        return machine_decline(machine);
+    for (size_t i = 0; i < op->result_count; i++) {
+        const Type *part = op->results[i].type;
+        if (!part->ranked || part->extents[axis] == DYNAMIC_EXTENT)
+            return machine_decline(machine);
+        Box box = {{.count = type->rank}, source->shape, {.count = type->rank}};
+        for (int other = 0; other < type->rank; other++)
+            box.strides.at[other] = 1;
+        box.start.at[axis] = start;
+        start += box.sizes.at[axis] = part->extents[axis];
+        shrink_box(machine->probe, type, &source->shape, &box);
+        Tensor *result = take_box(machine, source, &box);
+        if (!result)
+            return false;
+        machine_bind(machine, &op->results[i], result);
+    }
+    return true;
+}
+
+const Kernel split_kernel = {run_split, KERNEL_LOOPS, ""};

@@ -239,14 +239,45 @@ const Kernel from_elements_kernel = {run_from_elements, KERNEL_LOOPS, ""};
 static bool run_dim(Machine *machine, const Op *op)
 {
     const Tensor *source = machine_operand(machine, op, 0);
-    const int64_t axis = machine_index(machine, op, 1);
+    int64_t axis = -1;
+    if (op->operand_count > 1)
+        axis = machine_index(machine, op, 1);
+    else
+        op_int(op, FIELD_AXIS, &axis);
     if (axis < 0 || axis >= source->shape.count)
         return machine_decline(machine);
     machine->lineage.varies = false; /* with the elements */
-    Tensor *result = machine_tensor(machine, &(Ints){0}, format_of_index());
+    const Type *type = op->results->type;
+    Tensor *result = machine_tensor(machine, &(Ints){type->rank > 0, {1}}, format_of(type));
     if (result)
         result->data[0].integer = source->shape.at[axis];
     return machine_result(machine, op, result);
 }
 
 const Kernel extent_kernel = {run_dim, KERNEL_LOOPS, ""};
+
+static bool run_none(Machine *machine, const Op *op)
+{
+    return machine_result(machine, op,
+                          machine_splat(machine, &(Ints){0}, format_of_index(), (Element){0}));
+}
+
+const Kernel none_kernel = {run_none, KERNEL_LOOPS, NULL};
+
+/* Only a list of integers has a value here. */
+static bool run_list(Machine *machine, const Op *op)
+{
+    for (size_t i = 0; i < op->operand_count; i++)
+        if (!op_is_literal(op_operand(op, i)->op))
+            return machine_decline(machine);
+    const Ints shape = {1, {op->operand_count}};
+    Tensor *list = machine_splat(machine, &shape, format_of_index(), (Element){0});
+    for (size_t i = 0; list && i < op->operand_count; i++) {
+        Tensor *item = machine_copy(machine, machine_operand(machine, op, i), &(Ints){1, {1}});
+        if (!item || !loops_paste(machine, list, &(Ints){1, {(int64_t)i}}, item))
+            return false;
+    }
+    return machine_result(machine, op, list);
+}
+
+const Kernel list_kernel = {run_list, KERNEL_LOOPS, ""};

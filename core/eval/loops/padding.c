@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "core/eval/loops/loops.h"
+#include "core/ops/dimensions.h"
 
 /* How many elements, `step` apart, a negative edge padding takes off. */
 static int64_t cropped(int64_t edge, int64_t step)
@@ -48,11 +49,8 @@ Tensor *loops_pad(Machine *machine, Tensor *tensor, Element value, const Padding
 
 static bool read_window_list(const Op *op, Field field, int count, int64_t absent, Ints *list)
 {
-    if (!op_ints(op, field, list) || list->count == 0) {
-        list->count = count;
-        for (int i = 0; i < count; i++)
-            list->at[i] = absent;
-    }
+    if (!sliding_list_read(op, field, count, absent, list))
+        return false;
     for (int i = 0; absent == 1 && i < list->count; i++)
         if (list->at[i] < 1)
             return false;

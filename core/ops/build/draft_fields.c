@@ -140,7 +140,7 @@ void draft_set_ints(Draft *draft, Field field, const Ints *ints)
     const int operand = op_field_operand(model, field);
     Span site;
     Ints present;
-    if (operand >= 0 && op_is_literal(op_operand(model, (size_t)operand)->op))
+    if (operand >= 0 && op_ints(model, field, &present) && present.count)
         draft->operands[operand] = make_int_constant(draft->rewriter, draft->before,
                                                      op_operand(model, (size_t)operand)->op, ints);
     else if (operand >= 0 ||

@@ -43,6 +43,23 @@ Value *make_extent(const Site *site, Value *value, int axis)
     return &draft_insert(&draft)->results[0];
 }
 
+/* By the dialect's own op, if the style's destination comes from one. */
+static Value *make_empty_of(const Site *site, const Type *type, Value *const *sizes, size_t count)
+{
+    const Op *style = site->style;
+    const Op *like =
+        op_has(style, HAS_DESTINATION) ? op_operand(style, style->operand_count - 1)->op : NULL;
+    Buffer *text = rewriter_text(site->rewriter);
+    buffer_printf(text, "%s(", op_kind(like) == OP_EMPTY ? like->def->name : "tensor.empty");
+    for (size_t i = 0; i < count; i++)
+        buffer_add_text(text, i ? ", %" : "%");
+    buffer_printf(text, ") : %.*s%.*s", SPAN_ARG(type->spelling),
+                  SPAN_ARG(op_location(site->before)));
+    Draft draft =
+        draft_from_text(site->rewriter, site->before, rewriter_keep(site->rewriter), sizes, count);
+    return &draft_insert(&draft)->results[0];
+}
+
 Value *make_empty(const Site *site, Value *value, const Perm *perm)
 {
     const Type *type = type_permuted(op_scope(site->before), value->type, perm);
@@ -51,15 +68,7 @@ Value *make_empty(const Site *site, Value *value, const Perm *perm)
     for (int axis = 0; axis < perm->rank; axis++)
         if (type->extents[axis] == DYNAMIC_EXTENT)
             sizes[count++] = make_extent(site, value, perm->axis[axis]);
-    Buffer *text = rewriter_text(site->rewriter);
-    buffer_add_text(text, "tensor.empty(");
-    for (size_t i = 0; i < count; i++)
-        buffer_add_text(text, i ? ", %" : "%");
-    buffer_printf(text, ") : %.*s%.*s", SPAN_ARG(type->spelling),
-                  SPAN_ARG(op_location(site->before)));
-    Draft draft =
-        draft_from_text(site->rewriter, site->before, rewriter_keep(site->rewriter), sizes, count);
-    return &draft_insert(&draft)->results[0];
+    return make_empty_of(site, type, sizes, count);
 }
 
 const OpDef *transposing_op(OpRegistry *registry, Dialect dialect, const OpDef *preferred,
@@ -71,7 +80,9 @@ const OpDef *transposing_op(OpRegistry *registry, Dialect dialect, const OpDef *
     for (size_t i = first ? first->index : registry->defs.count; i < registry->defs.count; i++) {
         const OpDef *def = registry->defs.at[i];
         if (def->kind == OP_TRANSPOSE && def->dialect == dialect && transpose_expresses(def, perm))
-            return def;
+            return def->with_destination && preferred && preferred->traits & HAS_DESTINATION
+                       ? def->with_destination
+                       : def;
     }
     return NULL;
 }
@@ -175,7 +186,12 @@ Draft draft_first_transpose(Rewriter *rewriter, Op *before, Dialect dialect, Val
 Draft draft_reshape(const Site *site, Value *value, const Type *result)
 {
     const OpDef *def = op_sibling(site->style, OP_RESHAPE);
-    Draft draft = draft_new(site->rewriter, site->before, def, site->style, &value, 1, result);
+    const bool has_destination = def->with_destination && op_has(site->style, HAS_DESTINATION);
+    Value *const operands[] = {value,
+                               has_destination ? make_empty_of(site, result, NULL, 0) : NULL};
+    Draft draft =
+        draft_new(site->rewriter, site->before, has_destination ? def->with_destination : def,
+                  site->style, operands, 1 + has_destination, result);
     Ints shape = {.count = result->rank};
     for (int i = 0; i < shape.count; i++)
         shape.at[i] = result->extents[i];

@@ -38,7 +38,28 @@ const Family const_shape_family = {
     "const_shape",
     "a constant shape",
     .traits = IS_LITERAL | TAKES_ANY_TYPES,
-    .other_fields = {FIELD_VALUE},
+    .other_fields = {FIELD_VALUE, FIELD_TYPE},
     .needs = {FIELD_VALUE},
     .verify = verify_const_shape,
 };
+
+static bool verify_nothing(Verifier *verifier)
+{
+    (void)verifier;
+    return true;
+}
+
+/* Of its operands. A list of constant integers may hold a field. */
+const Family list_family = {
+    "list",
+    "a list",
+    .is_variadic = true,
+    .traits = TAKES_ANY_TYPES,
+    .other_fields = {FIELD_TYPE},
+    .needs = {FIELD_TYPE},
+    .verify = verify_nothing,
+};
+
+/* What stands in the place of an operand that is left out. */
+const Family none_family = {"none", "an absent operand", .traits = TAKES_ANY_TYPES,
+                            .verify = verify_nothing};

@@ -8,6 +8,7 @@ typedef struct Convolution {
     ConvDims dims;
     const Type *types[CONV_SIDES];
     int64_t feature_groups, batch_groups;
+    bool is_depthwise; /* the kernel has each input feature, and that many outputs for each */
 } Convolution;
 
 static int64_t role_extent(const Convolution *conv, ConvSide side, int64_t role)
@@ -35,6 +36,9 @@ static bool verify_roles(Verifier *verifier, const Convolution *conv, ConvSide s
 static bool read_group_count(Verifier *verifier, Field field, int64_t *count)
 {
     Ints list;
+    *count = 1;
+    if (!op_describes(verifier->op, field))
+        return true;
     if (!read_sized_list(verifier, field, 1, &list) || !all_at_least(verifier, field, &list, 1))
         return false;
     *count = list.at[0];
@@ -53,6 +57,10 @@ static bool verify_groups(Verifier *verifier, Convolution *conv)
     if (!read_group_count(verifier, FIELD_FEATURE_GROUPS, &conv->feature_groups) ||
         !read_group_count(verifier, FIELD_BATCH_GROUPS, &conv->batch_groups))
         return false;
+    if (conv->is_depthwise)
+        return extents_agree(role_extent(conv, CONV_INPUT, ROLE_FEATURE),
+                             role_extent(conv, CONV_KERNEL, ROLE_KERNEL_INPUT)) ||
+               refuse(verifier, "the input and the kernel should have as many features");
     if (conv->feature_groups > 1 && conv->batch_groups > 1)
         return refuse(verifier, "it has both %" PRId64 " feature and %" PRId64 " batch groups",
                       conv->feature_groups, conv->batch_groups);
@@ -72,8 +80,12 @@ static bool verify_groups(Verifier *verifier, Convolution *conv)
 
 static int64_t output_extent(const Convolution *conv, const Sliding *sliding, int64_t role)
 {
-    if (role == ROLE_FEATURE)
-        return role_extent(conv, CONV_KERNEL, ROLE_KERNEL_OUTPUT);
+    if (role == ROLE_FEATURE) {
+        const int64_t outputs = role_extent(conv, CONV_KERNEL, ROLE_KERNEL_OUTPUT);
+        const int64_t each =
+            conv->is_depthwise ? role_extent(conv, CONV_KERNEL, ROLE_KERNEL_INPUT) : 1;
+        return outputs < 0 || each < 0 ? DYNAMIC_EXTENT : saturating_multiply(outputs, each);
+    }
     const int64_t extent = role_extent(conv, CONV_INPUT, role);
     if (role == ROLE_BATCH)
         return extent == DYNAMIC_EXTENT ? extent : extent / conv->batch_groups;
@@ -85,6 +97,10 @@ static bool infer(Verifier *verifier, Shape *shape)
     static const Type any_result = {.kind = TYPE_TENSOR};
     Convolution conv = {
         .types = {operand_type(verifier, 0), operand_type(verifier, 1), &any_result}};
+    conv.is_depthwise = op_flag(verifier->op, FIELD_DEPTHWISE);
+    if (!conv.types[CONV_INPUT]->ranked && !conv.types[CONV_KERNEL]->ranked &&
+        !has_trait(verifier, HAS_PLAIN_AXES))
+        return true;
     if (!conv_dims_read(verifier->op, &conv.dims))
         return refuse(verifier, "its dimension numbers are missing or malformed");
     for (ConvSide side = CONV_INPUT; side < CONV_SIDES; side++)
@@ -109,7 +125,8 @@ const Family convolution_family = {
     .least_operands = 2,
     .other_fields = {FIELD_CONV_DIMENSIONS, FIELD_WINDOW_STRIDES, FIELD_PADDING, FIELD_EDGES,
                      FIELD_BASE_DILATIONS, FIELD_WINDOW_DILATIONS, FIELD_WINDOW_REVERSAL,
-                     FIELD_FEATURE_GROUPS, FIELD_BATCH_GROUPS, FIELD_PRECISION, FIELD_BIAS},
+                     FIELD_FEATURE_GROUPS, FIELD_BATCH_GROUPS, FIELD_PRECISION, FIELD_BIAS,
+                     FIELD_DEPTHWISE},
     .needs = {FIELD_CONV_DIMENSIONS},
     .infer = infer,
     .verify = has_inferred_shape,

@@ -231,6 +231,13 @@ static bool verify(Verifier *verifier)
             permutes_quantized_axis(verifier, from, to, &perm));
 }
 
+static const char *check_description(const OpDef *def)
+{
+    return op_def_source(def, FIELD_SWAP) && op_def_source(def, FIELD_PERMUTATION)
+               ? "a transpose has `permutation` or `swap`, not both"
+               : NULL;
+}
+
 const Family transpose_family = {
     "transpose",
     "a transpose",
@@ -238,6 +245,7 @@ const Family transpose_family = {
     .traits = PLACES_DATA,
     .other_fields = {FIELD_PERMUTATION, FIELD_SWAP},
     .needs = {FIELD_PERMUTATION, FIELD_SWAP},
+    .check_description = check_description,
     .describe = describe,
     .verify = verify,
 };

@@ -151,6 +151,18 @@ static const char *function_named_as(Arena *arena, const char *op_name)
     return lowered;
 }
 
+static const OpDef *add_destination(OpRegistry *registry, const OpDef *plain)
+{
+    OpDef *def = arena_copy(&registry->arena, plain, sizeof *def);
+    def->traits |= HAS_DESTINATION;
+    def->least_operands++;
+    if (def->most_operands != ANY_COUNT)
+        def->most_operands++;
+    def->index = (uint32_t)registry->defs.count;
+    VEC_PUSH(registry->defs, def);
+    return def;
+}
+
 static bool add_op(Loader *loader, DialectDef *dialect, Span name)
 {
     OpRegistry *registry = loader->registry;
@@ -169,6 +181,8 @@ static bool add_op(Loader *loader, DialectDef *dialect, Span name)
         def->computes =
             def->family->functions ? function_named_as(&registry->arena, def->name) : NULL;
     VEC_PUSH(registry->defs, def);
+    if (def->may_have_destination && def->least_operands)
+        def->with_destination = add_destination(registry, def);
     const OpDef **firsts[] = {dialect->first_of, registry->dialects.at[dialect->id]->first_of};
     for (size_t i = 0; i < COUNT_OF(firsts); i++)
         firsts[i][def->kind] = firsts[i][def->kind] ? firsts[i][def->kind] : def;
@@ -182,6 +196,11 @@ static bool read_op(Loader *loader, const char *start, Names *names)
     if (!read_op_names(&loader->scanner, names, &prefix))
         return false;
     DialectDef *dialect = loaded_dialect(loader, prefix);
+    if (dialect->spells[0])
+        return scanner_fail(
+            &loader->scanner, names->at[0], "%s is another spelling, so describe %s%s",
+            dialect->name, dialect->spells[0],
+            arena_span(&loader->registry->arena, span_after(names->at[0], prefix.length)).data);
     OpDef *def = &loader->def;
     *def = dialect->defaults;
     def->dialect = dialect->id;

@@ -1,6 +1,7 @@
 /* The lines of a description other than its fields. A dialect's entry gives its ops their
  * defaults: traits and checks add up, and anything else is replaced. */
 #include "core/ops/family.h"
+#include "core/ops/functions.h"
 #include "core/ops/registry/loader.h"
 #include "core/ops/registry/vocabulary.h"
 #include "core/text/lexer.h"
@@ -105,16 +106,47 @@ static const char *keep_name(Loader *loader, const char *what)
                : NULL;
 }
 
+static bool check_function(Scanner *scanner, FunctionSort sort, Span name)
+{
+    Arithmetic function;
+    if (sort == LINE_FUNCTIONS)
+        return span_is_any(name, "softmax|log_softmax") ||
+               scanner_fail(scanner, name, "along an axis, an op computes softmax or log_softmax");
+    if (sort == COMBINING_FUNCTIONS && span_is(name, "mean"))
+        return true;
+    if (!arithmetic_find(name, &function)) {
+        Suggestions suggestions = {.typed = name};
+        arithmetic_offer_names(&suggestions);
+        return scanner_fail_unknown(scanner, "function", &suggestions);
+    }
+    return sort == SCALAR_FUNCTIONS || arithmetic_commutes(&function) ||
+           scanner_fail(scanner, name,
+                        "%.*s does not combine elements in any order, as add or mean does",
+                        SPAN_ARG(name));
+}
+
 static void read_computes(Loader *loader)
 {
-    const Span name = loader->scanner.token.text;
+    Scanner *scanner = &loader->scanner;
+    const Span name = scanner->token.text;
     const Family *family = loader->def.family;
-    if (scanner_take(&loader->scanner, own_name))
+    if (family && !family->functions)
+        scanner_fail(scanner, name, "%s has its values without `computes`", family->title);
+    else if (scanner_take(scanner, own_name))
         loader->def.computes = own_name;
-    else if (family && !family->functions)
-        scanner_fail(&loader->scanner, name, "%s has its values without `computes`", family->title);
-    else
-        loader->def.computes = keep_name(loader, "a function");
+    else if (!family)
+        scanner_fail_expected(scanner, "`name`, for each op's own");
+    else if ((loader->def.computes = keep_name(loader, "a function")))
+        check_function(scanner, family->functions, name);
+}
+
+static void read_destination(Loader *loader)
+{
+    static const Word words[] = {{"optional", true}, {"always", false}, {0}};
+    unsigned is_optional = false;
+    read_word(&loader->scanner, "kind of destination", words, &is_optional);
+    loader->def.may_have_destination = is_optional;
+    loader->def.traits |= is_optional ? 0 : HAS_DESTINATION;
 }
 
 /* An attribute that the builder copies the form of. */
@@ -204,6 +236,7 @@ static const struct Property {
     {"computes", OF_OPS | OF_DIALECTS, read_computes},
     {"arithmetic", OF_OPS | OF_DIALECTS, read_arithmetic},
     {"ignores", OF_OPS | OF_DIALECTS, read_ignores},
+    {"destination", OF_OPS | OF_DIALECTS, read_destination},
     {"integer", OF_OPS | OF_DIALECTS, read_integer_example},
     {"list", OF_OPS | OF_DIALECTS, read_list_example},
     {"part_of", OF_DIALECTS, read_part_of},

@@ -7,7 +7,6 @@ const Word trait_words[] = {
     {"absorbs_result", ABSORBS_RESULT},
     {"commutes", COMMUTES},
     {"converts", CONVERTS},
-    {"destination", HAS_DESTINATION},
     {"empty_means_all", EMPTY_MEANS_ALL},
     {"equal_ranks", NEEDS_EQUAL_RANKS},
     {"expands", EXPANDS},

@@ -1,4 +1,5 @@
 #include "core/ops/verify/window.h"
+#include "core/ops/dimensions.h"
 
 static bool pads_in_pairs(Verifier *verifier)
 {
@@ -10,14 +11,21 @@ static bool pads_in_pairs(Verifier *verifier)
            refuse(verifier, "its padding is %s and should hold pairs", shown_type(type).text);
 }
 
+bool read_sliding_list(Verifier *verifier, Field field, int count, int64_t absent, Ints *list)
+{
+    if (!sliding_list_read(verifier->op, field, count, absent, list))
+        return refuse(verifier, "its %s should be given as integers", field_infos[field].title);
+    return has_length(verifier, field, list, count);
+}
+
 bool read_sliding(Verifier *verifier, int rank, Sliding *sliding)
 {
     return pads_in_pairs(verifier) &&
-           read_optional_list(verifier, FIELD_WINDOW_STRIDES, rank, 1, &sliding->strides) &&
-           read_optional_list(verifier, FIELD_PADDING, 2 * rank, 0, &sliding->padding) &&
-           read_optional_list(verifier, FIELD_BASE_DILATIONS, rank, 1, &sliding->base_dilations) &&
-           read_optional_list(verifier, FIELD_WINDOW_DILATIONS, rank, 1,
-                              &sliding->window_dilations) &&
+           read_sliding_list(verifier, FIELD_WINDOW_STRIDES, rank, 1, &sliding->strides) &&
+           read_sliding_list(verifier, FIELD_PADDING, 2 * rank, 0, &sliding->padding) &&
+           read_sliding_list(verifier, FIELD_BASE_DILATIONS, rank, 1, &sliding->base_dilations) &&
+           read_sliding_list(verifier, FIELD_WINDOW_DILATIONS, rank, 1,
+                             &sliding->window_dilations) &&
            all_at_least(verifier, FIELD_WINDOW_STRIDES, &sliding->strides, 1) &&
            all_at_least(verifier, FIELD_BASE_DILATIONS, &sliding->base_dilations, 1) &&
            all_at_least(verifier, FIELD_WINDOW_DILATIONS, &sliding->window_dilations, 1);

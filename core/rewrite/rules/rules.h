@@ -15,6 +15,8 @@ extern const Rule conv_operand_rule, conv_result_rule, conv_sink_rule, conv_hois
 extern const Rule conv_conv_rule;
 /* dot.c */
 extern const Rule dot_operand_rule, dot_result_rule, sink_dot_rule;
+/* transposed_flag.c */
+extern const Rule transposed_flag_rule;
 /* einsum.c, einsum_to_dot.c */
 extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
 /* contract.c, contract_forming.c */

@@ -1,4 +1,4 @@
-/* The extent of one axis, which an operand names. */
+/* The extent of one axis, which an operand or an attribute names. */
 #include "core/ops/verify/verifier.h"
 #include "core/text/type_reader.h"
 
@@ -10,8 +10,23 @@ static const Type *implied_result(const Op *op, const Signature *signature)
 
 static bool verify(Verifier *verifier)
 {
+    int64_t axis;
+    if (verifier->op->operand_count == 1)
+        return read_axis(verifier, operand_type(verifier, 0), &axis);
     return has_rank(verifier, "the axis", operand_type(verifier, 1), 0) &&
            has_rank(verifier, "the result", result_type(verifier), 0);
+}
+
+static const char *obstacle(const Op *op)
+{
+    return op->operand_count == 1 ? NULL : no_other_layout;
+}
+
+static PortRole result_role(const Op *op, size_t index)
+{
+    (void)op;
+    (void)index;
+    return PORT_FIXED;
 }
 
 const Family extent_family = {
@@ -19,8 +34,10 @@ const Family extent_family = {
     "an extent",
     .least_operands = 1,
     .traits = IMPLIES_INDICES | TOUCHES_NO_MEMORY,
-    .other_fields = {FIELD_AXIS},
+    .axis_fields = {{FIELD_AXIS, FIELD_NAMES_AXES, "axis"}},
     .needs = {FIELD_AXIS},
     .implied_result = implied_result,
     .verify = verify,
+    .obstacle = obstacle,
+    .result_role = result_role,
 };
