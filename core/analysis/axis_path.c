@@ -1,8 +1,8 @@
 #include "core/analysis/axis_path.h"
 
 #include "core/base/hash.h"
-#include "core/ops/axis_labels.h"
-#include "core/ops/regrouping.h"
+#include "core/ops/flow/axis_labels.h"
+#include "core/ops/flow/regrouping.h"
 #include "core/ops/trips.h"
 
 enum { DEEPEST_CALL = 32, MOST_VISITS_PER_STOP = 8 };

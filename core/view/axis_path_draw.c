@@ -2,7 +2,7 @@
 
 #include "core/ir/address.h"
 #include "core/ir/value_address.h"
-#include "core/ops/axis_labels.h"
+#include "core/ops/flow/axis_labels.h"
 #include "core/view/label.h"
 
 enum { WIDEST_COLUMN = 30, MOST_LIT_PORTS = 32 };

@@ -72,6 +72,31 @@ TEST(products_contract_one_axis_and_place_the_others)
         "%g", 1, "%g:1 %x:2 outputs");
 }
 
+TEST(named_linalg_ops_go_by_their_loops)
+{
+    const char *conv = "%c = linalg.conv_2d_nhwc_fhwc ins(%x, %w : " Q
+                       ", tensor<2x1x1x2xf32>) outs(%o : " Q ") -> " Q "\n";
+    assert_path(conv, "%x", 3, "%x:3 %c!consumed, as the input features");
+    assert_path(conv, "%w", 1, "%w:1 %c!consumed, as the window");
+    assert_path(conv, "%c", 2, "%c:2 %x:2 outputs");
+    assert_path(conv, "%c", 3, "%c:3 %w:0 outputs");
+    assert_path("%m = linalg.matmul_transpose_b ins(%x, %y : " M ", " M ") outs(%o : " M ") -> " M
+                "\n",
+                "%m", 1, "%m:1 %y:0 outputs");
+}
+
+TEST(packs_split_an_axis_and_slices_drop_one)
+{
+    assert_path("%p = linalg.pack %x outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = "
+                "[2] into %o : tensor<4x2xf32> -> " T "\n",
+                "%x", 0, "%x:0 %p:1,2 outputs");
+    assert_path("%s = tensor.extract_slice %x[0, 1, 0] [1, 1, 2] [1, 1, 1] : " T
+                " to tensor<2xf32>\n",
+                "%s", 0, "%s:0 %x:2 outputs");
+    assert_path("%e = vector.extract %x[1] : vector<2x2xf32> from vector<2x2x2xf32>\n", "%x", 2,
+                "%x:2 %e:1 outputs");
+}
+
 TEST(reductions_and_broadcasts_drop_and_add_axes)
 {
     const char *text =
@@ -150,6 +175,8 @@ int main(void)
         cmocka_unit_test(it_follows_transposes_both_ways),
         cmocka_unit_test(a_convolution_consumes_input_features_and_hands_on_the_rest),
         cmocka_unit_test(products_contract_one_axis_and_place_the_others),
+        cmocka_unit_test(named_linalg_ops_go_by_their_loops),
+        cmocka_unit_test(packs_split_an_axis_and_slices_drop_one),
         cmocka_unit_test(reductions_and_broadcasts_drop_and_add_axes),
         cmocka_unit_test(an_axis_that_a_reshape_joins_comes_out_of_the_next_alone),
         cmocka_unit_test(it_leaves_a_function_by_the_call_that_it_came_in_by),

@@ -2,7 +2,7 @@
 
 #include "core/ir/names.h"
 #include "core/ir/value_address.h"
-#include "core/ops/axis_labels.h"
+#include "core/ops/flow/axis_labels.h"
 #include "tui/screen/dialogs/run.h"
 #include "tui/screen/state/cursor.h"
 #include "tui/screen/state/followed_axis.h"

@@ -1,7 +1,7 @@
 #include "tui/screen/state/followed_axis.h"
 
 #include "core/ir/value_address.h"
-#include "core/ops/axis_labels.h"
+#include "core/ops/flow/axis_labels.h"
 #include "core/session/words.h"
 
 /* A step costs a new walk, so that walk is bounded. */

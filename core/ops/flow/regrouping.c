@@ -1,4 +1,4 @@
-#include "core/ops/regrouping.h"
+#include "core/ops/flow/regrouping.h"
 
 /* Stands for an unknown extent. No real one divides it. */
 #define UNKNOWN_EXTENT 1000003.0
