@@ -51,8 +51,10 @@ static void print_run_line(Buffer *out, const LitTest *test, const char *prefix)
     else
         buffer_printf(out, "// RUN: permscope opt %%s %.*s", SPAN_ARG(test->options));
     buffer_add_text(out, test->split ? " --split-input-file" : "");
-    buffer_add_text(out, " | FileCheck %s --match-full-lines");
-    if (strcmp(prefix, "CHECK") != 0)
+    /* Where a tool gives no output yet, the test is that it succeeds. */
+    const bool checks = test->output.length || !test->command.length;
+    buffer_add_text(out, checks ? " | FileCheck %s --match-full-lines" : "");
+    if (checks && strcmp(prefix, "CHECK") != 0)
         buffer_printf(out, " --check-prefix=%s", prefix);
     /* lit reads no further, so a string in the module cannot pass for a RUN line. */
     buffer_add_text(out, "\n// END.\n");
