@@ -195,6 +195,22 @@ static void the_frozen_script_and_database_of_format_1_still_open(void **state)
     assert_contains(RUN("learn").out, "done  01-permutation");
 }
 
+/* It has a rule that is corrected between two steps, a digest, a tool's step and a pipe. */
+static void the_frozen_script_and_database_of_format_2_still_open(void **state)
+{
+    const char *const script = FIXTURE("format-2.script");
+    const char *expected =
+        PROGRAM_RUN(*state, .program = "cat", .arguments = WORDS(FIXTURE("format-2.mlir"))).out;
+    assert_contains(expected, "order = [1, 0, 2]");
+    assert_string_equal(RUN("replay", script, "-o", "-").out, expected);
+    install_fixture(state, FIXTURE("format-2.db"), "-m600");
+    const ProgramResult result = RUN("batch", "--session", "frozen", "-e", "print");
+    assert_string_equal(result.out, expected);
+    assert_string_equal(result.err, "");
+    assert_int_equal(RUN("batch", "--session", "frozen", "-e", "goto 1", "-e", "check").status, 1);
+    assert_contains(RUN("sessions", "export").out, "\nexpect bytes <=40KiB\n");
+}
+
 static mode_t database_mode(void **state)
 {
     struct stat status;
@@ -263,6 +279,7 @@ int main(void)
         folder_test(batch_says_when_its_session_is_not_saved),
         folder_test(the_default_database_is_in_the_data_folder),
         folder_test(the_frozen_script_and_database_of_format_1_still_open),
+        folder_test(the_frozen_script_and_database_of_format_2_still_open),
         folder_test(sessions_of_format_1_export_their_expectations),
         folder_test(a_database_that_a_group_writes_stays_shared),
         folder_test(a_read_only_database_of_format_1_opens_and_stays_as_it_is),
