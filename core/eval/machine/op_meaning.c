@@ -94,6 +94,9 @@ static uint64_t meaning_at_depth(Identities *identities, const Op *op, int depth
     const MapEntry *known = map_find(&identities->ops, POINTER_KEY(op));
     if (known)
         return known->number;
+    /* A function is its body; printers differ over how they write the rest. */
+    if (span_ends_with(op_name(op), "func") && op->result_count == 0)
+        return hash_span(op_name(op), 0);
     uint64_t hash = op_identity(op);
     Span text = op->is_outputs ? SPAN("") : op_text_after_name(op), symbol;
     while (next_symbol(&text, &symbol)) {
@@ -163,6 +166,10 @@ static void sign(Closure *closure, const Op *op)
     for (size_t r = 0; r < op->region_count; r++)
         for (const Block *block = op_entry(op, r); block; block = block->next) {
             closure->hash = hash_mix(hash_mix(closure->hash, r), block->argument_count);
+            for (size_t i = 0; i < block->argument_count; i++) {
+                const Type *type = block->arguments[i]->type;
+                closure->hash = hash_span(type ? type->canonical->spelling : SPAN(""), closure->hash);
+            }
             FOR_EACH_OP (nested, block)
                 sign(closure, nested);
             closure->hash = hash_mix(closure->hash, 0);
