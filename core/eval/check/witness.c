@@ -167,7 +167,8 @@ static bool is_step(const Member *member)
     const Function *function = &term->function;
     const Operation operation = function->arithmetic.operation;
     return !member->is_free && term->varies && term->kind == TERM_MAP &&
-           (operation == DO_COMPARE || (operation == DO_SELECT && term->operands[0]->term->varies) ||
+           (operation == DO_COMPARE ||
+            (operation == DO_SELECT && term->operands[0]->term->varies) ||
             (function->in.floats && !function->out.floats));
 }
 

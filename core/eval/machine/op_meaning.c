@@ -168,7 +168,8 @@ static void sign(Closure *closure, const Op *op)
             closure->hash = hash_mix(hash_mix(closure->hash, r), block->argument_count);
             for (size_t i = 0; i < block->argument_count; i++) {
                 const Type *type = block->arguments[i]->type;
-                closure->hash = hash_span(type ? type->canonical->spelling : SPAN(""), closure->hash);
+                closure->hash =
+                    hash_span(type ? type->canonical->spelling : SPAN(""), closure->hash);
             }
             FOR_EACH_OP (nested, block)
                 sign(closure, nested);

@@ -16,6 +16,8 @@ from . import corpus, program
 # Left alone, XLA skips the rounding to bf16 between ops that it fuses, and a transpose that moves
 # changes what it fuses.
 EXACT_XLA = "XLA_FLAGS=--xla_allow_excess_precision=false"
+# Naming the frames of a crash takes an LLVM tool longer than a hundred inputs do.
+os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 GENERIC_FORM = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 
 

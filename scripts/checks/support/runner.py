@@ -21,6 +21,7 @@ LOWERING = """builtin.module(
 HEADING = re.compile(r"func\.func @(\w+)\((.*)\) -> \(?(.*?)\)? \{")
 SHAPED = re.compile(r"(?:tensor|vector)<((?:\d+x)+)(f32|i32|i1)>")
 MOST_ELEMENTS = 5000
+HANG_SECONDS = 60  # a program that writes out of bounds can leave the runner waiting for ever
 BOUNDS = (0.5, 8.0)
 
 
@@ -33,7 +34,7 @@ def run(text: str) -> program.Result:
     libraries = Path(shutil.which("mlir-runner-22") or "").resolve().parents[1] / "lib"
     shared = ",".join(map(str, sorted(libraries.glob("libmlir_*runner_utils.so*"))))
     return program.run(["mlir-runner-22", "-O0", "--entry-point-result=void",
-                        f"--shared-libs={shared}"], lowered.out)
+                        f"--shared-libs={shared}"], lowered.out, seconds=HANG_SECONDS)
 
 
 def element_count(shaped: str) -> float:
