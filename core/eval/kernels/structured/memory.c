@@ -101,20 +101,34 @@ static bool bind_index(Machine *machine, const Value *result, int64_t number)
     return index != NULL;
 }
 
-/* The allocation, the offset, the sizes and the strides, of a memref without a layout. */
+static int64_t place_of(const Tensor *buffer, int64_t element)
+{
+    return buffer->alias.root ? (int64_t)buffer->alias.places[element] : element;
+}
+
+/* The allocation, the offset, the sizes and the strides. Only its type tells a unit axis's stride.
+ */
 static bool run_metadata(Machine *machine, const Op *op)
 {
     Tensor *buffer = machine_operand(machine, op, 0);
     const int rank = buffer->shape.count;
-    if (buffer->alias.root || !views_a_plain_buffer(op_operand(op, 0)) ||
+    Strides strides;
+    if (!buffer->count || !views_a_plain_buffer(op_operand(op, 0)) || !op_operand_type(op, 0) ||
+        !strides_read(op_scope(op), op_operand_type(op, 0), &strides) ||
         op->result_count != 2 + 2 * (size_t)rank)
         return machine_decline(machine);
-    bool ran =
-        machine_result(machine, op, loops_view(machine, &(Ints){0}, &(Access){.tensor = buffer})) &&
-        bind_index(machine, &op->results[1], 0);
+    for (int axis = 0; axis < rank; axis++)
+        if (buffer->shape.at[axis] > 1 || !buffer->alias.root)
+            strides.steps.at[axis] =
+                place_of(buffer, axis_stride(buffer, axis)) - place_of(buffer, 0);
+    if (ints_find(&strides.steps, UNKNOWN_STRIDE) >= 0)
+        return machine_decline(machine);
+    const Access first = {.tensor = alias_root(buffer)};
+    bool ran = machine_result(machine, op, loops_view(machine, &(Ints){0}, &first)) &&
+               bind_index(machine, &op->results[1], place_of(buffer, 0));
     for (int axis = 0; ran && axis < rank; axis++)
         ran = bind_index(machine, &op->results[2 + axis], buffer->shape.at[axis]) &&
-              bind_index(machine, &op->results[2 + rank + axis], axis_stride(buffer, axis));
+              bind_index(machine, &op->results[2 + rank + axis], strides.steps.at[axis]);
     return ran;
 }
 

@@ -27,7 +27,10 @@ static bool read_tiles(Machine *machine, const Op *op, Tiles *tiles)
         if (tile >= 0 && !machine_extents_agree(machine, packed->at[plain->count + tile], size))
             return false;
         const int64_t needed = (plain->at[axis] + size - 1) / size;
-        if ((packed->at[i] < needed || tile < 0) &&
+        /* Earlier releases let a type have more tiles than it takes. */
+        const bool may_exceed =
+            tile >= 0 && op_operand_type(op, tiling->packed)->extents[i] >= needed;
+        if ((packed->at[i] < needed || !may_exceed) &&
             !machine_extents_agree(machine, packed->at[i], needed))
             return false;
         tiles->padded.at[axis] = packed->at[i] * size;
