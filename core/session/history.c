@@ -67,6 +67,9 @@ void history_free(History *history)
         free(step->mark);
         free(step->note);
     }
+    while (history->retired.count)
+        module_free(VEC_POP(history->retired));
+    VEC_FREE(history->retired);
     VEC_FREE(history->steps);
     VEC_FREE(history->annotated);
     VEC_FREE(history->expectations);

@@ -105,6 +105,7 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
     Session *session = screen->session;
     const Step *former = session->history.current;
     const uint64_t openings = session->openings, version = session->version;
+    const OpRegistry *ops = session->options.context->ops;
     Buffer address = {0}, text = {0};
     if (screen->cursor)
         address_print(&address, screen->cursor);
@@ -115,7 +116,7 @@ Status screen_run_line(Screen *screen, const CommandLine *line)
     const Status status = command_run(session, line, &output);
     terminal_take_interrupt();
     screen->epoch++;
-    if (session->openings != openings) {
+    if (session->openings != openings || session->options.context->ops != ops) {
         listing_free(&screen->listing);
         positions_free(&screen->positions);
         followed_axis_stop(screen);
