@@ -3,6 +3,7 @@
 
 #include "core/ops/family.h"
 #include "core/rewrite/rules/rules.h"
+#include "core/rewrite/language/load.h"
 
 enum {
     DEFAULT = SET_DEFAULT | SET_SINK | SET_HOIST,
@@ -73,21 +74,21 @@ static const Row table[] = {
     HLO("fold-iota", fold_iota, IOTA, IOTA, 0, STABLEHLO("FoldIotaOpPattern")),
 
     HLO("conv-operand", conv_operand, CONVOLUTION, CONVOLUTION, DEFAULT, ENZYME("convolution_transpose")),
-    HLO("conv-result", conv_result, TRANSPOSE, CONVOLUTION, DEFAULT, ENZYME("transpose_convolution")),
-    HLO("conv-sink", conv_sink, CONVOLUTION, CONVOLUTION, 0, NULL),
-    HLO("conv-hoist", conv_hoist, TRANSPOSE, CONVOLUTION, 0, NULL),
+    HLO("conv-result", written, TRANSPOSE, CONVOLUTION, DEFAULT, ENZYME("transpose_convolution")),
+    HLO("conv-sink", written, CONVOLUTION, CONVOLUTION, 0, NULL),
+    HLO("conv-hoist", written, TRANSPOSE, CONVOLUTION, 0, NULL),
     HLO("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, ENZYME("dot_transpose")),
     HLO("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, ENZYME("transpose_dot_reorder")),
     HLO("einsum-operand", einsum_operand, EINSUM, EINSUM, DEFAULT, ENZYME("einsum_transpose")),
     HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("transpose_einsum")),
     VECTOR("contract-operand", contract_operand, CONTRACT, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractABTranspose")),
-    VECTOR("contract-result", contract_result, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
+    VECTOR("contract-result", deep_written, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
     LINALG("matmul-operand", product_operand, NAMED_PRODUCT, NAMED_PRODUCT, DEFAULT, IREE("NamedOpConversion")),
     LINALG("matmul-result", product_result, TRANSPOSE, NAMED_PRODUCT, DEFAULT, NULL),
     LINALG("conv-filter", conv_filter, NAMED_CONVOLUTION, NAMED_CONVOLUTION, DEFAULT, NULL),
 
     HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("transpose_broadcast_in_dim_to_broadcast_in_dim")),
-    HLO("merge-iota", merge_iota, TRANSPOSE, IOTA, DEFAULT, ENZYME("transpose_iota")),
+    HLO("merge-iota", written, TRANSPOSE, IOTA, DEFAULT, ENZYME("transpose_iota")),
     HLO("merge-reduce", merge_reduce, REDUCE, REDUCE, DEFAULT, ENZYME("reduce_transpose_simplify")),
     VECTOR("merge-broadcast", merge_vector_broadcast, TRANSPOSE, BROADCAST, DEFAULT | CANONICAL, LLVM("FoldTransposeBroadcast")),
     VECTOR("merge-shape-cast", merge_shape_cast, OPAQUE, RESHAPE, DEFAULT | CANONICAL, LLVM("FoldTransposeShapeCast and ShapeCastOp::fold")),

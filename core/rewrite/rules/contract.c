@@ -46,33 +46,3 @@ const Rule contract_operand_rule = {
     rewrite_contract_operand,
     TRAIT_WORKS_MASKED,
     .depth = 1};
-
-static Verdict match_contract_result(Match *match)
-{
-    REQUIRE(require_transposed_result(match));
-    const Value *accumulator = op_operand(match->other, ACCUMULATOR);
-    REQUIRE(require_only_user(match));
-    Perm perm;
-    if (!match_transpose_of(match, accumulator, &perm))
-        return DECLINE(match, "the accumulator %s is not a transpose",
-                       value_text(accumulator).text);
-    const Perm inverse = perm_inverse(&perm);
-    if (!perm_equal(&inverse, &match->perm))
-        return DECLINE(match, "%s is not the inverse of the accumulator's %s",
-                       perm_text(&match->perm).text, perm_text(&perm).text);
-    return require_no_mask_operands(match, match->other);
-}
-
-static void rewrite_contract_result(Rewriter *rewriter, const Match *match)
-{
-    Draft draft = draft_of(rewriter, match->other, match->other);
-    Span maps[CONTRACT_MAPS] = {0};
-    maps[ACCUMULATOR] = skip_transpose_into_map(match, &draft, ACCUMULATOR);
-    draft_set_indexing_maps(&draft, maps);
-    draft_absorb(&draft, match->root);
-}
-
-const Rule contract_result_rule = {
-    "T(contract(a, b, T(acc, p)), q) -> contract(a, b, acc), with the third map permuted",
-    "the contraction has other users; q is not inv(p)", match_contract_result,
-    rewrite_contract_result, .depth = 2};

@@ -1,5 +1,5 @@
 /* StableHLO ops that say where each axis goes, and so can take a transpose in.
- * A broadcast or an iota costs less than transposing it would, so other users are no obstacle. */
+ * A broadcast costs less than transposing it would, so other users are no obstacle. */
 #include "core/rewrite/rules/rules.h"
 #include "core/text/type_reader.h"
 
@@ -9,28 +9,18 @@ static Verdict match_generator(Match *match)
     return require_exact_type(match, match->root);
 }
 
-/* The field names axes of the result. */
-static void merge_into_producer(Rewriter *rewriter, const Match *match, Field field)
+static void merge_into_producer(Rewriter *rewriter, const Match *match)
 {
     Ints axes;
-    op_ints(match->other, field, &axes);
+    op_ints(match->other, FIELD_DIMENSIONS, &axes);
     const Perm inverse = perm_inverse(&match->perm);
     ints_renumber(&axes, &inverse);
     Draft draft = draft_of(rewriter, match->other, match->root);
     draft.results[0] = match->root->results[0].type;
-    draft_set_ints(&draft, field, &axes);
+    draft_set_ints(&draft, FIELD_DIMENSIONS, &axes);
     draft_move_shardings(&draft, &(const Perm *){&match->perm});
     draft_replace(&draft);
 }
-
-static void rewrite_merge_iota(Rewriter *rewriter, const Match *match)
-{
-    merge_into_producer(rewriter, match, FIELD_AXIS);
-}
-
-const Rule merge_iota_rule = {"T(iota(d), p) -> iota(inv(p)[d])",
-                              "the transpose's type is less exact", match_generator,
-                              rewrite_merge_iota, .depth = 1};
 
 /* Whether the broadcast is T(its operand, perm): it neither adds nor stretches an axis. */
 static bool only_reorders(const Op *broadcast, Perm *perm)
@@ -99,7 +89,7 @@ static void rewrite_merge_broadcast(Rewriter *rewriter, const Match *match)
     if (only_reorders(transpose_is_root ? match->other : match->root, &own))
         merge_into_transpose(rewriter, match, &own);
     else if (transpose_is_root)
-        merge_into_producer(rewriter, match, FIELD_DIMENSIONS);
+        merge_into_producer(rewriter, match);
     else
         merge_into_user(rewriter, match);
 }

@@ -11,7 +11,7 @@ extern const Rule to_reshape_rule, to_reshape_eager_rule;
 /* fold.c */
 extern const Rule fold_splat_rule, fold_constant_rule, fold_shared_constant_rule, fold_iota_rule;
 /* convolution.c, conv_conv.c */
-extern const Rule conv_operand_rule, conv_result_rule, conv_sink_rule, conv_hoist_rule;
+extern const Rule conv_operand_rule;
 extern const Rule conv_conv_rule;
 /* dot.c */
 extern const Rule dot_operand_rule, dot_result_rule, sink_dot_rule;
@@ -20,7 +20,7 @@ extern const Rule transposed_flag_rule;
 /* einsum.c, einsum_to_dot.c */
 extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
 /* contract.c, contract_forming.c */
-extern const Rule contract_operand_rule, contract_result_rule;
+extern const Rule contract_operand_rule;
 extern const Rule reduction_to_contract_rule, contract_broadcast_rule, cast_broadcast_rule;
 /* sink.c, hoist.c */
 extern const Rule sink_rule, force_sink_rule, merge_reduce_rule, merge_extract_rule;
@@ -28,7 +28,7 @@ extern const Rule hoist_rule, force_hoist_rule;
 /* control_flow.c */
 extern const Rule sink_while_rule, hoist_while_rule, sink_if_rule, hoist_if_rule;
 /* merge_stablehlo.c */
-extern const Rule merge_broadcast_in_dim_rule, merge_iota_rule;
+extern const Rule merge_broadcast_in_dim_rule;
 extern const Rule reshape_to_broadcast_rule, broadcast_to_transpose_rule;
 /* merge_vector.c */
 extern const Rule merge_vector_broadcast_rule, merge_shape_cast_rule, merge_mask_rule;
