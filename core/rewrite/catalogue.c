@@ -2,8 +2,8 @@
 #include "core/rewrite/catalogue.h"
 
 #include "core/ops/family.h"
-#include "core/rewrite/rules/rules.h"
 #include "core/rewrite/language/load.h"
+#include "core/rewrite/rules/rules.h"
 
 enum {
     DEFAULT = SET_DEFAULT | SET_SINK | SET_HOIST,

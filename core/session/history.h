@@ -58,7 +58,8 @@ typedef struct History {
     Step *current;
     VEC(Step *) annotated;           /* an entry each time a step's mark or note changes */
     VEC(Expectation *) expectations; /* of all steps, oldest first */
-    VEC(Module *) retired; /* that steps had before other ops were declared; views may point there */
+    VEC(Module *)
+    retired; /* that steps had before other ops were declared; views may point there */
     Arena arena;
 } History;
 

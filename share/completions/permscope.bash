@@ -35,13 +35,15 @@ _permscope() {
     if [[ $word == -* ]]; then
         _permscope_offer_lines "$word" < <("$program" help "$subcommand" | sed -nE '/^Options/,$s/^.{6}(--[a-z-]+).*/\1/p')
     elif ((COMP_CWORD == 1)); then
-        _permscope_offer -W 'debug opt batch replay resume sessions patterns ops compare trace learn grade' -- "$word"
+        _permscope_offer -W 'debug opt batch replay resume sessions patterns ops rules compare trace learn grade' -- "$word"
         _permscope_offer -f -- "$word"
         compopt -o filenames 2>/dev/null
     elif [[ $subcommand == sessions && $COMP_CWORD == 2 ]]; then
         _permscope_offer -W 'list show export rename rm' -- "$word"
     elif [[ $subcommand == sessions || $subcommand == resume ]]; then
         _permscope_offer_lines "$word" < <("$program" sessions 2>/dev/null | awk -F '  +' 'NR > 1 { sub(/^ +/, ""); print $1; if ($2 != "-") print $2 }')
+    elif [[ $subcommand == rules && $COMP_CWORD == 2 ]]; then
+        _permscope_offer -W 'check conflicts' -- "$word"
     elif [[ $subcommand == patterns || $subcommand == ops ]]; then
         _permscope_offer_lines "$word" < <("$program" "$subcommand" | cut -d' ' -f1)
     elif [[ $subcommand == learn ]]; then

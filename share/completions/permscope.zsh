@@ -14,6 +14,7 @@ _permscope_operand() {
     resume) _permscope_sessions ;;
     replay) _alternative 'files:script:_files' 'sessions:session:_permscope_sessions' ;;
     patterns) _permscope_patterns ;;
+    rules) _alternative "actions:action:(check conflicts)" "files:rule file:_files" ;;
     ops) compadd - ${${(f)"$(permscope ops)"}%% *} ;;
     learn) compadd - ${(f)"$(permscope learn | grep -oE '[0-9]{2}-[a-z-]+')"} || _files ;;
     *) _files ;;
@@ -38,11 +39,12 @@ _arguments -s \
     '--input=[replay on another module]:module:_files' \
     '--watch[replay on the screen]' \
     '--to=[export only the path to a step]:step:' \
+    '--cycles[of the conflicts, report only cycles]' \
     '--markdown[write Markdown]' \
     '--hand-in=[write your attempts at a course]:file:_files' \
     '--learner=[put this name on the hand-in]:name:' \
     '--csv[write the table as CSV]' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the release]' \
-    '1: :{_alternative "subcommands:subcommand:(debug opt batch replay resume sessions patterns ops compare trace learn grade)" "files:module:_files"}' \
+    '1: :{_alternative "subcommands:subcommand:(debug opt batch replay resume sessions patterns ops rules compare trace learn grade)" "files:module:_files"}' \
     '*: :_permscope_operand'

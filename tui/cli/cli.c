@@ -18,6 +18,7 @@ static const Subcommand *const subcommands[] = {
     &sessions_subcommand, //
     &patterns_subcommand, //
     &ops_subcommand,      //
+    &rules_subcommand,    //
     &compare_subcommand,  //
     &trace_subcommand,    //
     &learn_subcommand,    //
@@ -93,7 +94,18 @@ static Status fail_stray(const Subcommand *subcommand, const char *option, Optio
     return console_fail_with(STATUS_BAD_INPUT, &error);
 }
 
-static Status dispatch(Arguments *arguments, const GivenOptions *given)
+static Status run(const Subcommand *subcommand, Arguments *arguments, GivenOptions *given)
+{
+    if (subcommand->rule_file_operand && subcommand->rule_file_operand <= arguments->count)
+        VEC_PUSH(given->rule_paths, arguments->operands[subcommand->rule_file_operand - 1]);
+    const Status status = options_choose_patterns(arguments, given);
+    /* On a small module, reading them would take a tenth of the time of `opt`. */
+    if (subcommand != &opt_subcommand)
+        context_read_written_rules(arguments->rewrite.context);
+    return status == STATUS_OK ? subcommand->run(arguments) : status;
+}
+
+static Status dispatch(Arguments *arguments, GivenOptions *given)
 {
     const bool asks_help = arguments->count && strcmp(arguments->operands[0], "help") == 0;
     arguments->operands += asks_help;
@@ -111,7 +123,7 @@ static Status dispatch(Arguments *arguments, const GivenOptions *given)
     if (stray)
         return fail_stray(subcommand, stray, group);
     if (arguments->count >= subcommand->least && arguments->count <= subcommand->most)
-        return subcommand->run(arguments);
+        return run(subcommand, arguments, given);
     Buffer error = {0};
     buffer_add_text(&error, "usage: ");
     print_usage(&error, subcommand);
@@ -126,6 +138,7 @@ Status cli_main(int argc, char **argv)
     if (status == STATUS_OK)
         status = dispatch(&arguments, &given);
     context_free(arguments.rewrite.context);
+    VEC_FREE(given.rule_paths);
     VEC_FREE(arguments.items);
     buffer_free(&arguments.choices);
     if (fflush(stdout) != 0 || ferror(stdout))

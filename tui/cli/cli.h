@@ -19,6 +19,7 @@ typedef enum OptionGroup {
     OPTIONS_TO = 1 << 9,
     OPTIONS_MARKDOWN = 1 << 10,
     OPTIONS_JSON = 1 << 11,
+    OPTIONS_CYCLES = 1 << 12,
     OPTIONS_HAND_IN = 1 << 20, /* --hand-in, --learner */
     OPTIONS_CSV = 1 << 21,
 } OptionGroup;
@@ -38,15 +39,16 @@ typedef struct Arguments {
     bool split, check, allow_exec, allow_write, watch, markdown, json;
     const char *output, *database, *session, *input, *to;
     const char *hand_in, *learner;
-    bool csv;
+    bool csv, only_cycles;
     VEC(BatchItem) items;
 } Arguments;
 
 typedef struct Subcommand {
     const char *name;
-    const char *usage;  /* its operands: "BEFORE AFTER" */
-    const char *help;   /* one line in lower case, without a full stop */
-    size_t least, most; /* operands */
+    const char *usage;        /* its operands: "BEFORE AFTER" */
+    const char *help;         /* one line in lower case, without a full stop */
+    size_t least, most;       /* operands */
+    size_t rule_file_operand; /* which of them, from 1, is loaded as --rules is; or 0 */
     unsigned options;
     Status (*run)(const Arguments *arguments);
 } Subcommand;
@@ -60,6 +62,7 @@ extern const Subcommand resume_subcommand;
 extern const Subcommand sessions_subcommand;
 extern const Subcommand patterns_subcommand;
 extern const Subcommand ops_subcommand;
+extern const Subcommand rules_subcommand;
 extern const Subcommand compare_subcommand;
 extern const Subcommand trace_subcommand;
 extern const Subcommand learn_subcommand;

@@ -27,6 +27,7 @@ typedef enum OptionId {
     WATCH,
     TO,
     MARKDOWN,
+    CYCLES,
     JSON,
     HAND_IN,
     LEARNER,
@@ -62,6 +63,7 @@ static const Option options[OPTION_COUNT] = {
     [INPUT] = {"input", "FILE", "replay the steps on this module instead", OPTIONS_REPLAY, 0},
     [WATCH] = {"watch", NULL, "replay on the screen, a key at a time", OPTIONS_REPLAY, 0},
     [TO] = {"to", "STEP", "export only the path to this step", OPTIONS_TO, 0},
+    [CYCLES] = {"cycles", NULL, "of the conflicts, report only cycles", OPTIONS_CYCLES, 0},
     [MARKDOWN] = {"markdown", NULL, "write Markdown", OPTIONS_MARKDOWN, 0},
     [JSON] = {"json", NULL, "print the result as JSON", OPTIONS_JSON, 0},
     [HAND_IN] = {"hand-in", "FILE", "write your attempts at a course, for grade", OPTIONS_HAND_IN,
@@ -99,6 +101,7 @@ static Status set_option(Arguments *arguments, GivenOptions *given, OptionId id,
                                        [JSON] = &arguments->json,
                                        [WATCH] = &arguments->watch,
                                        [MARKDOWN] = &arguments->markdown,
+                                       [CYCLES] = &arguments->only_cycles,
                                        [CSV] = &arguments->csv,
                                        [HELP] = &given->help,
                                        [VERSION] = &given->version};
@@ -186,7 +189,7 @@ static void add_choice(Arguments *arguments, const char *command, const char *wo
     buffer_add_char(&arguments->choices, '\n');
 }
 
-static Status load_rules(Arguments *arguments, const char *const *paths, size_t count)
+static Status load_files(Arguments *arguments, const char *const *paths, size_t count)
 {
     RuleFile *files = memory_zeroed(count, sizeof *files);
     Buffer *texts = memory_zeroed(count, sizeof *texts);
@@ -211,10 +214,10 @@ static Status load_rules(Arguments *arguments, const char *const *paths, size_t 
     return console_finish(&errors, context ? STATUS_OK : STATUS_BAD_INPUT);
 }
 
-static Status choose_patterns(Arguments *arguments, const GivenOptions *given)
+Status options_choose_patterns(Arguments *arguments, const GivenOptions *given)
 {
     if (given->rule_paths.count &&
-        load_rules(arguments, given->rule_paths.at, given->rule_paths.count) != STATUS_OK)
+        load_files(arguments, given->rule_paths.at, given->rule_paths.count) != STATUS_OK)
         return STATUS_BAD_INPUT;
     arguments->chose_patterns = given->patterns != NULL;
     if (!given->patterns)
@@ -232,7 +235,7 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
     for (int i = 0; i < OPTION_COUNT; i++)
         table[i] = (struct option){
             options[i].name, options[i].value ? required_argument : no_argument, 0, FIRST_CODE + i};
-    *arguments = (Arguments){.rewrite = rewrite_options_default(context_create())};
+    *arguments = (Arguments){.rewrite = rewrite_options_default(context_create_unread())};
     const char *first = argc > 1 ? argv[1] : "";
     Status status = STATUS_OK;
     while (status == STATUS_OK) {
@@ -249,9 +252,6 @@ Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *
         status = console_fail(STATUS_BAD_INPUT, "--json takes standard output; give -o a file");
     arguments->operands = argv + optind;
     arguments->count = (size_t)(argc - optind);
-    if (status == STATUS_OK)
-        status = choose_patterns(arguments, given);
-    VEC_FREE(given->rule_paths);
     return status;
 }
 

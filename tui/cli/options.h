@@ -12,6 +12,8 @@ typedef struct GivenOptions {
 
 /* Fills `arguments`; its operands start with the subcommand, if there is one. */
 Status options_parse(int argc, char **argv, Arguments *arguments, GivenOptions *given);
+/* Then loads the rule files, and enables the patterns that were asked for. */
+Status options_choose_patterns(Arguments *arguments, const GivenOptions *given);
 /* The name of a given option that is in none of the `groups`, and its own group; or NULL. */
 const char *options_find_stray(const GivenOptions *given, unsigned groups, OptionGroup *group);
 /* A line of help for each option of the `groups`. */

@@ -1,7 +1,6 @@
 /* A convolution names the role of every axis, so it can take any layout without a transpose. */
 #include "core/rewrite/rules/rules.h"
 
-
 static void rewrite_conv_operand(Rewriter *rewriter, const Match *match)
 {
     Draft draft = draft_of(rewriter, match->root, match->root);

@@ -130,7 +130,7 @@ TEST(a_sharding_follows_the_result)
 #define REDUCE(result, operand)                                                                    \
     "%z = stablehlo.constant dense<0.0> : tensor<f32>\n" result                                    \
     " = \"stablehlo.reduce_window\"(" operand ", %z) <{window_dimensions = array<i64: 1, 1, 1>}> " \
-                                              "({\n^bb0(%a: tensor<f32>, %b: tensor<f32>):\n"      \
+    "({\n^bb0(%a: tensor<f32>, %b: tensor<f32>):\n"                                                \
     "%c = stablehlo.add %a, %b : tensor<f32>\nstablehlo.return %c : tensor<f32>\n}) : (" CUBE      \
     ", tensor<f32>) -> " CUBE "\n"
 
@@ -235,6 +235,24 @@ TEST(an_edited_rule_replaces_the_old_one_and_the_steps_stay)
     workbench_close(&bench);
 }
 
+TEST(ops_that_are_declared_after_some_steps_are_known_in_every_state)
+{
+    Workbench bench = workbench_open(
+        FUNCTION(TRANSPOSE("%0", "%x", "0, 1, 2") "%1 = my.t %0 {to = [1, 2, 0]} : " CUBE
+                                                  "\n%r = my.t %1 {to = [2, 0, 1]} : " CUBE "\n"));
+    workbench_run(&bench, "use sink");
+    workbench_run(&bench, "run");
+    assert_true(session_load_rules(bench.session, "my.rules",
+                                   SPAN("op my.t is transpose\n permutation = to"), &bench.err));
+    assert_int_equal(bench.session->history.current->cost.transposes, 2);
+    assert_contains(workbench_run(&bench, "settings"), "use sink\n");
+    workbench_run(&bench, "undo");
+    assert_int_equal(bench.session->history.current->cost.transposes, 3);
+    workbench_run(&bench, "run");
+    assert_contains(workbench_run(&bench, "print"), "return %x");
+    workbench_close(&bench);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +270,7 @@ int main(void)
         cmocka_unit_test(best_leaves_out_a_rule_that_nothing_has_proved),
         cmocka_unit_test(rules_whose_ops_are_not_there_are_not_tried),
         cmocka_unit_test(an_edited_rule_replaces_the_old_one_and_the_steps_stay),
+        cmocka_unit_test(ops_that_are_declared_after_some_steps_are_known_in_every_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
