@@ -71,6 +71,16 @@ TEST(a_product_takes_the_spelling_of_its_release)
 #define I32 "tensor<4x4xi32>"
 #define TURN_I8 "%t = linalg.transpose ins(%b : " I8 ") outs(%o : " I8 ") permutation = [1, 0]\n"
 
+#define OF_TOSA(operands, attributes, types)                                                       \
+    "%p = \"tosa.const\"() <{value = dense<[1, 0]> : tensor<2xi32>}> : () -> tensor<2xi32>\n"        \
+    "%t = tosa.transpose " operands " " attributes " : (" types ") -> $4x4\n" MATMUL("%r", "matmul", "%a, %t", "%s")
+
+TEST(a_transpose_of_tosa_goes_in_too_and_tells_the_release)
+{
+    CASES({"default", OF_TOSA("%b, %p", "", "$4x4, tensor<2xi32>"), "matmul_transpose_b ins(%a, %b"},
+          {"default", OF_TOSA("%b", "{perms = array<i32: 1, 0>}", "$4x4"), ">] ins(%a, %b"});
+}
+
 TEST(casts_and_zero_points_stay_with_their_factors)
 {
     CASES({"default",
@@ -284,6 +294,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_product_takes_the_spelling_of_its_release),
+        cmocka_unit_test(a_transpose_of_tosa_goes_in_too_and_tells_the_release),
         cmocka_unit_test(casts_and_zero_points_stay_with_their_factors),
         cmocka_unit_test(strides_follow_the_axes_of_a_window),
         cmocka_unit_test(maps_that_a_release_remembers_go_with_the_old_name),

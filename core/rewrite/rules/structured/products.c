@@ -11,6 +11,20 @@ typedef struct Spelling {
     NamedLoops loops;
 } Spelling;
 
+/* The layout that a product is to have, and whether it must be spelt as before LLVM 21. */
+typedef struct Wanted {
+    NamedLoops loops;
+    bool is_early;
+} Wanted;
+
+static Wanted present_layout(const Op *op)
+{
+    Wanted wanted;
+    named_loops_read(op, &wanted.loops);
+    wanted.is_early = op_has(op, IS_RETIRED) || is_of_early_release(op);
+    return wanted;
+}
+
 static NamedLoops with_factors_swapped(const NamedLoops *loops)
 {
     NamedLoops swapped = *loops;
@@ -30,17 +44,17 @@ static void swap_last_axes(Ints *term)
 }
 
 /* Bit i of `flips`: factor i has its last two axes the other way round, which takes maps. */
-static bool find_named(const Op *op, const NamedLoops *wanted, unsigned flips, Spelling *spelling)
+static bool find_named(const Op *op, const Wanted *wanted, unsigned flips, Spelling *spelling)
 {
     Span cast;
     const bool is_unsigned = op_field(op, FIELD_CAST, &cast) && span_find(cast, "unsigned");
-    const NamedLoops orders[] = {*wanted, with_factors_swapped(wanted)};
+    const NamedLoops orders[] = {wanted->loops, with_factors_swapped(&wanted->loops)};
     for (size_t order = 0; order < COUNT_OF(orders); order++) {
         size_t cursor = 0;
         for (const OpDef *def; (def = named_loops_next_kin(op, &cursor));) {
             if ((is_unsigned && !op_def_source(def, FIELD_CAST)) ||
                 (flips && !op_def_source(def, FIELD_INDEXING_MAPS)) ||
-                (def->traits & IS_RETIRED && !is_of_early_release(op)) ||
+                (def->traits & IS_RETIRED && !wanted->is_early) ||
                 !named_loops_of_def(def, &spelling->loops))
                 continue;
             for (int term = LEFT_TERM; term <= RIGHT_TERM; term++)
@@ -76,17 +90,17 @@ static bool find_contraction(const Op *op, const NamedLoops *wanted, Spelling *s
     return spelling->def;
 }
 
-static bool find_spelling(const Op *op, const NamedLoops *wanted, Spelling *spelling)
+static bool find_spelling(const Op *op, const Wanted *wanted, Spelling *spelling)
 {
     if (!op_describes(op, FIELD_FORMULA))
-        return find_contraction(op, wanted, spelling);
+        return find_contraction(op, &wanted->loops, spelling);
     Span maps;
     const bool may_have_maps = op_field(op, FIELD_INDEXING_MAPS, &maps) ||
-                               (op_describes(op, FIELD_INDEXING_MAPS) && !is_of_early_release(op));
+                               (op_describes(op, FIELD_INDEXING_MAPS) && !wanted->is_early);
     for (unsigned flips = 0; flips < (may_have_maps ? 4U : 1U); flips++)
         if (find_named(op, wanted, flips, spelling))
             return true;
-    return may_have_maps && find_contraction(op, wanted, spelling);
+    return may_have_maps && find_contraction(op, &wanted->loops, spelling);
 }
 
 static void add_group(Buffer *text, const char *name, Value *const *values, size_t count)
@@ -133,26 +147,40 @@ static Draft draft_product(Rewriter *rewriter, Op *op, const Spelling *spelling,
 static bool skip_transposes(const Match *match, unsigned sides, Value **operands,
                             Spelling *spelling)
 {
-    NamedLoops wanted;
-    named_loops_read(match->root, &wanted);
+    Wanted wanted = present_layout(match->root);
     for (int term = LEFT_TERM; term <= RIGHT_TERM; term++) {
         Perm perm;
         operands[term] = op_operand(match->root, (size_t)term);
         if (!(sides >> term & 1))
             continue;
-        const Op *transpose = match_transpose_of(match, operands[term], &perm);
+        const Op *transpose = exact_transpose_of(operands[term], &perm);
         if (!transpose)
             return false;
+        /* TOSA gave up permutations as operands with LLVM 21. */
+        wanted.is_early |= op_field_operand(transpose, FIELD_PERMUTATION) >= 0;
         operands[term] = op_operand(transpose, 0);
         perm = perm_inverse(&perm);
-        named_loops_permute(&wanted, term, &perm);
+        named_loops_permute(&wanted.loops, term, &perm);
     }
     return find_spelling(match->root, &wanted, spelling);
 }
 
+/* Of any dialect, since frontends mix these products with TOSA. */
+static Verdict require_transposed_factor(Match *match)
+{
+    const Op *root = match->root;
+    for (size_t side = 0; side < 2; side++) {
+        match->other = exact_transpose_of(op_operand(root, side), &match->perm);
+        if (match->other)
+            return VERDICT_MATCHED;
+    }
+    return UNRELATED(match, "neither %s nor %s is a transpose", value_text(op_operand(root, 0)).text,
+                     value_text(op_operand(root, 1)).text);
+}
+
 static Verdict match_product_operand(Match *match)
 {
-    REQUIRE(require_either_transposed(match));
+    REQUIRE(require_transposed_factor(match));
     if (!match->root->result_count)
         return DECLINE(match, "%s works on buffers", op_text(match->root).text);
     Value *factors[2];
@@ -180,9 +208,8 @@ const Rule product_operand_rule = {
 
 static bool spell_transposed_result(const Match *match, Spelling *spelling)
 {
-    NamedLoops wanted;
-    named_loops_read(match->other, &wanted);
-    named_loops_permute(&wanted, RESULT_TERM, &match->perm);
+    Wanted wanted = present_layout(match->other);
+    named_loops_permute(&wanted.loops, RESULT_TERM, &match->perm);
     return find_spelling(match->other, &wanted, spelling);
 }
 
