@@ -72,13 +72,15 @@ TEST(a_product_takes_the_spelling_of_its_release)
 #define TURN_I8 "%t = linalg.transpose ins(%b : " I8 ") outs(%o : " I8 ") permutation = [1, 0]\n"
 
 #define OF_TOSA(operands, attributes, types)                                                       \
-    "%p = \"tosa.const\"() <{value = dense<[1, 0]> : tensor<2xi32>}> : () -> tensor<2xi32>\n"        \
-    "%t = tosa.transpose " operands " " attributes " : (" types ") -> $4x4\n" MATMUL("%r", "matmul", "%a, %t", "%s")
+    "%p = \"tosa.const\"() <{value = dense<[1, 0]> : tensor<2xi32>}> : () -> tensor<2xi32>\n"      \
+    "%t = tosa.transpose " operands " " attributes " : (" types                                    \
+    ") -> $4x4\n" MATMUL("%r", "matmul", "%a, %t", "%s")
 
 TEST(a_transpose_of_tosa_goes_in_too_and_tells_the_release)
 {
-    CASES({"default", OF_TOSA("%b, %p", "", "$4x4, tensor<2xi32>"), "matmul_transpose_b ins(%a, %b"},
-          {"default", OF_TOSA("%b", "{perms = array<i32: 1, 0>}", "$4x4"), ">] ins(%a, %b"});
+    CASES(
+        {"default", OF_TOSA("%b, %p", "", "$4x4, tensor<2xi32>"), "matmul_transpose_b ins(%a, %b"},
+        {"default", OF_TOSA("%b", "{perms = array<i32: 1, 0>}", "$4x4"), ">] ins(%a, %b"});
 }
 
 TEST(casts_and_zero_points_stay_with_their_factors)
@@ -98,9 +100,10 @@ TEST(casts_and_zero_points_stay_with_their_factors)
 
 #define POOL(axes, from)                                                                           \
     TURN("%t", "%x", from, axes, "2x6x6x2")                                                        \
-    FILL("%s", "2x3x5x2") "%w = tensor.empty() : $2x2\n%r = linalg.pooling_nhwc_max {strides = "   \
-                          "dense<[2, 1]> : vector<2xi64>} "                                        \
-                          "ins(%t, %w : $2x6x6x2, $2x2) outs(%s : $2x3x5x2) -> $2x3x5x2\n"
+    FILL("%s", "2x3x5x2")                                                                          \
+    "%w = tensor.empty() : $2x2\n%r = linalg.pooling_nhwc_max {strides = "                         \
+    "dense<[2, 1]> : vector<2xi64>} "                                                              \
+    "ins(%t, %w : $2x6x6x2, $2x2) outs(%s : $2x3x5x2) -> $2x3x5x2\n"
 
 TEST(strides_follow_the_axes_of_a_window)
 {

@@ -174,8 +174,8 @@ static Verdict require_transposed_factor(Match *match)
         if (match->other)
             return VERDICT_MATCHED;
     }
-    return UNRELATED(match, "neither %s nor %s is a transpose", value_text(op_operand(root, 0)).text,
-                     value_text(op_operand(root, 1)).text);
+    return UNRELATED(match, "neither %s nor %s is a transpose",
+                     value_text(op_operand(root, 0)).text, value_text(op_operand(root, 1)).text);
 }
 
 static Verdict match_product_operand(Match *match)
