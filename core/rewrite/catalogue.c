@@ -178,6 +178,7 @@ static const Row table[] = {
     LINALG("merge-generic-in-order", merge_generic_in_order, OPAQUE, GENERIC, 0, NULL),
     LINALG("generic-to-transpose", generic_to_transpose, GENERIC, GENERIC, 0, LLVM("the linalg-specialize-generic-ops pass")),
     LINALG("split-generic", split_generic, GENERIC, GENERIC, 0, NULL),
+    ANY("out-of-loop", out_of_loop, TRANSPOSE, OPAQUE, 0, LLVM("the loop-invariant-code-motion pass")),
     ANY("inline", inline, CALL, CALL, 0, LLVM("the inline pass")),
     FORCES(HLO), FORCES(TOSA), FORCES(VECTOR), FORCES(LINALG), FORCES(MEMREF),
 };

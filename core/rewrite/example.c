@@ -96,6 +96,12 @@ static const Example examples[] = {
     {"vector.merge-reduce", X ", %sum: $3x4", T_OF_X("%t") "%r = vector.multi_reduction <add>, %t, %sum [2] : $3x4x2 to $3x4\n", "%r : $3x4"},
     {"any.erase-dead", X, T_OF_X("%r") "%y = stablehlo.negate %x : $2x3x4\n", "%y : $2x3x4"},
     {"any.cse", X, T_OF_X("%t") T_OF_X("%r") "%y = stablehlo.add %t, %r : $3x4x2\n", "%y : $3x4x2"},
+    {"any.out-of-loop", X ", %y: $3x4x2",
+     "%zero = stablehlo.constant dense<0> : tensor<i32>\n%one = stablehlo.constant dense<1> : tensor<i32>\n"
+     "%w:2 = stablehlo.while(%i = %zero, %a = %y) : tensor<i32>, $3x4x2\ncond {\n"
+     "  %more = stablehlo.compare LE, %i, %one : (tensor<i32>, tensor<i32>) -> tensor<i1>\n  stablehlo.return %more : tensor<i1>\n} do {\n"
+     T_OF_X("%r") "  %j = stablehlo.add %i, %one : tensor<i32>\n  %s = stablehlo.add %a, %r : $3x4x2\n"
+     "  stablehlo.return %j, %s : tensor<i32>, $3x4x2\n}\n", "%w#1 : $3x4x2"},
     {"any.inline", X, T_OF_X("%t") "%r = call @negate(%t) : ($3x4x2) -> $3x4x2\n", "%r : $3x4x2"},
     {"*.identity", X, "T %r %x 2x3x4 012\n", "%r : $2x3x4"},
     {"*.compose", X, T_OF_X("%t") "T %r %t 3x4x2 102\n", "%r : $4x3x2"},

@@ -46,7 +46,7 @@ FOUNDING = [
 ]
 
 PITFALLS = [
-    Case("best-into-loop", ("best", "stats"), ("transposed bytes: 1024\n",)),
+    Case("best-into-loop", ("best", "stats", "expect equal"), ("transposed bytes: 512\n",)),
     Case("generic-is-transpose", (left(2), "best", left(2), "stats"),
          ("transposed bytes: 1024\n",)),
     Case("compose-order", ("run", left(1)), ("transpose %x {perms = array<i32: 2, 1, 0>}",)),

@@ -42,7 +42,7 @@ static void choose(const Descent *descent, RewriteOptions *options, const char *
 static void set_in_order(Descent *descent, bool in_order)
 {
     descent->in_order = in_order;
-    choose(descent, &descent->tidying, "default");
+    choose(descent, &descent->tidying, "default,any.out-of-loop");
 }
 
 static void sort_patterns(Descent *descent)

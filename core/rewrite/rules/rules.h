@@ -46,8 +46,8 @@ extern const Rule merge_fill_rule, merge_linalg_broadcast_rule, conv_filter_rule
     to_regrouping_rule;
 /* structured/views.c */
 extern const Rule to_cast_rule;
-/* cleanup.c, inline.c */
-extern const Rule erase_dead_rule, cse_rule, inline_rule;
+/* cleanup.c, inline.c, loop_invariant.c */
+extern const Rule erase_dead_rule, cse_rule, inline_rule, out_of_loop_rule;
 
 /* Whether D.fold-constant would fold a transpose that were the constant's only user. */
 bool constant_is_foldable(const Op *constant, const RewriteOptions *options);

@@ -148,11 +148,19 @@ TEST(it_goes_round_a_loop)
                 "%t", 0, "%t:0,1,2 %a:0,1,2 %r:0,1,2 %x:0,1,2 %z:0,1,2 outputs");
 }
 
-TEST(it_stops_at_an_unknown_op)
+TEST(it_stops_at_an_unknown_op_and_passes_a_declared_one)
 {
     Workbench bench = workbench_open("%a = \"my.turn\"(%x) {order = [1, 2, 0]} : (" T ") -> " T "\n"
                                      "%m = \"my.matmul\"(%a, %y) : (" T ", " T ") -> " T "\n");
     assert_contains(workbench_run(&bench, "axis %%x 0"), "lost in an opaque op");
+    assert_int_equal(
+        workbench_script(&bench,
+                         "rules my.rules\n| op my.turn is transpose\n|     permutation = order\n"
+                         "| op my.matmul is product\n|     formula = \"b m k, b k n -> b m n\"\n"),
+        STATUS_OK);
+    assert_contains(workbench_run(&bench, "axis %%x 0"), "contracted");
+    assert_contains(buffer_text(&bench.out), "%a  turn 1,2,0  axis 2");
+    assert_contains(workbench_run(&bench, "graph"), "%a turn 1,2,0");
     workbench_close(&bench);
 }
 
@@ -181,7 +189,7 @@ int main(void)
         cmocka_unit_test(an_axis_that_a_reshape_joins_comes_out_of_the_next_alone),
         cmocka_unit_test(it_leaves_a_function_by_the_call_that_it_came_in_by),
         cmocka_unit_test(it_goes_round_a_loop),
-        cmocka_unit_test(it_stops_at_an_unknown_op),
+        cmocka_unit_test(it_stops_at_an_unknown_op_and_passes_a_declared_one),
         cmocka_unit_test(a_missing_value_or_axis_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -166,6 +166,36 @@ TEST(best_moves_no_transpose_into_a_loop)
     }
 }
 
+TEST(best_makes_a_transpose_once_before_the_loop_that_needs_it)
+{
+    Workbench bench = workbench_open(
+        SCALARS TURN
+        "%w:2 = stablehlo.while(%i = %s0, %a = %t) : " I ", " T "\ncond {\n"
+        "%go = stablehlo.compare LT, %i, %s8 : (" I ", " I ") -> tensor<i1>\n"
+        "stablehlo.return %go : tensor<i1>\n} do {\n%j = stablehlo.add %i, %s2 : " I "\n"
+        "%b = stablehlo.subtract %a, %y : " T "\nstablehlo.return %j, %b : " I ", " T "\n}\n"
+        "%r = stablehlo.transpose %w#1, dims = [2, 0, 1] : (" T ") -> " T "\n");
+    workbench_run(&bench, "best");
+    assert_contains(workbench_run(&bench, "stats"), "transposes: 1\ntransposed bytes: 32\n");
+    workbench_run(&bench, "expect equal");
+    workbench_close(&bench);
+}
+
+TEST(a_transpose_leaves_a_loop_with_its_destination_but_not_with_a_carried_value)
+{
+    Workbench bench = workbench_open(FUNCTION(
+        "f", "affine.for %i = 0 to 9 {\n%e = tensor.empty() : " T "\n"
+             "%t = linalg.transpose ins(%x : " T ") outs(%e : " T ") permutation = [1, 2, 0]\n"
+             "%v = \"my.next\"(%t) : (" T ") -> " T "\n"
+             "%u = linalg.transpose ins(%v : " T ") outs(%e : " T ") permutation = [1, 2, 0]\n"
+             "\"my.use\"(%u) : (" T ") -> ()\n}\n"));
+    assert_contains(workbench_run(&bench, "why any.out-of-loop %%u"), "%v is made within the loop");
+    workbench_run(&bench, "apply any.out-of-loop %%t");
+    assert_contains(workbench_run(&bench, "stats"), "transposes: 2\ntransposed bytes: 320\n");
+    workbench_run(&bench, "verify");
+    workbench_close(&bench);
+}
+
 TEST(the_bytes_of_a_dynamic_shape_are_a_lower_bound)
 {
     Workbench bench = workbench_open(
@@ -184,6 +214,9 @@ int main(void)
         cmocka_unit_test(an_op_that_only_reorders_axes_is_a_transpose),
         cmocka_unit_test(best_finds_no_gain_in_hiding_a_transpose_in_a_copy),
         cmocka_unit_test(best_moves_no_transpose_into_a_loop),
+        cmocka_unit_test(best_makes_a_transpose_once_before_the_loop_that_needs_it),
+        cmocka_unit_test(
+            a_transpose_leaves_a_loop_with_its_destination_but_not_with_a_carried_value),
         cmocka_unit_test(the_bytes_of_a_dynamic_shape_are_a_lower_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
