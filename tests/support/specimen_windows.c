@@ -11,7 +11,10 @@ static void add_axis(Builder *b, Sliding *sliding, int places, bool plain)
 {
     const int unusual = plain ? 0 : 30, size = pick(b, 1, 2);
     const int stride = 1 + chance(b, unusual), dilation = 1 + chance(b, unusual);
-    const int base_dilation = 1 + chance(b, unusual), low = chance(b, unusual);
+    const int base_dilation = 1 + chance(b, unusual);
+    /* Some window meets the first element, or the result could be of padding alone. */
+    const int low =
+        chance(b, unusual) && ((places > 1 && stride == 1) || (size > 1 && dilation == 1));
     const int reach = (places - 1) * stride + (size - 1) * dilation + 1;
     const int input = plain || chance(b, 50) ? (reach - 1) / base_dilation + 1 : pick_extent(b);
     const int high = reach - low - ((input - 1) * base_dilation + 1);
