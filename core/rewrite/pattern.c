@@ -81,8 +81,10 @@ static Verdict require_shared_guards(Match *match)
     REQUIRE(require_matched_annotations_follow(match));
     if (!op_scope(root)->module->has_irregular_uses)
         return VERDICT_MATCHED;
-    /* Guards also ask what made the operands of the deepest op. */
-    return require_regular_uses(match, root, match->pattern->rule->depth + 1);
+    /* Guards also ask what made the operands of the deepest op. A written rule may be too deep for
+     * a walk of every way up, and asks of each value that it matches. */
+    return require_regular_uses(match, root,
+                                match->pattern->written ? 1 : match->pattern->rule->depth + 1);
 }
 
 Verdict match_attempt(Match *match)

@@ -3,7 +3,7 @@
 
 #include "core/session/session.h"
 
-/* A path that was loaded before is loaded again in its place. The file's rules are then enabled,
+/* A path that was loaded before is loaded again in its place. Its new rules are enabled,
  * and the history keeps its steps; if it declares other ops, they get new modules. On false, with
  * located errors, the session is as it was. */
 bool session_load_rules(Session *session, const char *path, Span text, Buffer *messages);

@@ -170,7 +170,7 @@ static void conclude(const Checker *checker)
     if (check->interrupted)
         buffer_add_text(&why, "interrupted");
     else if (!checker->built)
-        buffer_add_text(&why, "no instance matched: none of its left side could be built");
+        buffer_add_text(&why, "no instance of its left side could be built");
     else if (!check->matched)
         buffer_printf(&why, "no instance matched, of %lld; at the last, %s",
                       (long long)checker->built, buffer_text(&checker->refusal));

@@ -97,7 +97,7 @@ bool sketch_dot(Sketcher *sketcher, Sketch *op)
             return false;
         for (int i = 0; i < batch.count; i++)
             shape->at[batch.at[i]] = op->shape.at[i];
-        for (int i = 0; i < contracting.count; i++)
+        for (int i = 0; i < contracting.count && i < (int)COUNT_OF(summed); i++)
             shape->at[contracting.at[i]] = summed[i];
         for (int i = 0; i < vacant.count; i++)
             shape->at[vacant.at[i]] = op->shape.at[roles.batch + side * roles.free[0] + i];

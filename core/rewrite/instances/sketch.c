@@ -1,5 +1,6 @@
 #include "core/rewrite/instances/sketch.h"
 
+#include "core/ops/family.h"
 #include "core/rewrite/language/functions.h"
 
 int64_t sketch_extent(Sketcher *sketcher)
@@ -140,7 +141,7 @@ void sketch_add_operands(Sketcher *sketcher, Sketch *op, size_t count)
 /* False if the two sides want different ops here. */
 static bool settle_def(const Sketcher *sketcher, Sketch *sketch)
 {
-    if (sketch->terms[0] && sketch->terms[0] == sketcher->joint)
+    if (sketcher->sides[1].rule && sketch->terms[0] == sketcher->joint)
         sketch->terms[1] = sketcher->sides[1].rule->left;
     for (int i = 0; i < MAX_SIDES; i++)
         if (sketch->terms[i] && sketch->terms[i]->def)
@@ -154,6 +155,26 @@ static bool settle_def(const Sketcher *sketcher, Sketch *sketch)
             return false;
     }
     return true;
+}
+
+/* Where the real op broadcasts, an input may have an extent of 1, or fewer axes. Nothing tells
+ * whether a declared one does. */
+static void broadcast_an_input(Sketcher *sketcher, Sketch *op)
+{
+    const OpDef *def = op->def;
+    if (sketcher->style == EXTENTS_EQUAL || def->family != &elementwise_family ||
+        def->is_declared || def->checks & CHECK_SAME_SHAPES || op->operand_count < 2 ||
+        !op->shape.rank || choose(sketcher->chooser, CHOICE_DETAIL, 2))
+        return;
+    Sketch *input = &op->operands[choose(sketcher->chooser, CHOICE_DETAIL, (int)op->operand_count)];
+    if (input->role != INPUT_ALIKE || input->def)
+        return;
+    input->role = INPUT_DATA;
+    Extents *shape = &input->shape;
+    if (def->traits & NEEDS_EQUAL_RANKS || choose(sketcher->chooser, CHOICE_DETAIL, 2))
+        shape->at[choose(sketcher->chooser, CHOICE_DETAIL, shape->rank)] = 1;
+    else
+        memmove(shape->at, shape->at + 1, --shape->rank * sizeof *shape->at);
 }
 
 static bool draw(Sketcher *sketcher, Sketch *sketch)
@@ -174,6 +195,7 @@ static bool draw(Sketcher *sketcher, Sketch *sketch)
     for (size_t i = 0; i < sketch->operand_count; i++)
         if (!draw(sketcher, &sketch->operands[i]))
             return false;
+    broadcast_an_input(sketcher, sketch);
     return true;
 }
 
@@ -204,7 +226,7 @@ static bool may_match(const Evaluator *side)
 Sketch *sketch_draw(Sketcher *sketcher, int rank)
 {
     Evaluator *const sides = sketcher->sides;
-    for (int i = 0; i < MAX_SIDES && sides[i].rule; i++) {
+    for (int i = 0; i < (sides[1].rule ? MAX_SIDES : 1); i++) {
         sides[i].arena = sketcher->arena;
         sides[i].bindings = ARENA_NEW(sketcher->arena, Binding, sides[i].rule->variable_count);
     }

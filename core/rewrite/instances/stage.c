@@ -48,7 +48,7 @@ typedef struct Input {
     Value *value;
 } Input;
 
-typedef struct Performance {
+typedef struct Assembly {
     const Stage *stage;
     Rewriter *rewriter;
     const Scope *scope;
@@ -57,47 +57,48 @@ typedef struct Performance {
     VEC(Input) inputs;
     Values results;
     bool has_extra_users;
-} Performance;
+} Assembly;
 
-static const Type *type_of(const Performance *play, const Extents *shape)
+static const Type *type_of(const Assembly *assembly, const Extents *shape)
 {
     Ints extents = {.count = shape->rank};
     memcpy(extents.at, shape->at, sizeof shape->at);
-    return type_with_shape(play->scope, play->data, &extents, 0);
+    return type_with_shape(assembly->scope, assembly->data, &extents, 0);
 }
 
-static bool is_free(const Performance *play, const Buffer *name)
+static bool is_free(const Assembly *assembly, const Buffer *name)
 {
-    for (size_t i = 0; i < play->inputs.count; i++)
-        if (span_equal(name_text(play->inputs.at[i].value->name), buffer_span(name)))
+    for (size_t i = 0; i < assembly->inputs.count; i++)
+        if (assembly->inputs.at[i].value &&
+            span_equal(name_text(assembly->inputs.at[i].value->name), buffer_span(name)))
             return false;
     return !span_starts_with(buffer_span(name), "%r_") &&
-           name_is_free(play->scope, buffer_span(name));
+           name_is_free(assembly->scope, buffer_span(name));
 }
 
 /* The rule's own name for it, unless that is taken. */
-static Name *input_name(const Performance *play, Span label)
+static Name *input_name(const Assembly *assembly, Span label)
 {
     Buffer text = {0};
     buffer_printf(&text, "%%%.*s",
                   SPAN_ARG(label.length && !span_is(label, "_") ? label : SPAN("x")));
-    for (int i = 1; !is_free(play, &text); i++) {
+    for (int i = 1; !is_free(assembly, &text); i++) {
         buffer_truncate(&text, 0);
         buffer_printf(&text, "%%x%d", i);
     }
-    Name *name = name_find(play->scope, buffer_span(&text));
+    Name *name = name_find(assembly->scope, buffer_span(&text));
     if (!name)
-        name =
-            name_intern(play->scope, arena_span(&play->stage->module->tables, buffer_span(&text)));
+        name = name_intern(assembly->scope,
+                           arena_span(&assembly->stage->module->tables, buffer_span(&text)));
     buffer_free(&text);
     return name;
 }
 
 /* The value that a variable of this place stands for already, or NULL. */
-static Value *known_value(const Performance *play, const Sketch *sketch)
+static Value *known_value(const Assembly *assembly, const Sketch *sketch)
 {
-    for (size_t i = 0; i < play->inputs.count; i++) {
-        const Input *input = &play->inputs.at[i];
+    for (size_t i = 0; i < assembly->inputs.count; i++) {
+        const Input *input = &assembly->inputs.at[i];
         const Term *term = sketch->terms[input->side];
         if (term && term->variable != NO_VARIABLE && term->variable == input->variable)
             return input->value;
@@ -105,37 +106,37 @@ static Value *known_value(const Performance *play, const Sketch *sketch)
     return NULL;
 }
 
-static Value *remember(Performance *play, const Sketch *sketch, Value *value)
+static Value *remember(Assembly *assembly, const Sketch *sketch, Value *value)
 {
     for (int side = 0; side < MAX_SIDES; side++)
-        VEC_PUSH(play->inputs,
+        VEC_PUSH(assembly->inputs,
                  (Input){side, sketch->terms[side] ? sketch->terms[side]->variable : NO_VARIABLE,
                          value});
     return value;
 }
 
 /* `beside` is the type of an op among the same operands, or NULL. */
-static Value *make_input(Performance *play, const Sketch *sketch, const Type *beside)
+static Value *make_input(Assembly *assembly, const Sketch *sketch, const Type *beside)
 {
-    Value *known = known_value(play, sketch);
+    Value *known = known_value(assembly, sketch);
     if (known)
         return known;
     const bool follows = beside && (sketch->role == INPUT_ALIKE || sketch->role == INPUT_CONDITION);
-    const Type *type = follows ? type_with_element(play->scope, beside, play->data->element)
-                               : type_of(play, &sketch->shape);
+    const Type *type = follows ? type_with_element(assembly->scope, beside, assembly->data->element)
+                               : type_of(assembly, &sketch->shape);
     if (sketch->role == INPUT_CONDITION || sketch->role == INPUT_INDEX)
         type = type_with_element(
-            play->scope, type,
-            type_read(play->scope, sketch->role == INPUT_INDEX ? SPAN("i32") : SPAN("i1")));
+            assembly->scope, type,
+            type_read(assembly->scope, sketch->role == INPUT_INDEX ? SPAN("i32") : SPAN("i1")));
     const Term *term = sketch->terms[0] ? sketch->terms[0] : sketch->terms[1];
     return remember(
-        play, sketch,
-        stage_input(&play->arena, input_name(play, term ? term->label : SPAN("")), type));
+        assembly, sketch,
+        stage_input(&assembly->arena, input_name(assembly, term ? term->label : SPAN("")), type));
 }
 
-static Op *find_model(const Performance *play, const OpDef *def)
+static Op *find_model(const Assembly *assembly, const OpDef *def)
 {
-    FOR_EACH_OP (op, play->stage->anchor->block)
+    FOR_EACH_OP (op, assembly->stage->anchor->block)
         if (!op->is_new && op->def == def)
             return op;
     return NULL;
@@ -181,46 +182,48 @@ static void set_loops(Draft *draft, const Datum *maps, int rank)
     draft_set_text(draft, FIELD_ITERATOR_TYPES, rewriter_keep(draft->rewriter));
 }
 
-static Draft draft_sketched_transpose(Performance *play, const Sketch *sketch, Value *operand)
+static Draft draft_sketched_transpose(Assembly *assembly, const Sketch *sketch, Value *operand)
 {
-    Op *anchor = play->stage->anchor;
-    const Op *style = find_model(play, sketch->def);
+    Op *anchor = assembly->stage->anchor;
+    const Op *style = find_model(assembly, sketch->def);
     Perm perm;
     datum_to_perm(sketch->fields[sketch->field_count - 1].datum, &perm);
-    const Type *result = type_permuted(play->scope, operand->type, &perm);
+    const Type *result = type_permuted(assembly->scope, operand->type, &perm);
     if (style)
-        return draft_transpose(&(Site){play->rewriter, anchor, style}, operand, &perm, result,
+        return draft_transpose(&(Site){assembly->rewriter, anchor, style}, operand, &perm, result,
                                SPAN(""));
     if (sketch->def->traits & HAS_DESTINATION)
-        return draft_first_transpose(play->rewriter, anchor, sketch->def->dialect, operand, &perm);
-    Draft draft = draft_new(play->rewriter, anchor, sketch->def, NULL, &operand, 1, result);
+        return draft_first_transpose(assembly->rewriter, anchor, sketch->def->dialect, operand,
+                                     &perm);
+    Draft draft = draft_new(assembly->rewriter, anchor, sketch->def, NULL, &operand, 1, result);
     draft_set_permutation(&draft, &perm);
     return draft;
 }
 
-static const Type *sketched_type(const Performance *play, const Sketch *sketch,
+static const Type *sketched_type(const Assembly *assembly, const Sketch *sketch,
                                  Value *const *operands)
 {
     const size_t data = sketch->def->traits & SELECTS && sketch->operand_count > 1;
-    const Type *element = sketch->def->gives == BOOLEANS ? type_read(play->scope, SPAN("i1"))
+    const Type *element = sketch->def->gives == BOOLEANS ? type_read(assembly->scope, SPAN("i1"))
                           : sketch->operand_count        ? operands[data]->type->element
-                                                         : play->data->element;
-    return type_with_element(play->scope, type_of(play, &sketch->shape), element);
+                                                         : assembly->data->element;
+    return type_with_element(assembly->scope, type_of(assembly, &sketch->shape), element);
 }
 
-static Draft draft_sketched_op(Performance *play, const Sketch *sketch, Value **operands, Op *model)
+static Draft draft_sketched_op(Assembly *assembly, const Sketch *sketch, Value **operands,
+                               Op *model)
 {
-    Op *anchor = play->stage->anchor;
-    const Type *result = sketched_type(play, sketch, operands);
+    Op *anchor = assembly->stage->anchor;
+    const Type *result = sketched_type(assembly, sketch, operands);
     size_t count = sketch->operand_count;
     for (size_t i = 0; model && i < model->operand_count; i++)
         if (i >= count || op_operand_holds_numbers(model, i))
             operands[i] = op_operand(model, i);
     count = model && model->operand_count > count ? model->operand_count : count;
-    Draft draft =
-        model ? draft_of(play->rewriter, model, anchor)
-              : draft_new(play->rewriter, anchor, sketch->def,
-                          find_model(play, play->stage->transpose), operands, count, result);
+    Draft draft = model ? draft_of(assembly->rewriter, model, anchor)
+                        : draft_new(assembly->rewriter, anchor, sketch->def,
+                                    find_model(assembly, assembly->stage->transpose), operands,
+                                    count, result);
     draft.results[0] = result;
     draft_set_operands(&draft, operands, count);
     if (sketch->field_count && sketch->fields[0].field.form == FORM_MAPS)
@@ -229,53 +232,54 @@ static Draft draft_sketched_op(Performance *play, const Sketch *sketch, Value **
         set_numbers(&draft);
     else
         draft_set_fields(&draft, sketch->fields, sketch->field_count);
-    if (!play->rewriter->failure)
+    if (!assembly->rewriter->failure)
         draft_infer_results(&draft);
     return draft;
 }
 
-static Value *make_op(Performance *play, const Sketch *sketch, bool is_root);
+static Value *make_op(Assembly *assembly, const Sketch *sketch, bool is_root);
 
 /* The ops come first, as the inputs beside them may follow their shapes. */
-static bool make_operands(Performance *play, const Sketch *sketch, Value **operands)
+static bool make_operands(Assembly *assembly, const Sketch *sketch, Value **operands)
 {
     const Type *beside = NULL;
     for (size_t i = 0; i < sketch->operand_count; i++) {
-        if (sketch->operands[i].def && !(operands[i] = make_op(play, &sketch->operands[i], false)))
+        if (sketch->operands[i].def &&
+            !(operands[i] = make_op(assembly, &sketch->operands[i], false)))
             return false;
         beside = beside || !operands[i] ? beside : operands[i]->type;
     }
     for (size_t i = 0; i < sketch->operand_count; i++)
         if (!operands[i])
-            operands[i] = make_input(play, &sketch->operands[i], beside);
+            operands[i] = make_input(assembly, &sketch->operands[i], beside);
     return true;
 }
 
-static Value *make_op(Performance *play, const Sketch *sketch, bool is_root)
+static Value *make_op(Assembly *assembly, const Sketch *sketch, bool is_root)
 {
     enum { MOST_MODEL_OPERANDS = 8 };
-    Value *known = is_root ? NULL : known_value(play, sketch);
+    Value *known = is_root ? NULL : known_value(assembly, sketch);
     if (known && known->op)
         return known;
     Value **operands =
-        ARENA_NEW(&play->arena, Value *, sketch->operand_count + MOST_MODEL_OPERANDS);
+        ARENA_NEW(&assembly->arena, Value *, sketch->operand_count + MOST_MODEL_OPERANDS);
     const bool is_transpose = sketch->def->kind == OP_TRANSPOSE;
-    if (!make_operands(play, sketch, operands) ||
+    if (!make_operands(assembly, sketch, operands) ||
         (is_transpose && operands[0]->type->rank != sketch->shape.rank))
         return NULL;
-    Op *model = is_transpose ? NULL : find_model(play, sketch->def);
-    Draft draft = is_transpose ? draft_sketched_transpose(play, sketch, operands[0])
-                               : draft_sketched_op(play, sketch, operands, model);
-    if (play->rewriter->failure)
+    Op *model = is_transpose ? NULL : find_model(assembly, sketch->def);
+    Draft draft = is_transpose ? draft_sketched_transpose(assembly, sketch, operands[0])
+                               : draft_sketched_op(assembly, sketch, operands, model);
+    if (assembly->rewriter->failure)
         return NULL;
-    Value *value = draft_insert_as(&draft, is_root ? play->stage->anchor : NULL)->results;
+    Value *value = draft_insert_as(&draft, is_root ? assembly->stage->anchor : NULL)->results;
     if (model)
-        journal_erase(&play->rewriter->journal, model);
+        journal_erase(&assembly->rewriter->journal, model);
     if (!value->type || type_element_count(value->type) > MOST_ELEMENTS)
         return NULL;
-    if (is_root || play->has_extra_users)
-        VEC_PUSH(play->results, value);
-    return remember(play, sketch, value);
+    if (is_root || assembly->has_extra_users)
+        VEC_PUSH(assembly->results, value);
+    return remember(assembly, sketch, value);
 }
 
 static unsigned elements_taken(const Sketch *sketch)
@@ -301,24 +305,24 @@ bool stage_write(Stage *stage, const Sketch *root, const OpDef *transpose, bool 
                  Buffer *out)
 {
     const Scope *scope = op_scope(stage->anchor);
-    Performance play = {stage, &workspace_of(stage->module)->rewriter, scope,
-                        data_type(scope, root, transpose), .has_extra_users = has_extra_users};
+    Assembly assembly = {stage, &workspace_of(stage->module)->rewriter, scope,
+                         data_type(scope, root, transpose), .has_extra_users = has_extra_users};
     stage->transpose = transpose;
-    rewriter_begin(play.rewriter, stage->module);
-    const Value *result = make_op(&play, root, true);
-    journal_erase(&play.rewriter->journal, stage->anchor);
+    rewriter_begin(assembly.rewriter, stage->module);
+    const Value *result = make_op(&assembly, root, true);
+    journal_erase(&assembly.rewriter->journal, stage->anchor);
     Change change;
-    const bool verifies = rewriter_commit(play.rewriter, NULL, &change, NULL);
+    const bool verifies = rewriter_commit(assembly.rewriter, NULL, &change, NULL);
     if (verifies && result) {
         const Op *first = result->op;
         while (op_previous(first) && op_previous(first)->is_new)
             first = op_previous(first);
-        print_as_function(out, first, &play.results);
+        print_as_function(out, first, &assembly.results);
     }
     if (verifies)
         change_discard(stage->module, &change);
-    arena_free(&play.arena);
-    VEC_FREE(play.inputs);
-    VEC_FREE(play.results);
+    arena_free(&assembly.arena);
+    VEC_FREE(assembly.inputs);
+    VEC_FREE(assembly.results);
     return verifies && result;
 }

@@ -82,6 +82,12 @@ static Verdict require_operands(Match *match, const Term *term, const Op *op)
 
 static Verdict bind_value(Found *found, const Term *term, Value *value)
 {
+    /* The guards that all patterns share look at no more than the nearest ops. */
+    if (value->uses_unsure)
+        return DECLINE(found->match, "the text leaves in doubt where %s is used",
+                       value_text(value).text);
+    if (term->parent && value->op == found->match->root)
+        return DECLINE(found->match, "%s depends on itself", value_text(value).text);
     if (term->variable == NO_VARIABLE)
         return VERDICT_MATCHED;
     if (!value->type)

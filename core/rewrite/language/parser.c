@@ -222,6 +222,15 @@ static bool parse_fields(Parser *parser, FieldTerm **field)
     return expect(parser, '}');
 }
 
+/* What follows the first dot of `...`, which ends the operands. */
+static bool parse_rest(Parser *parser)
+{
+    const char *rest = "..)";
+    while (*rest && expect(parser, *rest))
+        rest++;
+    return !*rest;
+}
+
 static bool parse_operands(Parser *parser, Term *op)
 {
     Term **link = &op->first;
@@ -230,7 +239,7 @@ static bool parse_operands(Parser *parser, Term *op)
     do {
         if (take(parser, '.')) {
             op->has_rest = true;
-            return expect(parser, '.') && expect(parser, '.') && expect(parser, ')');
+            return parse_rest(parser);
         }
         *link = parse_term(parser);
         if (!*link)
@@ -263,7 +272,7 @@ static bool parse_named_term(Parser *parser, Term *term, Span name)
         term->label = name;
         if (!take_name(parser, "an op", &term->op_name))
             return false;
-    } else if (next_is(parser, '(') || memchr(name.data, '.', name.length)) {
+    } else if (next_is(parser, '(') || span_find(name, ".")) {
         term->op_name = name;
     } else {
         term->text = term->label = name;

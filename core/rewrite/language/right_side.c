@@ -17,7 +17,7 @@ static Op *model_of(const Found *found, const Term *term)
 static bool permutation_of(const Found *found, const Term *transpose, Perm *perm)
 {
     const Evaluator quiet = {found->rule, found->evaluator.bindings, found->evaluator.arena, NULL};
-    const Datum *axes = evaluate(&quiet, transpose->fields->value);
+    const Datum *axes = transpose->fields ? evaluate(&quiet, transpose->fields->value) : NULL;
     return axes && datum_to_perm(axes, perm);
 }
 
@@ -286,7 +286,7 @@ static Value *build_op(const Builder *builder, const Term *term, const Type *wan
         values[field_count++] = (FieldValue){field->field, datum};
         const bool is_shape =
             field->field.form == FORM_RESULT_SHAPE || field->field.field == FIELD_NEW_SHAPE;
-        result = is_shape && !wanted ? with_shape(builder, result, datum) : result;
+        result = is_shape && !wanted && result ? with_shape(builder, result, datum) : result;
         has_shape |= is_shape;
     }
     const Op *model = model_of(builder->found, term);

@@ -66,6 +66,21 @@ static Status run_rule(Call *call)
     return loaded ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
+static void report_load(Buffer *out, const Context *context, const char *name)
+{
+    int64_t rules = 0, ops = 0;
+    for (size_t i = 0; i < context->patterns.count; i++)
+        rules += pattern_is_from(context->patterns.at[i], name);
+    for (size_t i = 0; i < context->ops->defs.count; i++)
+        ops += context->ops->defs.at[i]->is_declared &&
+               strcmp(context->ops->defs.at[i]->entry->file, name) == 0;
+    buffer_printf(out, "%s has ", name);
+    buffer_add_count(out, rules, "rule");
+    buffer_add_text(out, " and ");
+    buffer_add_count(out, ops, "op");
+    buffer_add_char(out, '\n');
+}
+
 static Status run_rules(Call *call)
 {
     Session *session = call->session;
@@ -79,6 +94,8 @@ static Status run_rules(Call *call)
         text = buffer_span(&contents);
     }
     loaded = loaded && session_load_rules(session, name, text, call->err);
+    if (loaded && !call->line->attachment.data)
+        report_load(call->err, session->options.context, name);
     buffer_free(&contents);
     return loaded ? STATUS_OK : STATUS_BAD_INPUT;
 }

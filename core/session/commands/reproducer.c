@@ -99,15 +99,19 @@ static void print_opt_options(Buffer *out, const RewriteOptions *options)
         buffer_printf(out, " --fold-limit %lld", (long long)options->fold_limit);
 }
 
-/* The steps that were made in the current module. */
-static void print_steps(Buffer *out, const Step *last)
+/* The steps that were made in the current module, each under the rules that made it. */
+static void print_steps(Buffer *out, const Session *session)
 {
+    const Step *last = session->history.current;
     const Step **path = history_path(last);
     size_t first = last->depth + 1;
     while (!path[first - 1]->owns_module)
         first--;
     int64_t fold_limit = DEFAULT_FOLD_LIMIT;
+    size_t loads = 0;
     for (size_t i = first; i <= last->depth; i++) {
+        while (loads < path[i]->rule_loads)
+            export_rule_file(out, &session->rule_loads.at[loads++]);
         if (path[i]->fold_limit != fold_limit)
             buffer_printf(out, "set fold-limit %lld\n", (long long)path[i]->fold_limit);
         fold_limit = path[i]->fold_limit;
@@ -120,6 +124,8 @@ static void print_steps(Buffer *out, const Step *last)
 static void print_expectation(Buffer *out, const Session *session)
 {
     Exploration found = session_explore(session, NULL, EXPLORE_COUNT);
+    for (size_t i = 0; i < session->rule_loads.count; i++)
+        export_rule_file(out, &session->rule_loads.at[i]);
     settings_print(out, session);
     if (found.has_cycle)
         buffer_add_text(out, "expect cycle\n");
@@ -135,14 +141,11 @@ static Status run_export_lit(Call *call)
     Buffer output = {0}, options = {0}, script = {0}, test = {0};
     print_module(&output, module);
     /* Only a script can carry rule files. */
-    const Context *context = session->options.context;
-    if (!context->files.count && opt_gives(session, buffer_span(&output))) {
+    if (!session->rule_loads.count && opt_gives(session, buffer_span(&output))) {
         print_opt_options(&options, &session->options);
     } else {
-        export_rule_files(&script, context);
-        const size_t start = script.length;
-        print_steps(&script, session->history.current);
-        if (script.length == start)
+        print_steps(&script, session);
+        if (!script.length)
             print_expectation(&script, session);
         buffer_add_text(&script, "print\n");
     }

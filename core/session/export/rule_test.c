@@ -6,14 +6,12 @@
 #include "core/session/words.h"
 #include "core/text/printer.h"
 
-void export_rule_files(Buffer *out, const Context *context)
+void export_rule_file(Buffer *out, const RuleFile *file)
 {
-    for (size_t i = 0; i < context->files.count; i++) {
-        buffer_add_text(out, "rules ");
-        word_print(out, span_of(context->files.at[i].name));
-        buffer_add_char(out, '\n');
-        attachment_print(out, context->files.at[i].text);
-    }
+    buffer_add_text(out, "rules ");
+    word_print(out, span_of(file->name));
+    buffer_add_char(out, '\n');
+    attachment_print(out, file->text);
 }
 
 /* Each case's @main gets a number. A case with more functions than that is the only one. */
@@ -31,7 +29,8 @@ static void print_test(Buffer *out, const RewriteOptions *options, const RuleChe
 {
     Buffer input = {0}, script = {0}, output = {0}, address = {0}, unused = {0};
     print_cases(&input, check);
-    export_rule_files(&script, options->context);
+    for (size_t i = 0; i < options->context->files.count; i++)
+        export_rule_file(&script, &options->context->files.at[i]);
     Module *module =
         module_open_text(options->context->ops, check->pattern->name, buffer_span(&input), &unused);
     for (size_t i = 0; module && i < check->cases.count; i++) {

@@ -87,6 +87,7 @@ TEST(faults_that_only_the_sample_shows_are_found)
     assert_verdict("rule a T(n: stablehlo.negate(x), p) -> T(x, p) when not one_use(n)", RULE_WRONG,
                    "return %r_1, %r");
     assert_verdict("rule a T(x, p) -> x when rank(x) == 5", RULE_WRONG, "2x2x2x2x2");
+    assert_verdict("rule a tosa.add(x, y) -> x when shape(x) != shape(y)", RULE_WRONG, "tosa.add");
     assert_verdict("rule a T(x, p) -> T(x, p + 1)", RULE_WRONG, "would not verify");
 }
 

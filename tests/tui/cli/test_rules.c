@@ -81,6 +81,25 @@ static void a_session_resumes_and_replays_after_its_rule_file_is_gone(void **sta
                      0);
 }
 
+static void a_lit_test_makes_each_step_under_the_rule_as_it_then_was(void **state)
+{
+    folder_write(*state, "chain.mlir", workbench_chain);
+    folder_write(*state, "make.script",
+                 "rules my.rules\n| rule a T(T(x, p), q) -> T(x, q[p])\napply a %b\n"
+                 "rules my.rules\n| rule a T(T(x, p), q) -> T(x, p[q])\napply a %c\n"
+                 "export lit test.mlir\nprint\n");
+    const char *made =
+        PROGRAM_RUN(*state, .arguments = WORDS("batch", "chain.mlir", "-s", "make.script")).out;
+    assert_contains(made, "%c = stablehlo.transpose %x");
+    assert_contains(
+        PROGRAM_RUN(*state, .program = "sh",
+                    .arguments =
+                        WORDS("-c", "sed -n 's|^// STEP: ||p' test.mlir | \"$0\" batch test.mlir",
+                              PERMSCOPE_BINARY))
+            .out,
+        made);
+}
+
 static void patterns_prints_the_rule_and_an_example(void **state)
 {
     folder_write(*state, "my.rules", RIGHT);
@@ -97,6 +116,7 @@ int main(void)
         folder_test(the_counterexample_is_different_and_the_lit_test_needs_no_other_file),
         folder_test(both_subcommands_answer_in_json),
         folder_test(a_session_resumes_and_replays_after_its_rule_file_is_gone),
+        folder_test(a_lit_test_makes_each_step_under_the_rule_as_it_then_was),
         folder_test(patterns_prints_the_rule_and_an_example),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
