@@ -170,7 +170,7 @@ const OpDef *named_window_in_layout(const Op *op, const Perm *data, const Perm *
 
 Perm named_window_order(const Op *op, const Perm *data)
 {
-    NamedLoops loops;
+    NamedLoops loops = {0};
     named_loops_read(op, &loops);
     Perm order = {0};
     for (int i = 0; i < data->rank; i++) {

@@ -15,7 +15,7 @@ static void rewrite_source(Rewriter *rewriter, const Match *match)
     Draft draft = draft_of(rewriter, source, match->root);
     draft.results[0] = to;
     for (size_t i = 0; i < source->operand_count; i++) {
-        int64_t index[MAX_RANK];
+        int64_t index[MAX_RANK] = {0};
         int64_t rest = (int64_t)i;
         for (int axis = to->rank; axis-- > 0; rest /= to->extents[axis])
             index[match->perm.axis[axis]] = rest % to->extents[axis];
@@ -151,7 +151,8 @@ static void rewrite_spread(Rewriter *rewriter, const Match *match)
     Op *root = match->root;
     Match again = *match;
     Spread spread;
-    require_spread(&again, &spread);
+    if (require_spread(&again, &spread) != VERDICT_MATCHED)
+        return;
     const Perm order = source_order(&spread);
     const Type *type = lined_up(op_scope(root), &spread);
     Value *value = make_transposed(&(Site){rewriter, root, root}, spread.source, &order);

@@ -46,6 +46,8 @@ static const struct {
      "strides: [1, 2]", "strides: [2, 1]", "strided<[2, 1]>"},
     {"%r = vector.extract %a[1] : vector<3xf32> from vector<2x3xf32>", "2x3", "3x2",
      "should have the shape 2"},
+    {"%r = vector.insert %a, %b[1] : f32 into vector<2xf32>", "[1]", "[2]",
+     "past the end of axis 0"},
     {"%r = vector.from_elements %a, %b : vector<2xf32>", "<2x", "<3x", "it has 2 operands"},
     {"linalg.fill ins(%v : vector<4xf32>) outs(%m : memref<2xvector<4xf32>>)", "<4xf32>)",
      "<2xf32>)", "rank"},

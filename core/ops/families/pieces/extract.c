@@ -38,6 +38,10 @@ static bool verify(Verifier *verifier)
     if (whole->kind != TYPE_VECTOR)
         return has_length(verifier, FIELD_START, &position.numbers, whole->rank) &&
                same_types(verifier, whole->element, part);
+    for (int axis = 0; axis < position.numbers.count; axis++)
+        if (position.numbers.at[axis] >= whole->extents[axis])
+            return refuse(verifier, "its position is past the end of axis %d of %s", axis,
+                          shown_type(whole).text);
     Shape shape = {0};
     trailing_shape(whole, position.numbers.count, &shape);
     /* Some releases give a vector of one element for a scalar. */

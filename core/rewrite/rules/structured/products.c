@@ -195,7 +195,7 @@ static Verdict match_product_operand(Match *match)
 static void rewrite_product_operand(Rewriter *rewriter, const Match *match)
 {
     Value **operands = draft_of(rewriter, match->root, match->root).operands;
-    Spelling spelling;
+    Spelling spelling = {.def = match->root->def};
     skip_transposes(match, (unsigned)match->index, operands, &spelling);
     Draft draft = draft_product(rewriter, match->root, &spelling, operands);
     draft_replace(&draft);
@@ -234,7 +234,7 @@ static void rewrite_product_result(Rewriter *rewriter, const Match *match)
     Value **operands = draft_of(rewriter, product, product).operands;
     Value **initial = &operands[product->operand_count - 1];
     *initial = make_transposed(&(Site){rewriter, product, match->root}, *initial, &match->perm);
-    Spelling spelling;
+    Spelling spelling = {.def = product->def};
     spell_transposed_result(match, &spelling);
     Draft draft = draft_product(rewriter, product, &spelling, operands);
     Op *made = draft_insert_as(&draft, namesake_of_pair(product, match->root));
