@@ -18,6 +18,10 @@ void buffer_grow(Buffer *buffer, size_t extra)
 
 void buffer_add_int(Buffer *buffer, int64_t value)
 {
+    if (value >= 0 && value < 10) {
+        buffer_add_char(buffer, (char)('0' + value));
+        return;
+    }
     char digits[24];
     char *const end = digits + sizeof digits;
     char *start = end;
@@ -82,8 +86,11 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    if (length > 0)
+    char usual[256];
+    const int length = vsnprintf(usual, sizeof usual, format, arguments);
+    if (length > 0 && (size_t)length < sizeof usual)
+        buffer_add(buffer, (Span){usual, (size_t)length});
+    else if (length > 0)
         vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, again);
     va_end(again);
 }

@@ -80,7 +80,7 @@ struct Op {
     /* Ops with the same form read alike but for their names and location. 0 is none. */
     uint16_t form;
     /* Where the text spells `permutation`; a length of 0 means that it has to be looked for. */
-    uint16_t permutation_before_colon, permutation_length;
+    uint8_t permutation_before_colon, permutation_length;
     uint32_t ordinal : 24; /* which of the ops that share its name it is, from 1 */
     bool generic : 1;      /* the name is quoted */
     bool is_note : 1;      /* no op: comments, blank lines, aliases or resources */

@@ -2,6 +2,7 @@
 
 #include "core/ir/names.h"
 #include "core/ops/family.h"
+#include "core/ops/forms.h"
 #include "core/ops/registry.h"
 #include "core/ops/verify.h"
 #include "core/text/alias.h"
@@ -223,7 +224,7 @@ static bool has_foreign_type(const Op *op, const Signature *signature)
 
 void op_describe(Op *op)
 {
-    if (op->is_outputs)
+    if (op->is_outputs || form_describe(op))
         return;
     const OpDef *def = op_registry_find(op_scope(op)->module->registry, op_name(op));
     if (def && def->with_destination && has_destination(op, def))
@@ -253,10 +254,14 @@ void op_describe(Op *op)
 
 void op_verify(Op *op)
 {
+    if (op->is_verified)
+        return;
     if (op->def && !op->fault)
         op->fault = op_find_fault(op);
     if (op->fault)
         op->permutation = NULL;
+    else
+        form_record(op);
     if (op_is_declared(op) && !op->is_new) {
         MapEntry *example = map_entry(&op_scope(op)->module->examples, POINTER_KEY(op->def));
         example->pointer = example->pointer ? example->pointer : op;

@@ -10,7 +10,7 @@ typedef struct Form {
     const OpDef *def; /* NULL until an op of this form has verified */
     const Type **operand_types, *result_type;
     const Perm *permutation;
-    uint16_t permutation_before_colon, permutation_length;
+    uint8_t permutation_before_colon, permutation_length;
     uint8_t free_restatings; /* as bits: those that no annotation of the op stands in the way of */
 } Form;
 

@@ -39,7 +39,7 @@ typedef struct Member {
 /* Described ops that share values, with layouts that agree on those values. */
 typedef struct LayoutGroup {
     VEC(Member) members;
-    Map places; /* from an op to its place among the members */
+    Map places;       /* from an op to its place among the members */
     const Map *tried; /* by attempt_key */
     bool hoists;
 } LayoutGroup;
@@ -50,7 +50,8 @@ typedef struct LayoutGroup {
 uint64_t attempt_key(const Op *op, const Relayout *plan, bool hoists);
 /* Grows a group from `op`, whose values of `role` are to be transposed by `perm`. Once it is large,
  * it stops at the ops that `tried` has in that layout. */
-LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried, bool hoists);
+LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried,
+                              bool hoists);
 Member *layout_group_find(const LayoutGroup *group, const Op *op);
 void layout_group_free(LayoutGroup *group);
 /* Whether it is a transpose of a value, with a constant permutation. `op` may be NULL. */

@@ -37,7 +37,8 @@ static void join(LayoutGroup *group, Op *op, PortRole role, const Perm *perm)
     Member member = {.op = op};
     if (role == PORT_FIXED || !axes_plan(op, role, perm, &member.plan, NULL))
         return;
-    if (group->members.count >= LARGE_GROUP && map_find(group->tried, attempt_key(op, &member.plan, group->hoists)))
+    if (group->members.count >= LARGE_GROUP &&
+        map_find(group->tried, attempt_key(op, &member.plan, group->hoists)))
         return;
     map_entry(&group->places, POINTER_KEY(op))->number = group->members.count;
     VEC_PUSH(group->members, member);
@@ -58,7 +59,8 @@ static void spread(LayoutGroup *group, Map *seen, const Value *value, const Perm
                  axes_operand_role(use->user, (size_t)(use - use->user->operands)), perm);
 }
 
-LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried, bool hoists)
+LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried,
+                              bool hoists)
 {
     LayoutGroup group = {.tried = tried, .hoists = hoists};
     Map seen = {0};

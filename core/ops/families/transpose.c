@@ -99,17 +99,17 @@ static const Perm *intern_permutation(const Op *op)
 
 typedef struct KnownPermutation {
     const Perm *perm;
-    uint16_t before_colon, length;
+    uint8_t before_colon, length;
 } KnownPermutation;
 
 static KnownPermutation find_permutation(const Op *op, Span own_text)
 {
     KnownPermutation found = {.perm = intern_permutation(op)};
     Span site;
-    if (found.perm && own_text.length <= UINT16_MAX &&
-        op_field_site(op, FIELD_PERMUTATION, &site) && span_holds(own_text, site))
-        found = (KnownPermutation){found.perm, (uint16_t)(span_end(own_text) - site.data),
-                                   (uint16_t)site.length};
+    if (found.perm && own_text.length <= UINT8_MAX && op_field_site(op, FIELD_PERMUTATION, &site) &&
+        span_holds(own_text, site))
+        found = (KnownPermutation){found.perm, (uint8_t)(span_end(own_text) - site.data),
+                                   (uint8_t)site.length};
     return found;
 }
 
