@@ -1,6 +1,7 @@
 """The cases that owe a verdict get it, and real passes are not blamed unless they are at fault."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -21,6 +22,7 @@ MLIR_PASSES = {
     "linalg-fold-unit-extent-dims": "linalg.generic",
     "func.func(lower-vector-mask,lower-vector-multi-reduction)": "vector.m",
 }
+OTHER_DIALECTS = re.compile(r"\b(stablehlo|mhlo|onnx|ttir|torch)\.")
 STABLEHLO_PASSES = ["stablehlo-aggressive-simplification", "stablehlo-aggressive-folder"]
 VECTOR = "canonicalize on llvm/Vector--canonicalize.mlir"
 SIMPLIFIER, FOLDER = (f"{name} on stablehlo/transforms--{name.replace('-', '_')}.mlir"
@@ -52,7 +54,7 @@ def check_cases(report: Report) -> None:
 
 
 def mlir_runs() -> list[Run]:
-    inputs = corpus.inputs()
+    inputs = [each for each in corpus.inputs() if not OTHER_DIALECTS.search(each.text)]
     plain = oracles.MLIR_22.run([each.text for each in inputs])
     readable = [(each, answer.text) for each, answer in zip(inputs, plain) if answer.text]
     runs: list[Run] = []
