@@ -50,7 +50,7 @@ def check_mobilebert(report: Report) -> None:
 
 
 def check_resnets(report: Report) -> None:
-    for name in ("models/resnet18-nchw.mlir",):
+    for name in ("models/resnet18-nchw.mlir", "buddy-mlir/DLModel--ResNet-18.mlir"):
         result = program.batch(model(name), "axis %arg0 1")
         ending = result.out.splitlines()[-1:]
         report.expect(f"the channels of {name} end in its first convolution",

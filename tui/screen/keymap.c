@@ -314,7 +314,8 @@ void keymap_draw_hints(Screen *screen, Canvas *canvas)
     hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
     hints_draw(canvas, screen_question(screen) ? "A answer" : "", room);
     hints_draw(canvas, screen->setup->attempt ? "H hint  L lesson" : "", room);
-    hints_draw(canvas, screen->axis.path.stops.count ? "} along the axis  esc unmark" : "", room);
+    const bool marks_axis = screen->axis.path.stops.count && screen->focus != PANE_OVERVIEW;
+    hints_draw(canvas, marks_axis ? "} along the axis  esc unmark" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);
     hints_draw(canvas, last, width);
 }

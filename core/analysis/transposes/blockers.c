@@ -18,6 +18,7 @@ typedef struct Walk {
     VEC(Op *) moving; /* the transposes that it has become, in the order met */
     size_t crossed;   /* ops */
     ValueText place;  /* of the latest step, in the names of the user's module */
+    bool is_at_place; /* or else beside it, at an op that the walk made */
     Buffer text;
 } Walk;
 
@@ -75,6 +76,7 @@ static bool try_step(Walk *walk, Candidate step, const Op *transpose, Way way)
         transpose->erased || (way == WAY_DOWN && !uses_result_of(neighbour, transpose));
     const bool gains = cost.weight <= 0 && cost.transposes < !transpose->erased;
     if (parted && (moves(step.pattern) || gains)) {
+        walk->is_at_place = step.root->id < walk->first_new_id;
         if (named->id < walk->first_new_id)
             walk->place = op_text(named);
         return true;
@@ -242,8 +244,9 @@ static bool advance(Walk *walk, Op *transpose)
 static void explain_gain(Walk *walk)
 {
     const size_t steps = walk->trial.steps.count;
-    buffer_printf(&walk->text, "nothing: %s at %s %s",
-                  VEC_LAST(walk->trial.steps).made.pattern->name, walk->place.text,
+    buffer_printf(&walk->text, "nothing: %s %s %s %s",
+                  VEC_LAST(walk->trial.steps).made.pattern->name, walk->is_at_place ? "at" : "near",
+                  walk->place.text,
                   trial_cost(&walk->trial, 0).transposes < 0 ? "removes it" : "makes it smaller");
     if (steps > 1) {
         buffer_add_text(&walk->text, ", after ");

@@ -41,7 +41,7 @@ void possible_transpose_advise(Buffer *out, const Op *op)
                   "    op %.*s is transpose\n        ",
                   SPAN_ARG(op_name(op)));
     print_likely_field(out, op);
-    buffer_add_char(out, '\n');
+    buffer_printf(out, "\nif it is no transpose: op %.*s is opaque\n", SPAN_ARG(op_name(op)));
 }
 
 void possible_transposes_print(Buffer *out, const Module *module)

@@ -267,7 +267,7 @@ static void click(Screen *screen, __attribute__((unused)) int x, int y)
 
 static int wanted_rows(Screen *screen, __attribute__((unused)) int width)
 {
-    enum { ENDING_ROWS = 5 };
+    enum { ENDING_ROWS = 6 };
     const OverviewView *view = &screen->overview;
     overview_selected(screen);
     return 1 + ROWS_PER_GROUP * (int)view->found.groups.count +
