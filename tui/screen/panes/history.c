@@ -32,10 +32,10 @@ const Step *history_selected(Screen *screen)
 }
 
 /* Without the folder or the function, which the step's details give. */
-static void draw_label(Canvas *row, Style style, const Step *step, int width)
+static void draw_label(const Screen *screen, Canvas *row, Style style, const Step *step, int width)
 {
     if (step->kind == STEP_PATTERN)
-        canvas_printf(row, style, "%s %s", pattern_name_for(step->pattern, width),
+        canvas_printf(row, style, "%s %s", pattern_name_for(screen, step->pattern, width),
                       basename(step->address));
     else if (step->kind == STEP_OPEN)
         canvas_printf(row, style, "opened %s", basename(step->label));
@@ -57,7 +57,7 @@ static void draw_row(const Screen *screen, Canvas *row, const HistoryRow *entry,
         canvas_text(row, INK_WARNING | STYLE_BOLD, "base ");
     if (step->mark)
         canvas_printf(row, INK_MATCH | STYLE_BOLD, "[%s] ", step->mark);
-    draw_label(row, current ? STYLE_BOLD : INK_PLAIN, step, width);
+    draw_label(screen, row, current ? STYLE_BOLD : INK_PLAIN, step, width);
     if (step->note)
         canvas_printf(row, INK_LITERAL, " # %.*s", (int)strcspn(step->note, "\n"), step->note);
     Canvas count = {0};

@@ -22,9 +22,11 @@ void screen_draw_scrolled(Canvas *canvas, Rect frame, const Canvas *content, int
     frame_draw_scroll(canvas, frame, *top, canvas_height(content));
 }
 
-const char *pattern_name_for(const char *name, int width)
+const char *pattern_name_for(const Screen *screen, const char *name, int width)
 {
-    return width < ROOM_FOR_DIALECTS && strchr(name, '.') ? strchr(name, '.') + 1 : name;
+    const Pattern *pattern = pattern_find(screen->session->options.context, span_of(name), NULL);
+    const char *dot = pattern && pattern->file ? NULL : strchr(name, '.');
+    return width < ROOM_FOR_DIALECTS && dot ? dot + 1 : name;
 }
 
 void blockers_draw(Canvas *canvas, const Blockers *blockers, int indent, int width)

@@ -20,5 +20,5 @@ void screen_draw_frame(const Screen *screen, Canvas *canvas, PaneId id, const ch
 void screen_draw_scrolled(Canvas *canvas, Rect frame, const Canvas *content, int *top);
 /* A paragraph for each way, in whole rows from the pen's on. */
 void blockers_draw(Canvas *canvas, const Blockers *blockers, int indent, int width);
-/* In a narrow pane a pattern goes without its dialect. */
-const char *pattern_name_for(const char *name, int width);
+/* In a narrow pane a pattern goes without its dialect, but a user's rule keeps its whole name. */
+const char *pattern_name_for(const Screen *screen, const char *name, int width);

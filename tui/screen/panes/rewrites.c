@@ -57,7 +57,7 @@ static void draw_offer(const Screen *screen, Canvas *list, Offer *offer, bool se
     canvas_text(list, INK_ACCENT | STYLE_BOLD, selected ? "▸" : " ");
     canvas_text(list, INK_REMOVED, breaks ? "●" : " ");
     canvas_text(list, offer->kind == OFFER_ENABLED ? INK_MATCH | STYLE_BOLD : INK_PLAIN,
-                pattern_name_for(candidate->pattern->name, width));
+                pattern_name_for(screen, candidate->pattern->name, width));
     canvas_printf(list, INK_VALUE, " %s", op_text(candidate->root).text);
     draw_saving(list, offer->cost, width);
     canvas_clip_row(list, list->y, width);
