@@ -41,7 +41,8 @@ const Type *op_result_type(const Op *op, size_t index)
     }
     Verifier verifier = {op, NULL};
     Shape shape = {0};
-    const bool follows = !def->family->result_role || axes_result_role(op, index) != PORT_FIXED;
+    const bool follows = op->result_count == 1 || !def->family->result_role ||
+                         axes_result_role(op, index) != PORT_FIXED;
     if (!def->family->infer || !follows || !def->family->infer(&verifier, &shape) || !shape.known)
         return present;
     if (present->kind == TYPE_SCALAR || (present->kind == TYPE_VECTOR && !shape.extents.count))

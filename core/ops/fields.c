@@ -237,7 +237,8 @@ bool op_axes(const Op *op, Ints *axes)
 
 static Literal find_literal(const Op *constant)
 {
-    const Type *result = constant->result_count ? constant->results[0].type : NULL;
+    const bool is_data = constant->def && constant->def->kind == OP_CONSTANT;
+    const Type *result = is_data && constant->result_count ? constant->results[0].type : NULL;
     Span text = SPAN("");
     op_field(constant, FIELD_VALUE, &text);
     return literal_read_as(op_scope(constant), text, result);

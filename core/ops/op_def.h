@@ -10,13 +10,8 @@ typedef struct Family Family;
 typedef struct FieldReader FieldReader;
 
 /* An index into the registry's dialects. The common ops (arith, tensor, func) serve them all. */
-typedef enum Dialect {
-    DIALECT_COMMON,
-    DIALECT_STABLEHLO,
-    DIALECT_TOSA,
-    DIALECT_VECTOR,
-    DIALECT_LINALG,
-} Dialect;
+typedef uint32_t Dialect;
+enum { DIALECT_COMMON };
 
 /* A family's index. */
 typedef enum OpKind {

@@ -6,9 +6,6 @@
 #include "core/ops/trips.h"
 #include "core/text/reader.h"
 
-#undef module_open
-#undef module_open_text
-
 enum { MAX_WARNINGS = 10 };
 
 /* From a, s, b, t to a, b, s, t. */

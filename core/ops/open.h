@@ -12,12 +12,3 @@ Module *module_open(OpRegistry *registry, const char *path, Buffer *text, bool s
 Module *module_open_text(OpRegistry *registry, const char *path, Span text, Buffer *messages);
 /* Appends an error, with its position, for each fault of a live op. Returns how many. */
 size_t module_verify(const Module *module, Buffer *messages);
-
-/* Until every caller passes a registry. */
-OpRegistry *op_registry_shared(void);
-#define SEVENTH(a, b, c, d, e, f, g, ...) g
-#define WITH_SHARED(function, ...) function(op_registry_shared(), __VA_ARGS__)
-#define AS_GIVEN(function, ...) function(__VA_ARGS__)
-#define module_open(...) SEVENTH(__VA_ARGS__, AS_GIVEN, WITH_SHARED, 0)(module_open, __VA_ARGS__)
-#define module_open_text(...)                                                                      \
-    SEVENTH(__VA_ARGS__, 0, 0, AS_GIVEN, WITH_SHARED, 0)(module_open_text, __VA_ARGS__)

@@ -17,11 +17,10 @@ enum { MAX_SPELLED = 2 };
 /* The ops whose names share a prefix. */
 typedef struct DialectDef {
     const char *name;
-    Dialect id;          /* its index, or that of the dialect that it is a part of */
-    bool is_loaded;      /* what follows is only known then */
-    bool lists_patterns; /* the catalogue names them; else they follow from its families */
-    const char *spells[MAX_SPELLED];      /* its names stand for those of these dialects */
-    OpDef defaults;                       /* what each description starts from */
+    Dialect id;                      /* its index, or that of the dialect that it is a part of */
+    bool is_loaded;                  /* what follows is only known then */
+    const char *spells[MAX_SPELLED]; /* its names stand for those of these dialects */
+    OpDef defaults;                  /* what each description starts from */
     const OpDef *first_of[OP_KIND_COUNT]; /* the first op of each family, or NULL */
 } DialectDef;
 
@@ -36,7 +35,6 @@ struct OpRegistry {
 /* Reads the `op` and `dialect` entries of the files, which it copies. NULL on the first error. */
 OpRegistry *op_registry_create(const RuleFile *user_files, size_t count, Buffer *errors);
 void op_registry_free(OpRegistry *registry);
-OpRegistry *op_registry_shared(void);
 
 /* NULL for a name that nothing describes. */
 const OpDef *op_registry_find(OpRegistry *registry, Span name);

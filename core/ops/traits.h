@@ -26,6 +26,7 @@ typedef enum OpTrait {
     INSERTS = 1 << 18, /* its first operand goes into its second */
     IS_RETIRED =
         1 << 19, /* later releases lack it, so a rewrite makes one only where a module has some */
+    MAY_BE_VAGUE = 1 << 20, /* a constant's result may tell less of the shape than its value does */
 
     /* Only families have these. */
     KEEPS_ORDER = 1 << 21,     /* it gives its first operand's elements, in order, another shape */

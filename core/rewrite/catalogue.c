@@ -194,6 +194,8 @@ static const Row derived[] = {
     DERIVED("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, NULL),
     DERIVED("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, NULL),
     DERIVED("sink-dot", sink_dot, DOT_GENERAL, DOT_GENERAL, SET_SINK, NULL),
+    DERIVED("merge-extent", sink, EXTENT, EXTENT, DEFAULT, NULL),
+    DERIVED("merge-reshape", merge_reshapes, RESHAPE, RESHAPE, DEFAULT, NULL),
     DERIVED("to-reshape", to_reshape, TRANSPOSE, RESHAPE, DEFAULT, NULL),
     DERIVED("to-reshape-eager", to_reshape_eager, TRANSPOSE, RESHAPE, 0, NULL),
     FORCES(DERIVED),
@@ -227,7 +229,8 @@ static void derive_row(Context *context, const Row *row, Dialect dialect, const 
 
 static void derive_moves(Context *context, Dialect dialect, OpKind kind)
 {
-    const char *name = family_of_kind(kind)->pattern_name;
+    const Family *family = family_of_kind(kind);
+    const char *name = family ? family->pattern_name : NULL;
     if (!name)
         return;
     derive_row(context, &(Row){.name = "sink-", &sink_rule, kind, kind, SET_SINK}, dialect, name);

@@ -18,7 +18,7 @@ bool match_is(const Match *match, const Op *op, OpKind kind)
 Op *match_transpose_of(const Match *match, const Value *value, Perm *perm)
 {
     Op *op = value->op;
-    return match_is(match, op, OP_TRANSPOSE) && transpose_permutation(op, perm) ? op : NULL;
+    return match_is_transpose(match, op) && transpose_permutation(op, perm) ? op : NULL;
 }
 
 Verdict require_permutation(Match *match, const Op *transpose, Perm *perm)
@@ -59,9 +59,9 @@ Verdict require_transposed_operand(Match *match, size_t index)
 Verdict require_either_transposed(Match *match)
 {
     const Op *root = match->root;
-    if (root->operand_count == 1 || match_is(match, op_operand(root, 0)->op, OP_TRANSPOSE))
+    if (root->operand_count == 1 || match_is_transpose(match, op_operand(root, 0)->op))
         return require_transposed_operand(match, 0);
-    if (match_is(match, op_operand(root, 1)->op, OP_TRANSPOSE))
+    if (match_is_transpose(match, op_operand(root, 1)->op))
         return require_transposed_operand(match, 1);
     return UNRELATED(match, "neither %s nor %s is a transpose",
                      value_text(op_operand(root, 0)).text, value_text(op_operand(root, 1)).text);

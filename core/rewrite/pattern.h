@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ir/journal.h"
-#include "core/ops/op_table.h"
+#include "core/ops/fields.h"
 
 typedef enum PatternSet {
     SET_DEFAULT = 1 << 0,

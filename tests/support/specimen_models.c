@@ -327,6 +327,14 @@ static Made gemm(Builder *b, List shape)
     return product(b, shape);
 }
 
+static Made extent(Builder *b, List shape)
+{
+    const Made x = make(b, shape);
+    keep(b, generic(b, "onnx.Dim", OPERANDS(x),
+                    textf(b, "axis = %d : si64", pick(b, 0, shape.count - 1)), "tensor<1xi64>"));
+    return x;
+}
+
 static Made dot_general(Builder *b, List shape)
 {
     const int batch = pick(b, 0, shape.count / 2), middle = pick(b, batch, shape.count),
@@ -352,8 +360,9 @@ static Made dot_general(Builder *b, List shape)
                    type_text(b, shape));
 }
 
-static const Recipe onnx_recipes[] = {elementwise, along,   reduce,    concat, split,   slice, pad,
-                                      reshape,     squeeze, unsqueeze, tile,   product, gemm};
+static const Recipe onnx_recipes[] = {elementwise, along,   reduce,  concat,  split,
+                                      slice,       pad,     reshape, squeeze, unsqueeze,
+                                      tile,        product, gemm,    extent};
 const Cookbook onnx_cookbook = {
     "tensor", 1, transpose, constant, onnx_recipes, COUNT_OF(onnx_recipes)};
 

@@ -7,21 +7,21 @@
 
 enum { RANK = 3, ARGUMENTS = 2, REACH = 4, MOST_VALUES = 256 };
 
-static const char *type_of(Dialect dialect)
+static const char *type_of(TangleDialect dialect)
 {
-    return dialect == DIALECT_VECTOR ? "vector<2x2x2xf32>" : "tensor<2x2x2xf32>";
+    return dialect == TANGLE_VECTOR ? "vector<2x2x2xf32>" : "tensor<2x2x2xf32>";
 }
 
-static void print_transpose(Buffer *out, Dialect dialect, int result, int operand, Perm perm)
+static void print_transpose(Buffer *out, TangleDialect dialect, int result, int operand, Perm perm)
 {
     const char *type = type_of(dialect);
     const PermText axes = perm_text(&perm);
-    if (dialect == DIALECT_TOSA)
+    if (dialect == TANGLE_TOSA)
         buffer_printf(out,
                       "  %%p%d = arith.constant dense<%s> : tensor<3xi32>\n"
                       "  %%v%d = \"tosa.transpose\"(%%v%d, %%p%d) : (%s, tensor<3xi32>) -> %s\n",
                       result, axes.text, result, operand, result, type, type);
-    else if (dialect == DIALECT_VECTOR)
+    else if (dialect == TANGLE_VECTOR)
         buffer_printf(out, "  %%v%d = vector.transpose %%v%d, %s : %s to %s\n", result, operand,
                       axes.text, type, type);
     else
@@ -29,15 +29,15 @@ static void print_transpose(Buffer *out, Dialect dialect, int result, int operan
                       operand, axes.text, type, type);
 }
 
-static void print_difference(Buffer *out, Dialect dialect, int result, int left, int right)
+static void print_difference(Buffer *out, TangleDialect dialect, int result, int left, int right)
 {
     const char *type = type_of(dialect);
-    if (dialect == DIALECT_TOSA)
+    if (dialect == TANGLE_TOSA)
         buffer_printf(out, "  %%v%d = \"tosa.sub\"(%%v%d, %%v%d) : (%s, %s) -> %s\n", result, left,
                       right, type, type, type);
     else
         buffer_printf(out, "  %%v%d = %s %%v%d, %%v%d : %s\n", result,
-                      dialect == DIALECT_VECTOR ? "arith.subf" : "stablehlo.subtract", left, right,
+                      dialect == TANGLE_VECTOR ? "arith.subf" : "stablehlo.subtract", left, right,
                       type);
 }
 
@@ -48,7 +48,7 @@ static int pick_operand(Random *random, int values, bool *used)
     return value;
 }
 
-void tangle_print(Buffer *out, Random *random, Dialect dialect, int ops)
+void tangle_print(Buffer *out, Random *random, TangleDialect dialect, int ops)
 {
     assert_true(ARGUMENTS + ops <= MOST_VALUES);
     const char *type = type_of(dialect);
@@ -74,7 +74,7 @@ void tangle_print(Buffer *out, Random *random, Dialect dialect, int ops)
     buffer_free(&types);
 }
 
-Module *tangle_open(Random *random, Dialect dialect, int ops)
+Module *tangle_open(Random *random, TangleDialect dialect, int ops)
 {
     Buffer text = {0}, messages = {0};
     tangle_print(&text, random, dialect, ops);

@@ -2,10 +2,12 @@
  * value fits every operand and a wrong permutation still verifies. */
 #pragma once
 
-#include "core/ops/op_table.h"
+#include "core/ir/ir.h"
 #include "tests/support/random.h"
 
+typedef enum TangleDialect { TANGLE_STABLEHLO, TANGLE_TOSA, TANGLE_VECTOR } TangleDialect;
+
 /* One function of `ops` ops, in StableHLO, TOSA (permutations as constants) or vector. */
-void tangle_print(Buffer *out, Random *random, Dialect dialect, int ops);
+void tangle_print(Buffer *out, Random *random, TangleDialect dialect, int ops);
 /* The same, opened. The caller frees it. */
-Module *tangle_open(Random *random, Dialect dialect, int ops);
+Module *tangle_open(Random *random, TangleDialect dialect, int ops);

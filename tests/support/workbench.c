@@ -29,9 +29,9 @@ Workbench workbench_open(const char *text)
 
 Workbench workbench_open_tangle(Random *random)
 {
-    static const Dialect dialects[] = {DIALECT_STABLEHLO, DIALECT_TOSA, DIALECT_VECTOR};
+    static const TangleDialect dialects[] = {TANGLE_STABLEHLO, TANGLE_TOSA, TANGLE_VECTOR};
     Buffer text = {0};
-    const Dialect dialect = dialects[random_below(random, COUNT_OF(dialects))];
+    const TangleDialect dialect = dialects[random_below(random, COUNT_OF(dialects))];
     tangle_print(&text, random, dialect, random_between(random, 6, 20));
     const Workbench bench = workbench_open(buffer_text(&text));
     buffer_free(&text);

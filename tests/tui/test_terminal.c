@@ -135,7 +135,7 @@ static void a_terminal_that_cannot_show_a_screen_is_refused(void **state)
 static void ctrl_c_stops_a_long_command_and_the_session_goes_on(void **state)
 {
     Buffer text = {0};
-    tangle_print(&text, &(Random){1}, DIALECT_STABLEHLO, 200);
+    tangle_print(&text, &(Random){1}, TANGLE_STABLEHLO, 200);
     Tty *tty = tty_open(*state, 80, 24, folder_write(*state, "tangle.mlir", buffer_text(&text)));
     buffer_free(&text);
     assert_keys_show(tty, ":use all\r:set search-budget 2000000000\re", "ctrl-c stop");
@@ -148,7 +148,7 @@ static void ctrl_c_stops_a_long_command_and_the_session_goes_on(void **state)
 static void batch_shows_progress_on_a_terminal_and_stops_at_ctrl_c(void **state)
 {
     Buffer text = {0};
-    tangle_print(&text, &(Random){1}, DIALECT_STABLEHLO, 200);
+    tangle_print(&text, &(Random){1}, TANGLE_STABLEHLO, 200);
     const char *path = folder_write(*state, "tangle.mlir", buffer_text(&text));
     buffer_free(&text);
     Tty *tty = TTY_START(*state, 120, 200,

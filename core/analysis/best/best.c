@@ -69,7 +69,7 @@ static OpSet all_transposes(const Module *module)
 {
     OpSet transposes = {0};
     FOR_EACH_OP_UNDER (op, module->root)
-        if (op_kind(op) == OP_TRANSPOSE)
+        if (op_is_transpose(op))
             op_set_add(&transposes, op);
     return transposes;
 }

@@ -163,14 +163,20 @@ static bool is_idle(const Excerpt *excerpt)
     return excerpt->outputs.count == 0;
 }
 
+/* Inputs that are free need not be independent in the module. */
+static bool may_rest_on_free_inputs(const CheckResult *result)
+{
+    return result->answer == CHECK_DIFFERENT || result->is_unmodelled;
+}
+
 static CheckResult decide_in_context(Checker *checker, CheckEffort effort, const Progress *progress)
 {
     add_first_context(checker);
     const CheckResult on_free_inputs = decide(checker, effort, progress);
     CheckResult result = on_free_inputs;
-    if (result.answer == CHECK_DIFFERENT && deepen_context(checker, NEAR_LEVELS))
+    if (may_rest_on_free_inputs(&result) && deepen_context(checker, NEAR_LEVELS))
         result = decide(checker, effort, progress);
-    if (result.answer == CHECK_DIFFERENT && deepen_context(checker, SIZE_MAX))
+    if (may_rest_on_free_inputs(&result) && deepen_context(checker, SIZE_MAX))
         result = decide(checker, effort, progress);
     if (on_free_inputs.answer == CHECK_DIFFERENT && result.answer == CHECK_NOT_CHECKED &&
         !result.interrupted)

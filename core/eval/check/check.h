@@ -15,7 +15,8 @@ typedef enum CheckEffort {
 /* Plain data: copy it freely. */
 typedef struct CheckResult {
     CheckAnswer answer;
-    bool interrupted; /* not checked, because the progress callback said to stop */
+    bool interrupted;   /* not checked, because the progress callback said to stop */
+    bool is_unmodelled; /* not checked, because an arbitrary function met other arithmetic */
     /* One line. Equal: how closely, on how much. Different: the value, the first index and both
      * elements. Not checked: why. It may quote the file, so show it through buffer_add_inert. */
     char detail[400];

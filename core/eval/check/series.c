@@ -64,9 +64,11 @@ CheckResult blame_unknown(const Op *op)
 
 CheckResult blame_unmodelled(const Op *op)
 {
-    return check_result(CHECK_NOT_CHECKED,
-                        "more than axes changed, and what %.*s (%s) gives is not modelled",
-                        SPAN_ARG(op_name(op)), op_text(op).text);
+    CheckResult result = check_result(
+        CHECK_NOT_CHECKED, "more than axes changed, and what %.*s (%s) gives is not modelled",
+        SPAN_ARG(op_name(op)), op_text(op).text);
+    result.is_unmodelled = true;
+    return result;
 }
 
 static const Tensor *output_of(const Runs *runs, Side side, size_t index)

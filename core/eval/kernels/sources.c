@@ -250,7 +250,7 @@ static bool run_dim(Machine *machine, const Op *op)
     const Type *type = op->results->type;
     Tensor *result = machine_tensor(machine, &(Ints){type->rank > 0, {1}}, format_of(type));
     if (result)
-        result->data[0].integer = source->shape.at[axis];
+        result->data[0] = element_from_integer(source->shape.at[axis], &result->format);
     return machine_result(machine, op, result);
 }
 

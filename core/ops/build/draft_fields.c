@@ -6,6 +6,7 @@
 #include "core/ops/registry.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
+#include "core/text/type_reader.h"
 
 /* Empty if the model lacks the field. */
 static Span site_of(const Draft *draft, Field field)
@@ -94,6 +95,15 @@ static bool wants_operand(const Draft *draft, const FieldSource *source)
            op_sibling(draft->model, OP_CONST_SHAPE);
 }
 
+static Value *make_none(const Draft *user, const OpDef *def)
+{
+    const Type *type = type_read(op_scope(user->before), SPAN("none"));
+    Draft draft = draft_new(user->rewriter, user->before, def, NULL, NULL, 0, type);
+    if (op_def_source(def, FIELD_VALUE))
+        draft_set_text(&draft, FIELD_VALUE, SPAN("unit"));
+    return &draft_insert(&draft)->results[0];
+}
+
 static void add_operand(Draft *draft, const FieldSource *source, const Ints *ints)
 {
     const Op *style = draft->style;
@@ -106,9 +116,11 @@ static void add_operand(Draft *draft, const FieldSource *source, const Ints *int
     const size_t old_count = draft->model->operand_count, index = (size_t)source->operand;
     const size_t count = index < old_count ? old_count : index + 1;
     Value **operands = ARENA_NEW(&draft->rewriter->scratch, Value *, count);
-    /* The operands between are fields that are still to be set. */
+    /* The operands between are left out, or else are fields that are still to be set. */
+    const OpDef *none = index > old_count ? op_sibling(draft->model, OP_NONE) : NULL;
+    Value *between = none ? make_none(draft, none) : constant;
     for (size_t i = 0; i < count; i++)
-        operands[i] = i < old_count && i != index ? draft->operands[i] : constant;
+        operands[i] = i == index ? constant : i < old_count ? draft->operands[i] : between;
     draft_set_operands(draft, operands, count);
     draft_settle(draft);
 }

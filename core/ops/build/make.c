@@ -185,13 +185,15 @@ Draft draft_first_transpose(Rewriter *rewriter, Op *before, Dialect dialect, Val
 
 Draft draft_reshape(const Site *site, Value *value, const Type *result)
 {
-    const OpDef *def = op_sibling(site->style, OP_RESHAPE);
-    const bool has_destination = def->with_destination && op_has(site->style, HAS_DESTINATION);
+    const Op *style = site->style;
+    const OpDef *def = op_kind(style) == OP_RESHAPE ? style->def : op_sibling(style, OP_RESHAPE);
+    if (def->with_destination && op_has(style, HAS_DESTINATION))
+        def = def->with_destination;
+    const bool has_destination = def->traits & HAS_DESTINATION;
     Value *const operands[] = {value,
                                has_destination ? make_empty_of(site, result, NULL, 0) : NULL};
     Draft draft =
-        draft_new(site->rewriter, site->before, has_destination ? def->with_destination : def,
-                  site->style, operands, 1 + has_destination, result);
+        draft_new(site->rewriter, site->before, def, style, operands, 1 + has_destination, result);
     Ints shape = {.count = result->rank};
     for (int i = 0; i < shape.count; i++)
         shape.at[i] = result->extents[i];
@@ -271,6 +273,15 @@ Draft draft_folded(Rewriter *rewriter, Op *before, const Op *constant, const Per
         if (!literal_print_transposed(&rewriter->literal, &literal, perm))
             rewriter->failure = "the constant's data cannot be read";
         text = buffer_span(&rewriter->literal);
+    }
+    if (op_has(constant, MAY_BE_VAGUE) && !type_is_static(result)) {
+        /* Only the generic form gives the value and the result a type each. */
+        const Type *type = type_permuted(op_scope(constant), literal.type, perm);
+        Draft vague = draft_new(rewriter, before, constant->def, NULL, NULL, 0, result);
+        draft_set_text(
+            &vague, FIELD_VALUE,
+            rewriter_printf(rewriter, "%.*s : %.*s", SPAN_ARG(text), SPAN_ARG(type->spelling)));
+        return vague;
     }
     Draft draft = draft_of(rewriter, constant, before);
     draft.results[0] = result;

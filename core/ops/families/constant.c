@@ -62,4 +62,4 @@ const Family list_family = {
 
 /* What stands in the place of an operand that is left out. */
 const Family none_family = {"none", "an absent operand", .traits = TAKES_ANY_TYPES,
-                            .verify = verify_nothing};
+                            .other_fields = {FIELD_VALUE}, .verify = verify_nothing};

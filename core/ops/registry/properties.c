@@ -211,14 +211,6 @@ static void read_spells(Loader *loader)
     while (count < MAX_SPELLED && scanner_take(&loader->scanner, ","));
 }
 
-static void read_patterns(Loader *loader)
-{
-    static const Word words[] = {{"derived", false}, {"listed", true}, {0}};
-    unsigned listed = false;
-    read_word(&loader->scanner, "source of patterns", words, &listed);
-    loader->dialect->lists_patterns = listed;
-}
-
 enum { OF_OPS = 1, OF_DIALECTS = 2 };
 
 static const struct Property {
@@ -241,7 +233,6 @@ static const struct Property {
     {"list", OF_OPS | OF_DIALECTS, read_list_example},
     {"part_of", OF_DIALECTS, read_part_of},
     {"spells", OF_DIALECTS, read_spells},
-    {"patterns", OF_DIALECTS, read_patterns},
 };
 
 static bool is_field_of(const Family *family, Field field)

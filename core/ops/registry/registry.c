@@ -94,10 +94,7 @@ const OpDef *op_registry_find(OpRegistry *registry, Span name)
 OpRegistry *op_registry_create(const RuleFile *user_files, size_t count, Buffer *errors)
 {
     OpRegistry *registry = memory_zeroed(1, sizeof *registry);
-    static const char *const first[] = {"common", "stablehlo", "tosa", "vector", "linalg"};
-    for (size_t i = 0; i < COUNT_OF(first); i++)
-        op_registry_dialect(registry, span_of(first[i]));
-    registry->dialects.at[DIALECT_COMMON]->lists_patterns = true;
+    op_registry_dialect(registry, SPAN("common"));
     for (size_t i = 0; i < count; i++) {
         const RuleFile copy = {arena_span(&registry->arena, span_of(user_files[i].name)).data,
                                arena_span(&registry->arena, user_files[i].text)};
@@ -118,14 +115,6 @@ void op_registry_free(OpRegistry *registry)
     map_free(&registry->names);
     arena_free(&registry->arena);
     free(registry);
-}
-
-OpRegistry *op_registry_shared(void)
-{
-    static OpRegistry *shared;
-    if (!shared)
-        shared = op_registry_create(NULL, 0, NULL);
-    return shared;
 }
 
 const OpDef *op_sibling(const Op *op, OpKind kind)

@@ -21,6 +21,7 @@ const Word trait_words[] = {
     {"static_result", HAS_STATIC_RESULT},
     {"statistics", GIVES_STATISTICS},
     {"view", TOUCHES_NO_MEMORY},
+    {"vague_result", MAY_BE_VAGUE},
     {0},
 };
 

@@ -159,6 +159,30 @@ static bool sketch_reshape(Sketcher *sketcher, Sketch *op)
            sketch_set(sketcher, op, rule_field_numbers(FIELD_NEW_SHAPE), &shape);
 }
 
+static bool sketch_squeeze(Sketcher *sketcher, Sketch *op)
+{
+    Ints axis;
+    add_usual_operands(sketcher, op, INPUT_DATA);
+    if (op->shape.rank == MAX_SKETCH_RANK ||
+        !set_axis_set(sketcher, op, axis_field(op->def), op->shape.rank + 1, 1, &axis))
+        return false;
+    op->operands[0].shape = with_axes(sketcher, &op->shape, &axis);
+    op->operands[0].shape.at[axis.at[0]] = 1;
+    return true;
+}
+
+static bool sketch_unsqueeze(Sketcher *sketcher, Sketch *op)
+{
+    Ints axis;
+    add_usual_operands(sketcher, op, INPUT_DATA);
+    if (!set_axis_set(sketcher, op, axis_field(op->def), op->shape.rank, 1, &axis))
+        return false;
+    Extents *from = &op->operands[0].shape;
+    memmove(&from->at[axis.at[0]], &from->at[axis.at[0] + 1],
+            (--from->rank - axis.at[0]) * sizeof *from->at);
+    return true;
+}
+
 static void equalise(const Sketcher *sketcher, Extents *shape)
 {
     int64_t largest = 0;
@@ -284,6 +308,8 @@ bool sketch_op(Sketcher *sketcher, Sketch *op)
         [OP_REDUCE] = sketch_reduce,
         [OP_BROADCAST] = sketch_broadcast,
         [OP_RESHAPE] = sketch_reshape,
+        [OP_SQUEEZE] = sketch_squeeze,
+        [OP_UNSQUEEZE] = sketch_unsqueeze,
         [OP_SLICE] = sketch_slice,
         [OP_PAD] = sketch_pad,
         [OP_REDUCE_WINDOW] = sketch_window,

@@ -105,7 +105,7 @@ static void search_left_side(Search *search, const WrittenRule *left)
 /* `def` is the op of the pattern's other family, or NULL if it has none. */
 static void print_derived_side(Buffer *out, const Pattern *pattern, const OpDef *def)
 {
-    const bool sinks = pattern->rule->traits & TRAIT_SINKS;
+    const bool sinks = pattern->rule->traits & TRAIT_SINKS || pattern->root == pattern->through;
     if (!def) {
         buffer_add_text(out,
                         pattern->rule->depth && !pattern->through ? "T(T(x, a), b)" : "T(x, p)");

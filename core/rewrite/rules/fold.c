@@ -52,7 +52,8 @@ static Verdict match_any_constant(Match *match, LiteralForm *form)
     *form = literal.form;
     REQUIRE(require_foldable_data(match, match->other, &literal));
     const Type *result = match->root->results[0].type;
-    if (!has_every_extent(result) || literal.type->rank != match->perm.rank)
+    if (!(has_every_extent(result) || op_has(match->other, MAY_BE_VAGUE)) ||
+        literal.type->rank != match->perm.rank)
         return DECLINE(match, "%s is %.*s, and a constant needs a static shape",
                        op_text(match->root).text, SPAN_ARG(result->spelling));
     return VERDICT_MATCHED;

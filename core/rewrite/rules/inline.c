@@ -6,15 +6,15 @@ enum { MAX_INLINED_OPS = 32 };
 static bool touches_transpose(const Op *call, const Block *body)
 {
     for (size_t i = 0; i < call->operand_count; i++)
-        if (op_kind(op_operand(call, i)->op) == OP_TRANSPOSE)
+        if (op_is_transpose(op_operand(call, i)->op))
             return true;
     for (size_t i = 0; i < call->result_count; i++)
         FOR_EACH_USE (use, &call->results[i])
-            if (op_kind(use->user) == OP_TRANSPOSE)
+            if (op_is_transpose(use->user))
                 return true;
     size_t seen = 0;
     for (const Op *op = block_first(body); op && seen++ < MAX_INLINED_OPS; op = op_next(op))
-        if (op_kind(op) == OP_TRANSPOSE)
+        if (op_is_transpose(op))
             return true;
     return false;
 }
@@ -33,7 +33,7 @@ static Verdict require_simple_body(Match *match, const Scope *callee)
         if (count++ > MAX_INLINED_OPS)
             return DECLINE(match, "@%.*s has more than %d ops", SPAN_ARG(callee->symbol),
                            MAX_INLINED_OPS);
-        bool simple = op_next(op) ? op_is_pure(op) && !op->region_count : op_kind(op) == OP_RETURN;
+        bool simple = op_next(op) ? op_is_pure(op) && !op->region_count : op_is_return(op);
         for (size_t i = 0; i < op->operand_count; i++)
             simple &= is_local_to(op_operand(op, i), op);
         if (!simple)

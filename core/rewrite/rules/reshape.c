@@ -133,3 +133,38 @@ const Rule to_reshape_eager_rule = {
     "non-unit axes change order; a type is unranked; there are more dynamic axes than the "
     "dialect's reshape takes",
     match_to_reshape_eager, rewrite_to_reshape, .depth = 0};
+
+/* What is left where transposes became reshapes and then met. */
+static Verdict match_merge_reshapes(Match *match)
+{
+    const Op *root = match->root;
+    const Value *operand = op_operand(root, 0);
+    const Type *result = root->results[0].type;
+    if (op_describes(root, FIELD_REASSOCIATION))
+        return UNRELATED(match, "%s groups its axes", op_text(root).text);
+    const bool is_idle = type_equal(operand->type, result);
+    match->other = !is_idle && match_is_through(match, operand->op) ? operand->op : NULL;
+    if (!is_idle && !match->other)
+        return UNRELATED(match, "%s is no reshape, and has another shape than %s",
+                         value_text(operand).text, op_text(root).text);
+    if (type_element_count(result) <= 0 || type_element_count(operand->type) <= 0 ||
+        (match->other && !type_is_static(op_operand_type(match->other, 0))))
+        return DECLINE(match, "a shape is not static, or is empty");
+    return VERDICT_MATCHED;
+}
+
+static void rewrite_merge_reshapes(Rewriter *rewriter, const Match *match)
+{
+    Op *root = match->root;
+    Value *source = op_operand(match->other ? match->other : root, 0);
+    if (type_equal(source->type, root->results[0].type)) {
+        rewriter_forward(rewriter, root, source);
+        return;
+    }
+    Draft draft = draft_reshape(&(Site){rewriter, root, root}, source, root->results[0].type);
+    draft_replace(&draft);
+}
+
+const Rule merge_reshapes_rule = {
+    "reshape(reshape(x)) -> reshape(x), or x where that has the shape", "a shape is not static",
+    match_merge_reshapes, rewrite_merge_reshapes, .depth = 1};

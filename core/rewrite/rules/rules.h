@@ -7,7 +7,7 @@
 /* compose.c */
 extern const Rule identity_rule, compose_rule;
 /* reshape.c */
-extern const Rule to_reshape_rule, to_reshape_eager_rule;
+extern const Rule to_reshape_rule, to_reshape_eager_rule, merge_reshapes_rule;
 /* fold.c */
 extern const Rule fold_splat_rule, fold_constant_rule, fold_shared_constant_rule, fold_iota_rule;
 /* convolution.c, conv_conv.c */

@@ -114,7 +114,7 @@ TEST(it_leaves_alone_what_nothing_improves)
 
 TEST(it_is_never_worse_than_a_set_and_often_better)
 {
-    static const Dialect dialects[] = {DIALECT_STABLEHLO, DIALECT_VECTOR, DIALECT_TOSA};
+    static const TangleDialect dialects[] = {TANGLE_STABLEHLO, TANGLE_VECTOR, TANGLE_TOSA};
     Random random = {1};
     int better = 0;
     for (size_t round = 0; round < 45; round++) {
@@ -220,7 +220,7 @@ static bool stops_at_once(void *context, const char *activity, int64_t done, int
 
 TEST(an_interrupt_is_reported_and_leaves_the_module_as_it_was)
 {
-    Module *module = tangle_open(&(Random){1}, DIALECT_STABLEHLO, 40);
+    Module *module = tangle_open(&(Random){1}, TANGLE_STABLEHLO, 40);
     const Cost before = cost_under(module->root);
     const RewriteOptions options = rewrite_options_default(test_context());
     Best best = best_find(module, &options, &(Progress){.report = stops_at_once});

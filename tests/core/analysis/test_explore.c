@@ -99,7 +99,8 @@ typedef struct Coverage {
     int compared, with_choice, with_cycle, with_groups;
 } Coverage;
 
-static void compare(Module *module, const RewriteOptions *options, Dialect dialect, Coverage *seen)
+static void compare(Module *module, const RewriteOptions *options, TangleDialect dialect,
+                    Coverage *seen)
 {
     BruteForce search = {.trial = {.module = module}, .options = options};
     visit_all(&search);
@@ -115,7 +116,7 @@ static void compare(Module *module, const RewriteOptions *options, Dialect diale
             fail_msg("explore finds %g outcomes and brute force %zu in\n%s", found.outcome_count,
                      search.ends, buffer_text(&text));
         /* Equal permutation constants are merged last, which may take a step more. */
-        assert_paths_hold(&search, &found, dialect != DIALECT_TOSA);
+        assert_paths_hold(&search, &found, dialect != TANGLE_TOSA);
         seen->compared++;
         seen->with_choice += search.ends > 1;
         seen->with_cycle += search.has_cycle;
@@ -129,7 +130,7 @@ static void compare(Module *module, const RewriteOptions *options, Dialect diale
 }
 
 /* In a long function, a search looks only at the ops around its steps. */
-static Module *open_in_long_function(Random *random, Dialect dialect, int ops)
+static Module *open_in_long_function(Random *random, TangleDialect dialect, int ops)
 {
     Buffer tangle = {0}, text = {0};
     tangle_print(&tangle, random, dialect, ops);
@@ -146,13 +147,13 @@ static Module *open_in_long_function(Random *random, Dialect dialect, int ops)
 
 static Coverage compare_on_tangles(const char *patterns)
 {
-    static const Dialect dialects[] = {DIALECT_STABLEHLO, DIALECT_VECTOR, DIALECT_TOSA};
+    static const TangleDialect dialects[] = {TANGLE_STABLEHLO, TANGLE_VECTOR, TANGLE_TOSA};
     RewriteOptions options = rewrite_options_default(test_context());
     assert_true(options_choose(&options, span_of(patterns), &(Buffer){0}));
     Coverage seen = {0};
     Random random = {1};
     for (size_t round = 0; round < ROUNDS; round++) {
-        const Dialect dialect = dialects[round % COUNT_OF(dialects)];
+        const TangleDialect dialect = dialects[round % COUNT_OF(dialects)];
         Module *module =
             round % 2 ? open_in_long_function(&random, dialect, random_between(&random, 6, 14))
                       : tangle_open(&random, dialect, random_between(&random, 3, 8));

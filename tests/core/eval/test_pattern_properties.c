@@ -138,13 +138,14 @@ static void study(Campaign *campaign, SpecimenDialect dialect, int seed)
 
 TEST(every_pattern_fires_verifies_keeps_values_and_undoes)
 {
-    static const int usual_seeds[SPECIMEN_DIALECTS] = {1400, 400, 600, 500};
+    static const int usual_seeds[ALL_SPECIMEN_DIALECTS] = {1400, 400, 600, 500, 400,
+                                                           400,  60,  60,  100};
     const char *setting = getenv("PERMSCOPE_SEEDS");
     int64_t seeds = 0;
     Campaign campaign = {rewrite_options_default(test_context()),
                          calloc(test_context()->patterns.count, sizeof(int)),
                          .exhaustive = setting && span_to_int(span_of(setting), &seeds)};
-    for (SpecimenDialect dialect = 0; dialect < SPECIMEN_DIALECTS; dialect++)
+    for (SpecimenDialect dialect = 0; dialect < ALL_SPECIMEN_DIALECTS; dialect++)
         for (int seed = 0; seed < (campaign.exhaustive ? seeds : usual_seeds[dialect]); seed++)
             study(&campaign, dialect, seed);
     int steps = 0;

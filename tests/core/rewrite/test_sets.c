@@ -40,7 +40,7 @@ TEST(each_set_but_all_ends_in_both_orders_and_default_adds_no_transpose)
     for (int seed = 0; seed < SEEDS * SPECIMEN_DIALECTS; seed++) {
         buffer_truncate(&text, 0);
         if (seed % 5 == 0)
-            tangle_print(&text, &random, (Dialect)(DIALECT_STABLEHLO + seed % 3), 40);
+            tangle_print(&text, &random, (TangleDialect)(TANGLE_STABLEHLO + seed % 3), 40);
         else
             specimen_print(&text, (SpecimenDialect)(seed % SPECIMEN_DIALECTS), seed, false);
         Module *module = open_cleanly(buffer_text(&text));

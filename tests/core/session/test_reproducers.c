@@ -84,7 +84,7 @@ TEST(an_argument_without_a_type_is_refused)
 static Workbench open_large_tangle(const char *patterns)
 {
     Buffer text = {0};
-    tangle_print(&text, &(Random){1}, DIALECT_STABLEHLO, 200);
+    tangle_print(&text, &(Random){1}, TANGLE_STABLEHLO, 200);
     Workbench bench = workbench_open(buffer_text(&text));
     buffer_free(&text);
     workbench_run(&bench, "use %s", patterns);

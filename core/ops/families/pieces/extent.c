@@ -17,6 +17,13 @@ static bool verify(Verifier *verifier)
            has_rank(verifier, "the result", result_type(verifier), 0);
 }
 
+/* Where an attribute names the axis, the result is a list of one. */
+static bool infer(Verifier *verifier, Shape *shape)
+{
+    *shape = (Shape){verifier->op->operand_count == 1, .extents = {1, {1}}};
+    return true;
+}
+
 static const char *obstacle(const Op *op)
 {
     return op->operand_count == 1 ? NULL : no_other_layout;
@@ -37,6 +44,7 @@ const Family extent_family = {
     .axis_fields = {{FIELD_AXIS, FIELD_NAMES_AXES, "axis"}},
     .needs = {FIELD_AXIS},
     .implied_result = implied_result,
+    .infer = infer,
     .verify = verify,
     .obstacle = obstacle,
     .result_role = result_role,

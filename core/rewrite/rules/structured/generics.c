@@ -28,7 +28,7 @@ static Verdict match_generic_inputs(Match *match)
 /* The generic writes the transposed layout, so it needs its initial value in that layout too. */
 static Verdict match_generic_result(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_GENERIC));
+    REQUIRE(require_transposed_result(match));
     const Op *generic = match->other;
     if (generic->result_count > 1)
         return DECLINE(match, "%s has several results", op_text(generic).text);

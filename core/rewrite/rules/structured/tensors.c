@@ -57,7 +57,7 @@ Verdict require_free_to_transpose(Match *match, const Value *initial)
 
 static Verdict match_merge_fill(Match *match)
 {
-    return require_transpose_of(match, OP_FILL);
+    return require_transposed_result(match);
 }
 
 static void rewrite_merge_fill(Rewriter *rewriter, const Match *match)
@@ -72,7 +72,7 @@ const Rule merge_fill_rule = {"T(fill(v), p) -> fill(v)", NULL, match_merge_fill
 
 static Verdict match_merge_broadcast(Match *match)
 {
-    REQUIRE(require_transpose_of(match, OP_BROADCAST));
+    REQUIRE(require_transposed_result(match));
     REQUIRE(require_annotations_follow(match, match->other, RESTATE_IN_PARTS));
     Relayout plan;
     axes_plan(match->other, PORT_FULL, &match->perm, &plan, NULL);
