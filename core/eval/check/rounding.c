@@ -101,6 +101,9 @@ void evidence_add(Evidence *evidence, const Tensor *tensor)
 {
     evidence->depends_on_inputs |= tensor->lineage.varies && tensor->count;
     evidence->has_number |= tensor->count == 0;
+    /* Truths and computed floats can saturate all at once, so those must differ from each other. */
+    const bool saturates = tensor->lineage.roundoff > 0 || tensor->format.bits == 1;
+    bool has_earlier = evidence->has_number && (tensor->count == 1 || !saturates);
     for (size_t i = 0; i < tensor->count; i++)
         evidence->has_unmodelled |= tensor->data[i].mark == MARK_UNMODELLED;
     for (size_t i = 0; i < tensor->count && !evidence->varies; i++) {
@@ -108,10 +111,10 @@ void evidence_add(Evidence *evidence, const Tensor *tensor)
         if (element_is_unknown(element) ||
             (tensor->lineage.varies && !isfinite(element_magnitude(element, &tensor->format))))
             continue;
-        evidence->varies = evidence->has_number &&
-                           elements_distance(element, evidence->first, &tensor->format) != 0;
+        evidence->varies =
+            has_earlier && elements_distance(element, evidence->first, &tensor->format) != 0;
         evidence->first = element;
-        evidence->has_number = true;
+        evidence->has_number = has_earlier = true;
     }
 }
 

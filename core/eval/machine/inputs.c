@@ -20,7 +20,7 @@ static const struct {
     [RANGE_BY_INPUT] = {-1, 1, 0, 1, true},
     [RANGE_BY_ELEMENT] = {-1, 1, INT64_MIN / 2, INT64_MAX / 2, true},
     [RANGE_TINY] = {-1e-3, 1e-3, 0, 2, false},
-    [RANGE_ABOVE_ONE] = {1, 4, 0, 40, true},
+    [RANGE_ABOVE_ONE] = {1, 4, 1, 40, true},
     [RANGE_VAST] = {-6e4, 6e4, -1, 1, true},
     [RANGE_NOT_FINITE] = {-1, 1, -100, 100, false},
 };
@@ -110,6 +110,13 @@ static double fitted_real(double value, const Format *format)
 static Element draw_element(const Tensor *tensor, const Draw *draw, uint64_t random)
 {
     const Format *format = &tensor->format;
+    /* Where nearly all elements are alike, "any" and "all" go both ways along an axis. */
+    const double chance = fraction(random << 40);
+    const bool is_rare = 2 * chance * chance * (double)tensor->count < 1;
+    if (draw->range == RANGE_ABOVE_ONE && is_rare && format->bits != 1)
+        return element_from_integer(-(int64_t)(random % 2), format);
+    if (format->bits == 1 && (draw->range == RANGE_POSITIVE || draw->range == RANGE_WEIGHTS))
+        return (Element){.integer = is_rare != (draw->range == RANGE_POSITIVE)};
     if (format->floats) {
         Element element = {.real = fitted_real(draw_real(draw, random) * draw->damping, format)};
         if (format->domain == DOMAIN_COMPLEX)

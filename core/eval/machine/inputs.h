@@ -16,7 +16,7 @@ typedef enum Range {
     RANGE_HUNDREDS,
     RANGE_BY_INPUT, /* each input has a scale of its own */
     RANGE_TINY,
-    RANGE_ABOVE_ONE,
+    RANGE_ABOVE_ONE, /* but for a few elements */
     RANGE_VAST,
     FINITE_RANGES,
     RANGE_NOT_FINITE = FINITE_RANGES,

@@ -87,6 +87,11 @@ TEST(a_misplaced_element_shows_behind_casts_clamps_thresholds_and_masks)
          CUBE, INVERTED, .answer = CHECK_DIFFERENT},
         {"%x: T", "T", "%n = arith.trunci %x : T to i32\n%w = arith.extsi %n : i32 to T\n"
          "%r = arith.maxsi %w, %w : T", "i64", "%w, %w", "%x, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T", "tensor<64xi1>", SPLAT("%z", "0.0") "%c = stablehlo.constant dense<true> : tensor<i1>\n"
+         "%g = stablehlo.compare GT, %x, %z : (T, T) -> tensor<64x64xi1>\n"
+         "%r = stablehlo.reduce(%g init: %c) applies stablehlo.and across dimensions = [0] : "
+         "(tensor<64x64xi1>, tensor<i1>) -> tensor<64xi1>",
+         "tensor<64x64xf32>", "= [0]", "= [1]", .answer = CHECK_DIFFERENT},
         {"%x: T, %y: T", "T", "%r = arith.maximumf %x, %y : T",
          CUBE, "maximumf", "maxnumf", .answer = CHECK_DIFFERENT, .detail = "nan"});
 }
