@@ -11,12 +11,12 @@ typedef struct OpHashes {
     uint64_t walk; /* the walk that set the two */
 } OpHashes;
 
-/* What a file shows of the release of MLIR that wrote it. Finding that searches the file. */
-typedef struct Release {
-    bool is_known;
-    bool is_early;           /* before LLVM 21 */
-    bool lacks_output_shape; /* before LLVM 19 */
-} Release;
+enum { ANY_LATER_RELEASE = 1000 };
+
+/* The releases of LLVM that a file may be of. */
+typedef struct Releases {
+    int least, most;
+} Releases;
 
 typedef struct Workspace {
     Rewriter rewriter;
@@ -26,7 +26,7 @@ typedef struct Workspace {
     Arena matching;          /* for the values of a written rule, while it is matched */
     Buffer failure;          /* for rewriter_fail */
     Span tosa_list_spelling; /* empty until a reshape needs it; finding it searches the file */
-    Release release;
+    Releases releases; /* zero until a rule asks; finding them searches the file */
 } Workspace;
 
 /* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */

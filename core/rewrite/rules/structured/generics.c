@@ -141,6 +141,13 @@ static Verdict match_align_generic(Match *match)
     return VERDICT_MATCHED;
 }
 
+static Verdict require_named_transpose(Match *match, const Value *value, const Perm *perm)
+{
+    if (releases_of(match->root).most < 16)
+        return DECLINE(match, "the file is of a release that has no linalg.transpose");
+    return require_transposable(match, value, perm);
+}
+
 static Verdict match_split_generic(Match *match)
 {
     REQUIRE(require_free_loops(match));
@@ -148,7 +155,7 @@ static Verdict match_split_generic(Match *match)
     Perm order;
     for (size_t i = 0; i < match->root->operand_count; i++)
         if (generic_reads_out_of_order(match->root, i, &order)) {
-            REQUIRE(require_transposable(match, op_operand(match->root, i), &order));
+            REQUIRE(require_named_transpose(match, op_operand(match->root, i), &order));
             found = true;
         }
     return found ? VERDICT_MATCHED
@@ -198,7 +205,7 @@ static Verdict match_generic_to_transpose(Match *match)
                     generic->results[0].type))
         return DECLINE(match, "the type of %s is not exactly its input's, permuted",
                        op_text(generic).text);
-    return require_transposable(match, op_operand(generic, 0), &match->perm);
+    return require_named_transpose(match, op_operand(generic, 0), &match->perm);
 }
 
 static void rewrite_generic_to_transpose(Rewriter *rewriter, const Match *match)

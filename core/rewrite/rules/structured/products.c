@@ -1,7 +1,6 @@
 /* A named product takes a transpose in by becoming the op, or getting the indexing maps, for the
  * other layout. */
 #include "core/ops/layouts/named_loops.h"
-#include "core/ops/registry.h"
 #include "core/rewrite/rules/structured/structured.h"
 
 typedef struct Spelling {
@@ -11,17 +10,29 @@ typedef struct Spelling {
     NamedLoops loops;
 } Spelling;
 
-/* The layout that a product is to have, and whether it must be spelt as before LLVM 21. */
+/* The layout that a product is to have, and the releases that must be able to read it. */
 typedef struct Wanted {
     NamedLoops loops;
-    bool is_early;
+    Releases releases;
 } Wanted;
+
+static bool has_maps(Releases releases)
+{
+    return releases.most > 20;
+}
+
+static bool has_retired_ops(Releases releases)
+{
+    return releases.least >= 17 && !has_maps(releases);
+}
 
 static Wanted present_layout(const Op *op)
 {
     Wanted wanted;
     named_loops_read(op, &wanted.loops);
-    wanted.is_early = op_has(op, IS_RETIRED) || is_of_early_release(op);
+    wanted.releases = releases_of(op);
+    if (op_has(op, IS_RETIRED))
+        wanted.releases = releases_narrowed(wanted.releases, (Releases){17, 20});
     return wanted;
 }
 
@@ -54,7 +65,7 @@ static bool find_named(const Op *op, const Wanted *wanted, unsigned flips, Spell
         for (const OpDef *def; (def = named_loops_next_kin(op, &cursor));) {
             if ((is_unsigned && !op_def_source(def, FIELD_CAST)) ||
                 (flips && !op_def_source(def, FIELD_INDEXING_MAPS)) ||
-                (def->traits & IS_RETIRED && !wanted->is_early) ||
+                (def->traits & IS_RETIRED && !has_retired_ops(wanted->releases)) ||
                 !named_loops_of_def(def, &spelling->loops))
                 continue;
             for (int term = LEFT_TERM; term <= RIGHT_TERM; term++)
@@ -96,7 +107,7 @@ static bool find_spelling(const Op *op, const Wanted *wanted, Spelling *spelling
         return find_contraction(op, &wanted->loops, spelling);
     Span maps;
     const bool may_have_maps = op_field(op, FIELD_INDEXING_MAPS, &maps) ||
-                               (op_describes(op, FIELD_INDEXING_MAPS) && !wanted->is_early);
+                               (op_describes(op, FIELD_INDEXING_MAPS) && has_maps(wanted->releases));
     for (unsigned flips = 0; flips < (may_have_maps ? 4U : 1U); flips++)
         if (find_named(op, wanted, flips, spelling))
             return true;
@@ -156,8 +167,9 @@ static bool skip_transposes(const Match *match, unsigned sides, Value **operands
         const Op *transpose = exact_transpose_of(operands[term], &perm);
         if (!transpose)
             return false;
-        /* TOSA gave up permutations as operands with LLVM 21. */
-        wanted.is_early |= op_field_operand(transpose, FIELD_PERMUTATION) >= 0;
+        /* TOSA got its custom syntax in LLVM 18, and gave up permutations as operands in 21. */
+        if (op_field_operand(transpose, FIELD_PERMUTATION) >= 0)
+            wanted.releases = releases_narrowed(wanted.releases, (Releases){transpose->generic ? 0 : 18, 20});
         operands[term] = op_operand(transpose, 0);
         perm = perm_inverse(&perm);
         named_loops_permute(&wanted.loops, term, &perm);

@@ -3,12 +3,14 @@
 
 #include "core/ops/axes.h"
 #include "core/rewrite/rules/rules.h"
+#include "core/rewrite/workspace.h"
 
 /* The attributes of the generic form that the custom one implies. */
 #define STRUCTURE_KEYS "operandSegmentSizes|operand_segment_sizes|linalg.memoized_indexing_maps"
 
-/* Whether the op's file shows that it is of a release before LLVM 21. */
-bool is_of_early_release(const Op *op);
+/* Of the op's file. */
+Releases releases_of(const Op *op);
+Releases releases_narrowed(Releases a, Releases b);
 /* Whether a transpose of the value is gone again once `default` has run, as it goes into a
  * broadcast. */
 bool broadcast_absorbs_transpose(const Value *value);

@@ -2,38 +2,9 @@
 #include "core/ops/layouts/loop_order.h"
 #include "core/ops/layouts/named_loops.h"
 #include "core/ops/layouts/reassociation.h"
-#include "core/ops/registry.h"
 #include "core/rewrite/rules/relayout.h"
 #include "core/rewrite/rules/structured/structured.h"
-#include "core/rewrite/workspace.h"
 #include "core/text/type_reader.h"
-
-/* As LLVM 18 and before write it. */
-static bool expands_without_shape(const Module *module)
-{
-    return span_find(module->source, ".expand_shape") && !span_find(module->source, "output_shape");
-}
-
-static const Release *release_of(const Op *op)
-{
-    Module *module = op_scope(op)->module;
-    Release *release = &workspace_of(module)->release;
-    if (release->is_known)
-        return release;
-    release->is_known = true;
-    release->is_early = release->lacks_output_shape = expands_without_shape(module);
-    op_registry_find(module->registry, SPAN("tensor.pack"));
-    for (size_t i = 0; i < module->registry->defs.count; i++) {
-        const OpDef *def = module->registry->defs.at[i];
-        release->is_early |= def->traits & IS_RETIRED && span_find(module->source, def->name);
-    }
-    return release;
-}
-
-bool is_of_early_release(const Op *op)
-{
-    return release_of(op)->is_early;
-}
 
 bool broadcast_absorbs_transpose(const Value *value)
 {
@@ -199,7 +170,7 @@ static void rewrite_to_regrouping(Rewriter *rewriter, const Match *match)
         rewriter_forward(rewriter, root, operands[0]);
         return;
     }
-    const bool gives_shape = !release_of(root)->lacks_output_shape;
+    const bool gives_shape = releases_of(root).most > 18;
     size_t count = 1;
     for (int axis = 0; gives_shape && axis < to->rank; axis++)
         if (to->extents[axis] == DYNAMIC_EXTENT)
