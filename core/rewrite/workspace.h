@@ -26,7 +26,7 @@ typedef struct Workspace {
     Arena matching;          /* for the values of a written rule, while it is matched */
     Buffer failure;          /* for rewriter_fail */
     Span tosa_list_spelling; /* empty until a reshape needs it; finding it searches the file */
-    Releases releases; /* zero until a rule asks; finding them searches the file */
+    Releases releases;       /* zero until a rule asks; finding them searches the file */
 } Workspace;
 
 /* Makes it on first use, and forgets the ops of steps that were discarded since the last call. */

@@ -63,7 +63,8 @@ TEST(a_product_takes_the_spelling_of_its_release)
                     SQUARE("%t", "%b") MATMUL("%r", "matmul_transpose_a", "%a, %t", "%s"),
                     "no product of this release of linalg reads %b as it lies");
     assert_declines("linalg.matmul-operand",
-                    "%e = tensor.expand_shape %x [[0, 1]] : $16 into $4x4\n" SQUARE("%t", "%b") MATMUL("%r", "matmul", "%e, %t", "%s"),
+                    "%e = tensor.expand_shape %x [[0, 1]] : $16 into $4x4\n" SQUARE("%t", "%b")
+                        MATMUL("%r", "matmul", "%e, %t", "%s"),
                     "no product of this release");
     assert_declines("linalg.matmul-result",
                     MATMUL("%m", "matmul", "%a, %b", "%s") SQUARE("%r", "%m"),

@@ -106,8 +106,9 @@ static bool find_spelling(const Op *op, const Wanted *wanted, Spelling *spelling
     if (!op_describes(op, FIELD_FORMULA))
         return find_contraction(op, &wanted->loops, spelling);
     Span maps;
-    const bool may_have_maps = op_field(op, FIELD_INDEXING_MAPS, &maps) ||
-                               (op_describes(op, FIELD_INDEXING_MAPS) && has_maps(wanted->releases));
+    const bool may_have_maps =
+        op_field(op, FIELD_INDEXING_MAPS, &maps) ||
+        (op_describes(op, FIELD_INDEXING_MAPS) && has_maps(wanted->releases));
     for (unsigned flips = 0; flips < (may_have_maps ? 4U : 1U); flips++)
         if (find_named(op, wanted, flips, spelling))
             return true;
@@ -169,7 +170,8 @@ static bool skip_transposes(const Match *match, unsigned sides, Value **operands
             return false;
         /* TOSA got its custom syntax in LLVM 18, and gave up permutations as operands in 21. */
         if (op_field_operand(transpose, FIELD_PERMUTATION) >= 0)
-            wanted.releases = releases_narrowed(wanted.releases, (Releases){transpose->generic ? 0 : 18, 20});
+            wanted.releases =
+                releases_narrowed(wanted.releases, (Releases){transpose->generic ? 0 : 18, 20});
         operands[term] = op_operand(transpose, 0);
         perm = perm_inverse(&perm);
         named_loops_permute(&wanted.loops, term, &perm);
