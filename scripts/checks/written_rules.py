@@ -82,6 +82,13 @@ def check_wrong_rules(report: Report) -> None:
                      len(wrong), list(filter(None, map(counterexample_fault, wrong, xla))))
 
 
+def check_built_in_patterns(report: Report) -> None:
+    verdicts = answers("check")
+    report.tally("built-in patterns hold", len(verdicts),
+                 [f"{each['rule']}: {each['detail']}" for each in verdicts
+                  if each["verdict"] != "holds"])
+
+
 def cycles(*arguments: str | Path) -> list[list[str]]:
     (answer,) = answers("conflicts", "--cycles", *arguments)
     return [each["patterns"] for each in answer["conflicts"]]
@@ -100,6 +107,7 @@ def main() -> None:
     report = Report()
     check_right_rules(report)
     check_wrong_rules(report)
+    check_built_in_patterns(report)
     check_conflicts(report)
     report.finish()
 

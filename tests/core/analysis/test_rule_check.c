@@ -4,10 +4,13 @@
 #include "tests/support/rewriting.h"
 #include "tests/support/written_rules.h"
 
-TEST(every_built_in_pattern_holds)
+/* The written ones have many more instances, and are left to scripts/checks/written_rules.py. */
+TEST(every_pattern_in_c_holds)
 {
     const RewriteOptions options = options_with("all");
     for (size_t i = 0; i < test_context()->patterns.count; i++) {
+        if (test_context()->patterns.at[i]->written)
+            continue;
         RuleCheck check = rule_check(&options, test_context()->patterns.at[i], NULL);
         if (check.verdict != RULE_HOLDS)
             fail_msg("%s: %s\n%s", check.pattern->name, buffer_text(&check.detail),
@@ -146,7 +149,7 @@ TEST(a_cycle_of_three_and_endless_growth_are_found)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_built_in_pattern_holds),
+        cmocka_unit_test(every_pattern_in_c_holds),
         cmocka_unit_test(a_rule_for_each_family_holds_and_its_inverse_slip_is_found),
         cmocka_unit_test(a_missing_guard_is_found),
         cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
