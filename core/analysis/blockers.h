@@ -16,8 +16,10 @@ typedef struct Blockers {
     Blocker ways[WAYS];
 } Blockers;
 
-/* Whichever patterns are enabled. The texts go into `arena`, and the module ends as it was. */
-Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *arena);
+/* Whichever patterns are enabled. The texts go into `arena`, and the module ends as it was.
+ * `shared`, which may be NULL, lets transposes of one permutation that meet at a very wide op or
+ * value take one answer, or n of them would cost n squared. */
+Blockers blockers_find(Op *transpose, const RewriteOptions *options, Map *shared, Arena *arena);
 /* Equal for blockers that differ only in the names of values. */
 uint64_t blockers_hash(const Blockers *blockers);
 /* A single step that gains, or NULL. */

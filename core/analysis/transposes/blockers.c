@@ -1,14 +1,12 @@
 #include "core/analysis/blockers.h"
 
 #include "core/analysis/trial.h"
-#include "core/base/hash.h"
 #include "core/ir/names.h"
 #include "core/ops/transposing.h"
 #include "core/ops/trips.h"
 #include "core/rewrite/choice.h"
-#include "core/text/lexer.h"
 
-enum { MOST_STEPS = 16 };
+enum { MOST_STEPS = 16, WIDE_WORK = 256 };
 
 typedef struct Walk {
     Way way;
@@ -19,6 +17,7 @@ typedef struct Walk {
     size_t crossed;   /* ops */
     ValueText place;  /* of the latest step, in the names of the user's module */
     bool is_at_place; /* or else beside it, at an op that the walk made */
+    size_t work;      /* in edits and operands */
     Buffer text;
 } Walk;
 
@@ -72,6 +71,7 @@ static bool try_step(Walk *walk, Candidate step, const Op *transpose, Way way)
     if (!is_trusted(step.pattern) || !trial_apply(&walk->trial, step, &walk->options))
         return false;
     const Cost cost = VEC_LAST(walk->trial.steps).cost;
+    walk->work += VEC_LAST(walk->trial.steps).change.count;
     const bool parted =
         transpose->erased || (way == WAY_DOWN && !uses_result_of(neighbour, transpose));
     const bool gains = cost.weight <= 0 && cost.transposes < !transpose->erased;
@@ -225,6 +225,7 @@ static bool advance(Walk *walk, Op *transpose)
 {
     const Way way = walk->way;
     Op *neighbour = neighbour_of(transpose, way);
+    walk->work += neighbour ? neighbour->operand_count : 0;
     if (try_patterns(walk, transpose, way, 0) || (neighbour && try_inlining(walk, neighbour)))
         return true;
     if (walk->crossed)
@@ -288,59 +289,55 @@ static bool explain_immovable(Walk *walk, const Op *op)
     return walk->text.length > 0;
 }
 
-Blockers blockers_find(Op *transpose, const RewriteOptions *options, Arena *arena)
+static Blocker walk_one_way(Op *transpose, Way way, const RewriteOptions *options, Arena *arena,
+                            size_t *work)
 {
     Module *module = op_scope(transpose)->module;
+    Walk walk = {way,
+                 *options,
+                 {.module = module},
+                 .first_new_id = module->op_ids,
+                 .place = op_text(transpose)};
+    VEC_PUSH(walk.moving, transpose);
+    Blocker blocker = {.is_open = !explain_immovable(&walk, transpose) && follow(&walk)};
+    blocker.text = arena_span(arena, buffer_span(&walk.text)).data;
+    if (blocker.is_open && walk.trial.steps.count == 1)
+        blocker.step = walk.trial.steps.at[0].made;
+    *work = walk.work;
+    trial_free(&walk.trial);
+    VEC_FREE(walk.moving);
+    buffer_free(&walk.text);
+    return blocker;
+}
+
+/* The source or the only user, which transposes of one permutation may have in common. */
+static const void *meeting_point(const Op *transpose, Way way)
+{
+    if (!op_is_transpose(transpose) || !transpose->result_count)
+        return NULL;
+    return way == WAY_UP ? (const void *)op_operand(transpose, 0)
+                         : value_only_user(transpose->results);
+}
+
+Blockers blockers_find(Op *transpose, const RewriteOptions *options, Map *shared, Arena *arena)
+{
     RewriteOptions every = *options;
     options_use(&every, &options->context->patterns);
-    Blockers blockers = {0};
+    Blockers blockers;
     Perm perm;
     size_t operand = 0;
     const bool is_identity =
         transposing_read(transpose, &perm, &operand) && perm_is_identity(&perm);
     for (Way way = 0; way < WAYS; way++) {
-        Walk walk = {is_identity ? WAY_UP : way,
-                     every,
-                     {.module = module},
-                     .first_new_id = module->op_ids,
-                     .place = op_text(transpose)};
-        Blocker *blocker = &blockers.ways[way];
-        VEC_PUSH(walk.moving, transpose);
-        blocker->is_open = !explain_immovable(&walk, transpose) && follow(&walk);
-        blocker->text = arena_span(arena, buffer_span(&walk.text)).data;
-        if (blocker->is_open && walk.trial.steps.count == 1)
-            blocker->step = walk.trial.steps.at[0].made;
-        trial_free(&walk.trial);
-        VEC_FREE(walk.moving);
-        buffer_free(&walk.text);
+        const void *point = shared ? meeting_point(transpose, way) : NULL;
+        const Blocker *known = point ? map_get(shared, POINTER_KEY(point)) : NULL;
+        size_t work = 0;
+        blockers.ways[way] =
+            known ? *known
+                  : walk_one_way(transpose, is_identity ? WAY_UP : way, &every, arena, &work);
+        if (point && work > WIDE_WORK)
+            map_entry(shared, POINTER_KEY(point))->pointer =
+                arena_copy(arena, &blockers.ways[way], sizeof(Blocker));
     }
     return blockers;
-}
-
-uint64_t blockers_hash(const Blockers *blockers)
-{
-    uint64_t hash = 0;
-    for (Way way = 0; way < WAYS; way++) {
-        const char *at = blockers->ways[way].text, *end = at + strlen(at);
-        for (; at < end; at = *at == '%' || *at == '@' ? skip_sigil_name(at, end) : at + 1)
-            hash = hash_mix(hash, (unsigned char)*at);
-    }
-    return hash;
-}
-
-const Candidate *blockers_way_out(const Blockers *blockers)
-{
-    for (Way way = 0; way < WAYS; way++)
-        if (blockers->ways[way].step.pattern)
-            return &blockers->ways[way].step;
-    return NULL;
-}
-
-void blockers_print(Buffer *out, const Blockers *blockers)
-{
-    const char *up = blockers->ways[WAY_UP].text, *down = blockers->ways[WAY_DOWN].text;
-    if (strcmp(up, down) == 0)
-        buffer_printf(out, "up and down, %s", up);
-    else
-        buffer_printf(out, "up, %s; down, %s", up, down);
 }

@@ -101,10 +101,11 @@ static bool split(TransposeGroups *found, const Batch *batch, const RewriteOptio
                   const Progress *progress)
 {
     Batches parts = {0};
+    Map shared = {0};
     bool goes_on = true;
     for (size_t i = 0; i < batch->ops.count && goes_on; i++) {
         Op *op = batch->ops.at[i];
-        const Blockers blockers = blockers_find(op, options, &found->arena);
+        const Blockers blockers = blockers_find(op, options, &shared, &found->arena);
         Batch *part = add_to_batch(&parts, blockers_hash(&blockers), op, cost_of_op(op));
         if (part->ops.count == 1)
             part->blockers = blockers;
@@ -118,6 +119,7 @@ static bool split(TransposeGroups *found, const Batch *batch, const RewriteOptio
                  (TransposeGroup){members, part->ops.count, part->cost, part->blockers, ""});
     }
     batches_free(&parts);
+    map_free(&shared);
     return goes_on;
 }
 

@@ -72,7 +72,7 @@ static size_t explain_neighbours(Call *call, const Pattern *only, const Op *op)
 
 static void explain_blockers(Call *call, Op *transpose)
 {
-    const Blockers blockers = blockers_find(transpose, &call->session->options, &call->arena);
+    const Blockers blockers = blockers_find(transpose, &call->session->options, NULL, &call->arena);
     transpose_print_blockers(call->out, transpose, &blockers);
     buffer_add_char(call->out, '\n');
 }

@@ -91,6 +91,29 @@ TEST(transposes_with_other_blockers_further_on_are_not_alike)
     workbench_close(&bench);
 }
 
+TEST(the_operands_of_a_very_wide_op_share_one_row)
+{
+    enum { WIDTH = 300 };
+    Buffer text = {0}, names = {0}, types = {0};
+    for (int i = 0; i < WIDTH; i++) {
+        buffer_printf(&text,
+                      "%%t%d = stablehlo.transpose %%x%d, dims = [1, 2, 0] : (" T ") -> " T "\n", i,
+                      i);
+        buffer_printf(&names, "%%t%d, ", i);
+        buffer_printf(&types, "%s" T, i ? ", " : "");
+    }
+    buffer_printf(&text, "%%c = stablehlo.concatenate %sdim = 0 : (%s) -> tensor<600x2x2xf32>\n",
+                  names.data, types.data);
+    Workbench bench = workbench_open(text.data);
+    assert_contains(workbench_run(&bench, "transposes"), "300 transposes, 9.4 KiB, in 1 group");
+    assert_contains(buffer_text(&bench.out),
+                    "%t0: up, an argument; down, nothing: stablehlo.sink-concat at %c");
+    workbench_close(&bench);
+    buffer_free(&text);
+    buffer_free(&names);
+    buffer_free(&types);
+}
+
 TEST(groups_cover_every_transpose_and_change_nothing)
 {
     Random random = {14};
@@ -208,6 +231,11 @@ TEST(an_unknown_op_named_like_a_transpose_fails_the_expectation)
     assert_contains(workbench_run(&bench, "history"),
                     "0 transposes, and 2 ops that may be transposes");
     assert_contains(workbench_run(&bench, "stats"), "ops that may be transposes: 2\n");
+    assert_int_equal(
+        workbench_script(&bench,
+                         "rules my.rules\n| op my.permute is transpose\n|     permutation = order\n"
+                         "| op my.BatchTranspose is opaque\nexpect transposes 1\n"),
+        STATUS_OK);
     workbench_close(&bench);
 }
 
@@ -227,6 +255,7 @@ int main(void)
         cmocka_unit_test(one_user_that_takes_it_in_does_not_hide_another_that_stops_it),
         cmocka_unit_test(alike_transposes_share_a_row_and_the_costliest_comes_first),
         cmocka_unit_test(transposes_with_other_blockers_further_on_are_not_alike),
+        cmocka_unit_test(the_operands_of_a_very_wide_op_share_one_row),
         cmocka_unit_test(groups_cover_every_transpose_and_change_nothing),
         cmocka_unit_test(a_step_at_several_places_is_made_whole_or_not_at_all),
         cmocka_unit_test(a_rewrite_of_a_whole_group_keeps_values_and_costs_and_replays),

@@ -6,6 +6,7 @@
 #include "core/ops/trips.h"
 #include "core/session/report.h"
 #include "tui/screen/state/cursor.h"
+#include "tui/screen/state/message.h"
 
 /* The first frame of a huge module does not wait for the blockers of all its transposes. */
 enum { MOST_LOOKED_INTO = 1000, INDENT = 4, SHORT_BAR = 8, LONG_BAR = 24, ROOMY_COLUMNS = 120 };
@@ -28,8 +29,10 @@ static void find_groups(Screen *screen)
     const Session *session = screen->session;
     const bool is_first = !view->epoch;
     transpose_groups_free(&view->found);
-    view->found =
-        transpose_groups_find(session_module(session), &session->options, MOST_LOOKED_INTO, NULL);
+    screen_start_progress(screen);
+    view->found = transpose_groups_find(session_module(session), &session->options,
+                                        MOST_LOOKED_INTO, &screen->progress);
+    terminal_take_interrupt();
     transpose_groups_measure(&view->found, view->widths);
     buffer_truncate(&view->possible, 0);
     report_possible_transposes(&view->possible, session->history.current);
@@ -175,7 +178,7 @@ static void draw_ending(Canvas *list, const OverviewView *view, int width)
     if (view->found.rest.transposes) {
         buffer_add_text(&text, "and ");
         report_cost(&text, view->found.rest);
-        buffer_add_text(&text, ", in cheaper groups, which :transposes lists too\n");
+        buffer_add_text(&text, ", which :transposes lists too\n");
     } else if (!view->found.groups.count) {
         buffer_add_text(&text, "0 transposes\n");
     }

@@ -93,7 +93,8 @@ void offers_update(Screen *screen)
                          !screen->setup->attempt && screen_catalogue(screen) &&
                          (!view->offers.count || view->offers.at[0].kind == OFFER_DECLINED);
     if (view->has_blockers)
-        view->blockers = blockers_find(screen->cursor, &screen->session->options, &view->arena);
+        view->blockers =
+            blockers_find(screen->cursor, &screen->session->options, NULL, &view->arena);
 }
 
 const Offer *rewrites_selected(Screen *screen)
