@@ -147,12 +147,33 @@ static bool try_run(Descent *descent, const char *patterns)
     return descent_keep_if_better(descent, first);
 }
 
+static OpSet ops_near_steps(const Descent *descent, size_t first)
+{
+    OpSet near = {0};
+    for (size_t i = first; i < descent->trial.steps.count; i++)
+        op_set_add_around(&near, &descent->trial.steps.at[i].change, &descent->options);
+    return near;
+}
+
+/* The larger a group, the more often a sweep gains a little somewhere in it. So a large one is
+ * labelled whole only once, and after that in parts, around what has moved. */
 static void descend(Descent *descent)
 {
+    enum { LARGE_GROUP = 128, PART_OF_GROUP = 32 };
+    descent->most_members = SIZE_MAX;
+    descent->largest_group = 0;
+    size_t swept_steps = 0;
     for (bool moved = true; moved && descent_spend(descent, 0);) {
         OpSet transposes = all_transposes(descent->trial.module);
-        moved = descent_move_layouts(descent, &transposes) || probe_near(descent, &transposes) ||
-                try_run(descent, "sink") || try_run(descent, "hoist");
+        const bool in_parts = descent->largest_group > LARGE_GROUP;
+        OpSet near = in_parts ? ops_near_steps(descent, swept_steps) : (OpSet){0};
+        if (in_parts)
+            descent->most_members = PART_OF_GROUP;
+        swept_steps = descent->trial.steps.count;
+        moved = descent_move_layouts(descent, in_parts ? &near : &transposes) ||
+                probe_near(descent, &transposes) || try_run(descent, "sink") ||
+                try_run(descent, "hoist");
+        op_set_free(&near);
         op_set_free(&transposes);
     }
     run(descent, "default");

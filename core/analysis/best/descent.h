@@ -16,6 +16,7 @@ typedef struct Descent {
     RewriteOptions probing; /* the rest that best may use */
     const Progress *progress;
     int64_t work, budget; /* in ops looked at */
+    size_t most_members, largest_group; /* allowed, and met so far */
     bool interrupted;
 } Descent;
 
@@ -40,18 +41,13 @@ typedef struct Member {
 typedef struct LayoutGroup {
     VEC(Member) members;
     Map places;       /* from an op to its place among the members */
-    const Map *tried; /* by attempt_key */
-    bool hoists;
 } LayoutGroup;
 
 /* layout_group.c */
 
-/* Stands for an op in one layout, and the side from which a move comes to it. */
-uint64_t attempt_key(const Op *op, const Relayout *plan, bool hoists);
-/* Grows a group from `op`, whose values of `role` are to be transposed by `perm`. Once it is large,
- * it stops at the ops that `tried` has in that layout. */
-LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried,
-                              bool hoists);
+/* Grows a group from `op`, whose values of `role` are to be transposed by `perm`, until it has
+ * about `most_members`. */
+LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, size_t most_members);
 Member *layout_group_find(const LayoutGroup *group, const Op *op);
 void layout_group_free(LayoutGroup *group);
 /* Whether it is a transpose of a value, with a constant permutation. `op` may be NULL. */

@@ -1,9 +1,5 @@
 #include "core/analysis/best/descent.h"
-#include "core/base/hash.h"
 #include "core/ops/build/make.h"
-
-/* Each move that is kept makes new ops, from which the whole group would be grown again. */
-enum { LARGE_GROUP = 64 };
 
 bool is_known_transpose(const Op *op, Perm *perm)
 {
@@ -26,19 +22,10 @@ static bool may_join(const LayoutGroup *group, const Op *op)
     return op && !layout_group_find(group, op) && axes_described(op, NULL);
 }
 
-uint64_t attempt_key(const Op *op, const Relayout *plan, bool hoists)
-{
-    return hash_span((Span){(const char *)plan->full.axis, (size_t)plan->full.rank},
-                     (uint64_t)op->id << 1 | hoists);
-}
-
 static void join(LayoutGroup *group, Op *op, PortRole role, const Perm *perm)
 {
     Member member = {.op = op};
     if (role == PORT_FIXED || !axes_plan(op, role, perm, &member.plan, NULL))
-        return;
-    if (group->members.count >= LARGE_GROUP &&
-        map_find(group->tried, attempt_key(op, &member.plan, group->hoists)))
         return;
     map_entry(&group->places, POINTER_KEY(op))->number = group->members.count;
     VEC_PUSH(group->members, member);
@@ -59,13 +46,12 @@ static void spread(LayoutGroup *group, Map *seen, const Value *value, const Perm
                  axes_operand_role(use->user, (size_t)(use - use->user->operands)), perm);
 }
 
-LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, const Map *tried,
-                              bool hoists)
+LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, size_t most_members)
 {
-    LayoutGroup group = {.tried = tried, .hoists = hoists};
+    LayoutGroup group = {0};
     Map seen = {0};
     join(&group, op, role, perm);
-    for (size_t next = 0; next < group.members.count; next++) {
+    for (size_t next = 0; next < group.members.count && group.members.count < most_members; next++) {
         const Member member = group.members.at[next];
         op = member.op;
         for (size_t i = 0; i < op->operand_count; i++)

@@ -1,6 +1,7 @@
 /* Turns a labelling into steps. A member flips when a transpose of the right layout is forced
  * across it, and that leaves such a transpose beside each of its neighbours. */
 #include "core/analysis/best/descent.h"
+#include "core/base/hash.h"
 
 typedef VEC(Member *) Members;
 
@@ -133,6 +134,12 @@ static Tally flip_pieces(Descent *descent, const LayoutGroup *group)
     return tally;
 }
 
+static uint64_t attempt_key(const Op *op, const Relayout *plan, bool hoists)
+{
+    return hash_span((Span){(const char *)plan->full.axis, (size_t)plan->full.rank},
+                     (uint64_t)op->id << 1 | hoists);
+}
+
 /* Any member would grow the same group, so `tried` gets them all. */
 static bool try_layout(Descent *descent, Map *tried, Op *op, PortRole role, const Perm *perm,
                        bool hoists)
@@ -141,7 +148,9 @@ static bool try_layout(Descent *descent, Map *tried, Op *op, PortRole role, cons
     if (role == PORT_FIXED || !axes_plan(op, role, perm, &plan, NULL) ||
         map_find(tried, attempt_key(op, &plan, hoists)))
         return false;
-    LayoutGroup group = layout_group_grow(op, role, perm, tried, hoists);
+    LayoutGroup group = layout_group_grow(op, role, perm, descent->most_members);
+    if (descent->largest_group < group.members.count)
+ descent->largest_group = group.members.count;
     for (size_t i = 0; i < group.members.count; i++)
         map_entry(tried, attempt_key(group.members.at[i].op, &group.members.at[i].plan, hoists));
     const bool in_order = descent->in_order;
