@@ -10,11 +10,6 @@ const char *op_kind_title(OpKind kind)
     return kind ? family_of_kind(kind)->title : "an op";
 }
 
-bool match_is(const Match *match, const Op *op, OpKind kind)
-{
-    return op_is_known(op) && op_def_fits(op->def, match->pattern->dialect, kind);
-}
-
 Op *match_transpose_of(const Match *match, const Value *value, Perm *perm)
 {
     Op *op = value->op;
@@ -31,17 +26,25 @@ Verdict require_permutation(Match *match, const Op *transpose, Perm *perm)
     return VERDICT_MATCHED;
 }
 
-static Verdict require_producer(Match *match, size_t index, OpKind kind)
+__attribute__((cold)) static Verdict refuse_producer(Match *match, const Value *operand, OpKind kind)
 {
-    const Value *operand = op_operand(match->root, index);
-    match->other = operand->op;
-    if (match_is(match, operand->op, kind))
-        return VERDICT_MATCHED;
     if (operand->op && operand->op->fault && operand->op->def && operand->op->def->kind == kind)
         return DECLINE(match, "%s does not verify: %s", value_text(operand).text,
                        operand->op->fault);
     return UNRELATED(match, "its operand %s is not %s%s", value_text(operand).text,
                      op_kind_title(kind), op_kind(operand->op) == kind ? " of this dialect" : "");
+}
+
+/* Most attempts of the driver end here, so the usual "no" is kept apart from its reasons. */
+static inline Verdict require_producer(Match *match, size_t index, OpKind kind)
+{
+    const Value *operand = op_operand(match->root, index);
+    match->other = operand->op;
+    if (match_is(match, operand->op, kind))
+        return VERDICT_MATCHED;
+    if (!match->reason && !(operand->op && operand->op->fault))
+        return VERDICT_UNRELATED;
+    return refuse_producer(match, operand, kind);
 }
 
 Verdict require_transpose_of(Match *match, OpKind kind)

@@ -33,7 +33,10 @@ struct Match {
 /* "a convolution" */
 const char *op_kind_title(OpKind kind);
 /* Whether the op is of the kind, in the pattern's dialect or a common one. `op` may be NULL. */
-bool match_is(const Match *match, const Op *op, OpKind kind);
+static inline bool match_is(const Match *match, const Op *op, OpKind kind)
+{
+    return op_is_known(op) && op_def_fits(op->def, match->pattern->dialect, kind);
+}
 
 static inline bool match_is_transpose(const Match *match, const Op *op)
 {

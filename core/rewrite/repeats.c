@@ -28,12 +28,14 @@ void repeats_start(Repeats *repeats, const Module *module, size_t op_count)
 /* A new op takes the position of an old one, so the ops of a cycle soon stop drifting. */
 static uint64_t use_summand(const Use *use, const Value *value)
 {
-    return hash_mix(use->user->position, value->op ? value->op->position : POINTER_KEY(value));
+    const uint64_t source = value->op ? value->op->position : POINTER_KEY(value);
+    const uint64_t pair = (source << 32 ^ use->user->position) * 0x9E3779B97F4A7C15U;
+    return pair ^ pair >> 29;
 }
 
 static uint64_t op_summand(const Op *op)
 {
-    const uint64_t where = hash_mix(POINTER_KEY(op->def), op->position);
+    const uint64_t where = POINTER_KEY(op->def) ^ (uint64_t)op->position << 32;
     const Type *type = op->result_count ? op->results[0].type : NULL;
     uint64_t sum = hash_mix(where, POINTER_KEY(type ? type->canonical : NULL) +
                                        (POINTER_KEY(op->permutation) << 1));
