@@ -26,7 +26,8 @@ Verdict require_permutation(Match *match, const Op *transpose, Perm *perm)
     return VERDICT_MATCHED;
 }
 
-__attribute__((cold)) static Verdict refuse_producer(Match *match, const Value *operand, OpKind kind)
+__attribute__((cold)) static Verdict refuse_producer(Match *match, const Value *operand,
+                                                     OpKind kind)
 {
     if (operand->op && operand->op->fault && operand->op->def && operand->op->def->kind == kind)
         return DECLINE(match, "%s does not verify: %s", value_text(operand).text,

@@ -51,7 +51,8 @@ def aliases(size: int) -> list[str]:
     """A type at the end of a chain of aliases."""
     chain = [f"!a0 = {KIND}", *(f"!a{i + 1} = !a{i}" for i in range(size))]
     kind = f"!a{size}"
-    return chain + function("main", [turned("%t", "%x", kind), turned("%r", "%t", kind)], "%r", kind)
+    body = [turned("%t", "%x", kind), turned("%r", "%t", kind)]
+    return chain + function("main", body, "%r", kind)
 
 
 def functions(size: int) -> list[str]:

@@ -15,7 +15,7 @@ typedef struct Descent {
     bool in_order;          /* no elementwise op may take a transpose in by reading out of order */
     RewriteOptions probing; /* the rest that best may use */
     const Progress *progress;
-    int64_t work, budget; /* in ops looked at */
+    int64_t work, budget;               /* in ops looked at */
     size_t most_members, largest_group; /* allowed, and met so far */
     bool interrupted;
 } Descent;
@@ -40,7 +40,7 @@ typedef struct Member {
 /* Described ops that share values, with layouts that agree on those values. */
 typedef struct LayoutGroup {
     VEC(Member) members;
-    Map places;       /* from an op to its place among the members */
+    Map places; /* from an op to its place among the members */
 } LayoutGroup;
 
 /* layout_group.c */

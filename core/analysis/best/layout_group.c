@@ -51,7 +51,8 @@ LayoutGroup layout_group_grow(Op *op, PortRole role, const Perm *perm, size_t mo
     LayoutGroup group = {0};
     Map seen = {0};
     join(&group, op, role, perm);
-    for (size_t next = 0; next < group.members.count && group.members.count < most_members; next++) {
+    for (size_t next = 0; next < group.members.count && group.members.count < most_members;
+         next++) {
         const Member member = group.members.at[next];
         op = member.op;
         for (size_t i = 0; i < op->operand_count; i++)

@@ -150,7 +150,7 @@ static bool try_layout(Descent *descent, Map *tried, Op *op, PortRole role, cons
         return false;
     LayoutGroup group = layout_group_grow(op, role, perm, descent->most_members);
     if (descent->largest_group < group.members.count)
- descent->largest_group = group.members.count;
+        descent->largest_group = group.members.count;
     for (size_t i = 0; i < group.members.count; i++)
         map_entry(tried, attempt_key(group.members.at[i].op, &group.members.at[i].plan, hoists));
     const bool in_order = descent->in_order;

@@ -13,6 +13,7 @@ from shapes import SHAPES
 SMALL, LARGE = 500, 5000
 MOST_GROWTH = 15
 MOST_SECONDS = 60
+RULE = "rule my.compose T(T(x, a), b) -> T(x, a[b])"
 
 # Commands of one batch. OP is a transpose in the middle of the module.
 BATCHES = [
@@ -22,7 +23,8 @@ BATCHES = [
     "set order bottom-up; run", "break OP; run; delete", "run; check all", "run; expect equal",
     "pipe cat", "explore; adopt", "explore OP", "best", "extract OP", "reduce cycle",
     "reduce outcomes", "export dot out", "run; write out", "run; export markdown out",
-    "run; export lit out", "load FILE",
+    "run; export lit out", "run; export html out", "load FILE", "transposes", "axis OP 0",
+    "repeat stablehlo.force-hoist OP", "rules RULES; run", f"{RULE}; run",
 ]
 # FILE is the module, RESULT what `opt` makes of it, LOG both as dumps, and SCRIPT the steps.
 SUBCOMMANDS = [
@@ -31,7 +33,9 @@ SUBCOMMANDS = [
 ]
 # These never look at the module, or run only the commands above.
 UNTIMED = {"mark", "note", "enable", "disable", "benefit", "settings", "source", "replace",
-           "format", "echo", "quit", "help"}
+           "format", "echo", "quit", "help", "hint", "answer",
+           # The group `compiler` times these, since they wait for another program.
+           "attach", "detach", "bisect", "tool"}
 
 
 @dataclass(frozen=True)
@@ -69,15 +73,19 @@ def prepare(path: Path) -> dict[str, list[str]]:
     capture([PERMSCOPE, "batch", path, "-e", "run", "-e", f"export script {script}", "-o", result])
     log.write_text("".join(f"// -----// IR Dump After {name} //----- //\n{dump.read_text()}\n"
                            for name, dump in (("First", path), ("Second", result))))
+    rules = path.with_suffix(".rules")
+    rules.write_text(f"{RULE}\n")
     words = {"OP": middle_transpose(path.read_text()), "FILE": path, "RESULT": result, "LOG": log,
-             "SCRIPT": script}
+             "SCRIPT": script, "RULES": rules}
 
     def filled(line: str) -> str:
         return re.sub("|".join(words), lambda word: str(words[word[0]]), line)
 
-    batches = {line: ["batch", str(path), *(f"--execute={each}" for each in filled(line).split("; "))]
-               for line in BATCHES}
-    return batches | {line: shlex.split(filled(line)) for line in SUBCOMMANDS}
+    def batch(line: str) -> list[str]:
+        return ["batch", str(path), *(f"--execute={each}" for each in filled(line).split("; "))]
+
+    return {**{line: batch(line) for line in BATCHES},
+            **{line: shlex.split(filled(line)) for line in SUBCOMMANDS}}
 
 
 def growth_of(work: str, small: list[str], large: list[str]) -> Growth:
