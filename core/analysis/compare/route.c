@@ -4,7 +4,7 @@
 #include "core/analysis/trial.h"
 #include "core/base/hash.h"
 
-enum { MOST_DETOURS = 3, MOST_STEPS = 500, COST_OF_A_TRY = 20 };
+enum { MOST_DETOURS = 3, MOST_STEPS = 500, COST_OF_A_TRY = 20, COST_OF_A_NEW_OP = 8 };
 
 typedef struct Search {
     const Block *body;
@@ -67,7 +67,9 @@ static Standing measure(Search *search)
             standing.distance -= 2 * (own->number < wanted->number ? own->number : wanted->number);
     }
     standing.distance += standing.state != search->wanted_state;
-    *search->budget -= COST_OF_A_TRY + (int64_t)prints.ops.count;
+    *search->budget -= COST_OF_A_TRY;
+    for (size_t i = 0; i < prints.ops.count; i++)
+        *search->budget -= prints.ops.at[i].op->is_new ? COST_OF_A_NEW_OP : 1;
     fingerprints_free(&prints);
     map_free(&hashes);
     return standing;
