@@ -6,13 +6,23 @@
 #include "core/rewrite/catalogue.h"
 #include "core/rewrite/language/load.h"
 
+static MapEntry *name_entry(Context *context, const char *name)
+{
+    return map_entry(&context->names, hash_span(span_of(name), 0));
+}
+
 /* The tests read every built-in file, so none has an error. */
 void context_read_written_rules(Context *context)
 {
-    for (size_t i = 0; i < builtin_rule_file_count && !context->has_written_rules; i++)
+    if (context->has_written_rules)
+        return;
+    context->has_written_rules = true;
+    for (size_t i = 0; i < context->patterns.count; i++)
+        name_entry(context, context->patterns.at[i]->name)->pointer =
+            (Pattern *)context->patterns.at[i];
+    for (size_t i = 0; i < builtin_rule_file_count; i++)
         if (span_starts_with(span_of(builtin_rule_files[i].name), "patterns/"))
             load_rules(context, &builtin_rule_files[i], true, NULL);
-    context->has_written_rules = true;
 }
 
 static bool add_patterns(Context *context, Buffer *errors)
@@ -111,7 +121,9 @@ void context_free(Context *context)
 
 const Pattern *context_add_pattern(Context *context, const Pattern *pattern)
 {
-    MapEntry *entry = map_entry(&context->names, hash_span(span_of(pattern->name), 0));
+    /* The table of names is most of the memory that an unread context would touch. */
+    const bool keeps_names = context->has_written_rules || context->files.count;
+    MapEntry *entry = keeps_names ? name_entry(context, pattern->name) : &(MapEntry){0};
     Pattern *added = entry->pointer;
     const size_t index = added ? added->index : context->patterns.count;
     if (!added) {

@@ -21,7 +21,8 @@ typedef struct Context {
 /* With the built-in patterns. */
 Context *context_create(void);
 /* The same, sooner, for a caller that only runs the driver: until context_read_written_rules, the
- * patterns of share/rules/patterns match and rewrite, but have no texts and no left sides. */
+ * patterns of share/rules/patterns match and rewrite, but have no texts and no left
+ * sides, and pattern_find finds nothing. */
 Context *context_create_unread(void);
 void context_read_written_rules(Context *context);
 /* A new context with these files too; each replaces a loaded one of its name. It owns `earlier`,
