@@ -262,8 +262,18 @@ static Tensor *combine_all(Machine *machine, const Op *op, const Arithmetic *com
     return total;
 }
 
+/* It does no arithmetic, so it also takes elements that have none here. */
+static bool keeps_elements(const Op *op)
+{
+    return op_is_known(op) && op->operand_count == 1 && op->result_count == 1 &&
+           span_is(op_function_name(op), "identity") &&
+           type_equal(op_operand_type(op, 0)->element, op->results->type->element);
+}
+
 static bool run_elementwise(Machine *machine, const Op *op)
 {
+    if (keeps_elements(op))
+        return machine_result(machine, op, machine_operand(machine, op, 0));
     Arithmetic arithmetic;
     if (!arithmetic_find(op_function_name(op), &arithmetic))
         return run_arbitrary_elementwise(machine, op);

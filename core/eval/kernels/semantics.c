@@ -13,7 +13,7 @@ static const struct {
     uint32_t least_operands, regions;
     const Kernel *kernel;
 } by_name[] = {
-    {"tensor.cast|tosa.identity|stablehlo.optimization_barrier", 1, 0, &identity_kernel},
+    {"tosa.identity|stablehlo.optimization_barrier", 1, 0, &identity_kernel},
     {"tensor.splat", 1, 0, &from_elements_kernel},
     {"stablehlo.dot|mhlo.dot|tosa.matmul", 2, 0, &matmul_kernel},
     {"vector.shuffle", 2, 0, &shuffle_kernel},

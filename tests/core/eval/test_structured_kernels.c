@@ -111,6 +111,17 @@ TEST(an_element_goes_through_a_view_and_a_new_buffer)
                         LOADED("%c2, %c0, %c1"), LOADED("%c1, %c2, %c0")});
 }
 
+#define WIDE "tensor<2x2xi128>"
+
+TEST(a_cast_keeps_elements_that_have_no_arithmetic)
+{
+    assert_means((Case){"(%x: " WIDE ", %y: " WIDE ") -> " WIDE,
+                        "%a = tensor.cast %x : " WIDE
+                        " to tensor<*xi128>\n%r = tensor.cast %a : tensor<*xi128> to " WIDE
+                        "\nreturn %r : " WIDE,
+                        "return %x : " WIDE, "return %y : " WIDE});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +130,7 @@ int main(void)
         cmocka_unit_test(the_body_of_a_pad_sees_each_index),
         cmocka_unit_test(a_write_through_a_view_reaches_its_source),
         cmocka_unit_test(an_element_goes_through_a_view_and_a_new_buffer),
+        cmocka_unit_test(a_cast_keeps_elements_that_have_no_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -195,6 +195,9 @@ TEST(groups_of_axes_move_whole_and_unit_axes_go_anywhere)
 
 TEST(a_dynamic_extent_is_asked_for)
 {
+    CASES({"sink",
+           TURN("%t", "%x", "2x3x5", "1, 2, 0", "3x5x2") "%r = tensor.cast %t : $3x5x2 to $3x?x2\n",
+           "tensor.cast %x : $2x3x5 to $2x3x?"});
     const char *text = with_tensors(
         TURN("%t", "%x", "?x3x5", "1, 2, 0",
              "3x5x?") "%r = tensor.concat dim(0) %t, %t : ($3x5x?, $3x5x?) -> $6x5x?\n");

@@ -69,7 +69,7 @@ static bool find_named(const Op *op, const Wanted *wanted, unsigned flips, Spell
                 !named_loops_of_def(def, &spelling->loops))
                 continue;
             for (int term = LEFT_TERM; term <= RIGHT_TERM; term++)
-                if (flips >> term & 1)
+                if (flips >> term & 1 && spelling->loops.terms[term].count > 1)
                     swap_last_axes(&spelling->loops.terms[term]);
             Ints renaming;
             if (!named_loops_match(&spelling->loops, &orders[order], ALL_TERMS, &renaming))
