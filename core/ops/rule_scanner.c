@@ -115,7 +115,8 @@ bool scanner_next_entry(Scanner *scanner)
 
 bool scanner_take(Scanner *scanner, const char *text)
 {
-    if (!span_is(scanner->token.text, text))
+    const Span next = scanner->token.text;
+    if (!next.length || next.data[0] != text[0] || !span_is(next, text))
         return false;
     scanner_advance(scanner);
     return true;
