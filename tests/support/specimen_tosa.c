@@ -178,6 +178,8 @@ static Made convolution(Builder *b, List shape)
 {
     if (shape.count < 4 || shape.count > 5 || !is_float(b))
         return none;
+    if (shape.count == 4 && chance(b, 30))
+        keep(b, convolution(b, list_insert(shape, 1, 2)));
     Sliding sliding = pick_sliding(b, shape, true);
     const int outputs = shape.at[shape.count - 1];
     const bool depthwise = shape.count == 4 && chance(b, 40);
