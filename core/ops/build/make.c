@@ -50,7 +50,8 @@ static Value *make_empty_of(const Site *site, const Type *type, Value *const *si
     const Op *like =
         op_has(style, HAS_DESTINATION) ? op_operand(style, style->operand_count - 1)->op : NULL;
     Buffer *text = rewriter_text(site->rewriter);
-    buffer_printf(text, "%s(", op_kind(like) == OP_EMPTY ? like->def->name : "tensor.empty");
+    buffer_printf(text, "%s(",
+                  like && op_kind(like) == OP_EMPTY ? like->def->name : "tensor.empty");
     for (size_t i = 0; i < count; i++)
         buffer_add_text(text, i ? ", %" : "%");
     buffer_printf(text, ") : %.*s%.*s", SPAN_ARG(type->spelling),

@@ -191,7 +191,7 @@ static bool add_op(Loader *loader, DialectDef *dialect, Span name)
 
 static bool read_op(Loader *loader, const char *start, Names *names)
 {
-    Span prefix, family_name;
+    Span prefix = {0}, family_name = {0};
     names->count = 0;
     if (!read_op_names(&loader->scanner, names, &prefix))
         return false;
