@@ -166,8 +166,8 @@ static bool move_axes(Ints *axes, bool as_set, const Perm *perm)
 
 bool axes_move_field(Ints *values, FieldRole role, const Perm *perm)
 {
-    if (role == FIELD_NAMES_AXES || role == FIELD_LISTS_AXES)
-        return move_axes(values, role == FIELD_NAMES_AXES, perm);
+    if (role == FIELD_NAMES_AXES || role == FIELD_NAMES_PART_AXES || role == FIELD_LISTS_AXES)
+        return move_axes(values, role != FIELD_LISTS_AXES, perm);
     const bool is_single = role == FIELD_PER_AXIS || role == FIELD_MIXED_PER_AXIS;
     if (values->count != (is_single ? perm->rank : 2 * perm->rank))
         return false;

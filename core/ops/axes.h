@@ -26,9 +26,10 @@ bool axes_plan(const Op *op, PortRole role, const Perm *perm, Relayout *plan, co
 const Perm *relayout_perm(const Relayout *plan, PortRole role);
 
 typedef enum FieldRole {
-    FIELD_NAMES_AXES, /* its numbers are a set of axes of the full values, kept ascending */
-    FIELD_LISTS_AXES, /* the same, where their order matters */
-    FIELD_PER_AXIS,   /* one number for each axis of the full values */
+    FIELD_NAMES_AXES,      /* its numbers are a set of axes of the full values, kept ascending */
+    FIELD_NAMES_PART_AXES, /* the same, of the part values */
+    FIELD_LISTS_AXES,      /* the same, where their order matters */
+    FIELD_PER_AXIS,        /* one number for each axis of the full values */
     FIELD_PAIR_PER_AXIS,
     FIELD_TWICE_PER_AXIS, /* one number for each axis, and then another for each */
     FIELD_MIXED_PER_AXIS, /* a number or an operand for each axis, or for each leading one */

@@ -31,6 +31,7 @@ struct Family {
     bool is_variadic;
     unsigned traits;
     bool adds_to_destination; /* which it therefore reads */
+    bool counts_from_end;     /* its axis may, whatever its dialect's other ops do */
     FunctionSort functions;
 
     /* A description may place these, and must place one of `needs`. */

@@ -2,6 +2,7 @@
 
 #include "core/ops/fields.h"
 #include "core/ops/signature.h"
+#include "core/text/alias.h"
 #include "core/text/lexer.h"
 
 /* One token, `name<...>`, or lists joined by `x` and `->`. */
@@ -125,6 +126,14 @@ static bool find_in_window(const Op *op, const char *keywords, Span *site)
     return op_keyword(op, "window", &window) && entry_find(window, keywords, site);
 }
 
+/* Within the one attribute of dimension numbers, which old releases write as a dictionary. */
+static bool find_in_dimension_numbers(const Op *op, const char *keywords, Span *site)
+{
+    Span numbers;
+    return op_attribute(op, "dimension_numbers|scatter_dimension_numbers", &numbers) &&
+           entry_find(alias_resolve(op_scope(op), numbers), keywords, site);
+}
+
 /* `dim(1)` */
 static bool find_in_parentheses(const Op *op, const char *keywords, Span *site)
 {
@@ -150,6 +159,7 @@ static bool find_first_parentheses(const Op *op, const char *keywords, Span *sit
 const FieldReader field_readers[] = {
     {"keyword", true, op_keyword},
     {"ranges", false, find_first_list},
+    {"in_dimension_numbers", true, find_in_dimension_numbers},
     {"first_list", false, find_first_list},
     {"second_list", false, find_second_list},
     {"third_list", false, find_third_list},
@@ -165,3 +175,4 @@ const FieldReader field_readers[] = {
 
 const FieldReader *const keyword_reader = &field_readers[0];
 const FieldReader *const ranges_reader = &field_readers[1];
+const FieldReader *const dimension_numbers_reader = &field_readers[2];

@@ -13,3 +13,5 @@ struct FieldReader {
 extern const FieldReader field_readers[];
 /* `name = value`, and the list `[start:limit:stride, ...]`, which holds three fields. */
 extern const FieldReader *const keyword_reader, *const ranges_reader;
+/* The one that reads the generic form too. */
+extern const FieldReader *const dimension_numbers_reader;

@@ -1,6 +1,7 @@
 #include "core/ops/fields.h"
 
 #include "core/ir/address.h"
+#include "core/ops/family.h"
 #include "core/ops/field_readers.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
@@ -47,7 +48,8 @@ static bool find_site(const Op *op, const FieldSource *source, Span *site)
         *site = (Span){op->text + op->colon - op->permutation_before_colon, op->permutation_length};
         return true;
     }
-    if (!op->generic && source->reader && source->reader->find(op, source->keywords, site))
+    if (source->reader && (!op->generic || source->reader == dimension_numbers_reader) &&
+        source->reader->find(op, source->keywords, site))
         return true;
     /* A user's custom syntax may well print an attribute outside the braces. */
     return source->keys &&
@@ -208,7 +210,8 @@ bool op_ints(const Op *op, Field field, Ints *ints)
     if (!read_ints(op, field, ints))
         return false;
     const FieldContent content = field_infos[field].content;
-    if ((content == HOLDS_AXIS || content == HOLDS_AXES) && !(op->def->traits & HAS_PLAIN_AXES))
+    if ((content == HOLDS_AXIS || content == HOLDS_AXES) &&
+        (!(op->def->traits & HAS_PLAIN_AXES) || op->def->family->counts_from_end))
         for (int i = 0; i < ints->count; i++)
             if (ints->at[i] < 0 && ints->at[i] >= -axis_count(op))
                 ints->at[i] += axis_count(op);

@@ -89,6 +89,7 @@ static const Row table[] = {
 
     HLO("merge-broadcast", merge_broadcast_in_dim, OPAQUE, BROADCAST, DEFAULT, ENZYME("transpose_broadcast_in_dim_to_broadcast_in_dim")),
     HLO("merge-iota", written, TRANSPOSE, IOTA, DEFAULT, ENZYME("transpose_iota")),
+    HLO("merge-gather", merge_gather, OPAQUE, GATHER, DEFAULT, NULL),
     HLO("merge-reduce", merge_reduce, REDUCE, REDUCE, DEFAULT, ENZYME("reduce_transpose_simplify")),
     VECTOR("merge-broadcast", merge_vector_broadcast, TRANSPOSE, BROADCAST, DEFAULT | CANONICAL, LLVM("FoldTransposeBroadcast")),
     VECTOR("merge-shape-cast", merge_shape_cast, OPAQUE, RESHAPE, DEFAULT | CANONICAL, LLVM("FoldTransposeShapeCast and ShapeCastOp::fold")),
@@ -131,6 +132,10 @@ static const Row table[] = {
     MOVES(HLO, "reduce-window", REDUCE_WINDOW, NULL, ENZYME("transpose_reduce_window")),
     MOVES(HLO, "reshape", RESHAPE, NULL, ENZYME("transpose_reshape")),
     MOVES(HLO, "batch-norm", BATCH_NORM, NULL, ENZYME("transpose_batch_norm_inference")),
+    MOVES(HLO, "gather", GATHER, NULL, NULL),
+    MOVES(HLO, "scatter", SCATTER, NULL, NULL),
+    MOVES(HLO, "sort", SORT, NULL, NULL),
+    MOVES(HLO, "select-and-scatter", SELECT_AND_SCATTER, NULL, NULL),
     HLO("sink-while", sink_while, WHILE, WHILE, SET_SINK, NULL),
     HLO("hoist-while", hoist_while, TRANSPOSE, WHILE, SET_HOIST, ENZYME("transpose_while")),
     HLO("sink-if", sink_if, IF, IF, SET_SINK, NULL),

@@ -27,8 +27,17 @@ typedef struct Example {
 #define X "%x: $2x3x4"
 #define T_OF_X(name) "T " name " %x 2x3x4 120\n"
 #define DATA "C %c dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]>\n"
-#define ADD_BODY                                                                                   \
-    "({\n^bb0(%a: $, %b: $):\n  %c = stablehlo.add %a, %b : $\n  stablehlo.return %c : $\n})"
+#define SUM "{\n^bb0(%a: $, %b: $):\n  %c = stablehlo.add %a, %b : $\n  stablehlo.return %c : $\n}"
+#define ADD_BODY "(" SUM ")"
+#define COMPARISON(direction)                                                                      \
+    "{\n^bb0(%a: $, %b: $):\n  %c = stablehlo.compare " direction                                  \
+    ", %a, %b : ($, $) -> tensor<i1>\n"                                                            \
+    "  stablehlo.return %c : tensor<i1>\n}"
+#define GATHER(operand, offsets, axis, sizes)                                                      \
+    "\"stablehlo.gather\"(" operand                                                                \
+    ", %i) <{dimension_numbers = #stablehlo.gather<offset_dims = [" offsets                        \
+    "], collapsed_slice_dims = [" axis "], start_index_map = [" axis "], index_vector_dim = 1>, "  \
+    "slice_sizes = array<i64: " sizes ">}>"
 #define STRIDED(shape, strides) "memref<" shape "xf32, strided<[" strides "]>>"
 #define VIEWED STRIDED("3x4x2", "4, 1, 12")
 #define VIEW(name, source)                                                                         \
@@ -144,6 +153,8 @@ static const Example examples[] = {
      "%b = stablehlo.broadcast_in_dim %x, dims = [0, 1] : ($2x3) -> $2x3x4\nT %r %b 2x3x4 120\n", "%r : $3x4x2"},
     {"*.broadcast-to-transpose", X, "%r = stablehlo.broadcast_in_dim %x, dims = [2, 0, 1] : ($2x3x4) -> $3x4x2\n", "%r : $3x4x2"},
     {"*.reshape-to-broadcast", X, T_OF_X("%t") "%r = stablehlo.reshape %t : ($3x4x2) -> $3x1x4x2\n", "%r : $3x1x4x2"},
+    {"*.merge-gather", X ", %i: tensor<5x1xi32>",
+     T_OF_X("%t") "%r = " GATHER("%t", "0, 1", "2", "3, 4, 1") " : ($3x4x2, tensor<5x1xi32>) -> $3x4x5\n", "%r : $3x4x5"},
     {"*.merge-reduce", X ", %s: $",
      T_OF_X("%t") "%r = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [2] : ($3x4x2, $) -> $3x4\n", "%r : $3x4"},
     {"vector.merge-broadcast", "%x: $4", "%b = vector.broadcast %x : $4 to $2x3x4\nT %r %b 2x3x4 102\n", "%r : $3x2x4"},
@@ -188,6 +199,15 @@ static const Crossed crossed[] = {
      "@ = stablehlo.reduce(%t init: %s) applies stablehlo.add across dimensions = [0] : ($3x4x2, $) -> $4x2\n", "4x2"},
     {"stablehlo", OP_REDUCE_WINDOW, ", %s: $",
      "@ = \"stablehlo.reduce_window\"(%t, %s) <{window_dimensions = array<i64: 2, 2, 1>}> " ADD_BODY " : ($3x4x2, $) -> $2x3x2\n", "2x3x2"},
+    {"stablehlo", OP_GATHER, ", %i: tensor<5x1xi32>", "@ = " GATHER("%t", "0, 2", "1", "3, 1, 2") " : ($3x4x2, tensor<5x1xi32>) -> $3x5x2\n", "3x5x2"},
+    {"stablehlo", OP_SCATTER, ", %i: tensor<1x1xi32>, %u: $3x1x2",
+     "@ = \"stablehlo.scatter\"(%t, %i, %u) <{scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0, 2], "
+     "inserted_window_dims = [1], scatter_dims_to_operand_dims = [1], index_vector_dim = 1>}> " ADD_BODY " : ($3x4x2, tensor<1x1xi32>, $3x1x2) -> $3x4x2\n", SAME},
+    {"stablehlo", OP_SORT, "",
+     "@ = \"stablehlo.sort\"(%t) <{dimension = 1 : i64, is_stable = true}> (" COMPARISON("GT") ") : ($3x4x2) -> $3x4x2\n", SAME},
+    {"stablehlo", OP_SELECT_AND_SCATTER, ", %u: $3x3x2, %s: $",
+     "@ = \"stablehlo.select_and_scatter\"(%t, %u, %s) <{window_dimensions = array<i64: 1, 2, 1>}> (" COMPARISON("GE") ", " SUM
+     ") : ($3x4x2, $3x3x2, $) -> $3x4x2\n", SAME},
     {"stablehlo", OP_RESHAPE, "", "@ = stablehlo.reshape %t : ($3x4x2) -> $12x2\n", "12x2"},
     {"stablehlo", OP_BATCH_NORM, ", %v: $2",
      "@ = \"stablehlo.batch_norm_inference\"(%t, %v, %v, %v, %v) <{epsilon = 1.0e-5 : f32, feature_index = 2 : i64}> : ($3x4x2, $2, $2, $2, $2) -> $3x4x2\n", SAME},

@@ -134,3 +134,9 @@ Made vector_extract(Builder *builder, List shape);
 Made vector_insert(Builder *builder, List shape);
 Made vector_from_elements(Builder *builder, List shape);
 Made memref_views(Builder *builder, List shape);
+
+/* specimen_indexed.c */
+Made stablehlo_gather(Builder *builder, List shape);
+Made stablehlo_scatter(Builder *builder, List shape);
+Made stablehlo_sort(Builder *builder, List shape);
+Made stablehlo_select_and_scatter(Builder *builder, List shape);

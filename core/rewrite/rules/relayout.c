@@ -79,8 +79,9 @@ static void move_slice_ranges(Draft *draft, const Perm *perm)
     draft_set_slice_ranges(draft, &ranges[0], &ranges[1], &ranges[2]);
 }
 
-static void move_fields(Draft *draft, const Perm *perm)
+static void move_fields(Draft *draft, const Relayout *plan)
 {
+    const Perm *perm = &plan->full;
     if (op_has_slice_ranges(draft->model)) {
         move_slice_ranges(draft, perm);
         return;
@@ -96,7 +97,9 @@ static void move_fields(Draft *draft, const Perm *perm)
         /* An extent of 0 may copy the operand's at the same place, which is about to change. */
         for (int i = 0; field->field == FIELD_NEW_SHAPE && i < moved.count; i++)
             moved.at[i] = moved.at[i] ? moved.at[i] : op->results[0].type->extents[i];
-        if (axes_move_field(&moved, field->role, perm) && !ints_equal(&old, &moved))
+        if (axes_move_field(&moved, field->role,
+                            field->role == FIELD_NAMES_PART_AXES ? &plan->part : perm) &&
+            !ints_equal(&old, &moved))
             draft_set_ints(draft, field->field, &moved);
     }
 }
@@ -148,7 +151,7 @@ void relayout_op(const Site *site, const Relayout *plan, const Op *hoisted)
     const int first_index = axes_first_index_operand(op);
     for (int i = 0; first_index >= 0 && i < plan->full.rank; i++)
         draft.operands[first_index + i] = op_operand(op, (size_t)first_index + plan->full.axis[i]);
-    move_fields(&draft, &plan->full);
+    move_fields(&draft, plan);
     draft_move_structure(&draft, plan);
     const Perm **perms = ARENA_NEW(&site->rewriter->scratch, const Perm *, op->result_count);
     for (size_t i = 0; i < op->result_count; i++)

@@ -49,8 +49,9 @@ static void complain(Campaign *campaign, const Candidate *step, const Module *mo
     buffer_free(&text);
 }
 
-/* What is printed must verify when read afresh, and the step must keep the values. */
-static void find_fault(const Module *module, const Change *change, Buffer *fault)
+/* What is printed must verify when read afresh, and the step must keep the values. False for a
+ * step such as one in x - x, whose result no input moves: it does not count as a firing. */
+static bool find_fault(const Module *module, const Change *change, Buffer *fault)
 {
     Buffer text = {0};
     print_module(&text, module);
@@ -58,17 +59,20 @@ static void find_fault(const Module *module, const Change *change, Buffer *fault
     if (reread)
         module_free(reread);
     const CheckResult result = check_change(change, CHECK_THOROUGH, NULL);
-    if (result.answer != CHECK_EQUAL || strstr(result.detail, "unknown"))
+    const bool is_evidence = !strstr(result.detail, "does not vary with the inputs");
+    if (is_evidence && (result.answer != CHECK_EQUAL || strstr(result.detail, "unknown")))
         check_result_print(fault, &result);
     buffer_free(&text);
+    return is_evidence;
 }
 
 static void try_step(Campaign *campaign, Module *module, const Candidate *step, Span state)
 {
     Buffer fault = {0}, restored = {0};
     Change change;
+    bool counts = true;
     if (pattern_apply(step->pattern, step->root, &campaign->options, &change, &fault)) {
-        find_fault(module, &change, &fault);
+        counts = find_fault(module, &change, &fault);
         change_discard(module, &change);
     }
     print_state(&restored, module);
@@ -76,7 +80,7 @@ static void try_step(Campaign *campaign, Module *module, const Candidate *step, 
         buffer_add_text(&fault, "undo does not restore the text and the use order");
     if (fault.length)
         complain(campaign, step, module, buffer_text(&fault));
-    campaign->firings[step->pattern->index]++;
+    campaign->firings[step->pattern->index] += counts;
     buffer_free(&fault);
     buffer_free(&restored);
 }
