@@ -23,8 +23,7 @@ extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
 extern const Rule contract_operand_rule;
 extern const Rule reduction_to_contract_rule, contract_broadcast_rule, cast_broadcast_rule;
 /* sink.c, hoist.c */
-extern const Rule sink_rule, force_sink_rule, merge_reduce_rule,
-    merge_extract_rule;
+extern const Rule sink_rule, force_sink_rule, merge_reduce_rule, merge_extract_rule;
 extern const Rule hoist_rule, force_hoist_rule;
 /* control_flow.c */
 extern const Rule sink_while_rule, hoist_while_rule, sink_if_rule, hoist_if_rule;
