@@ -4,7 +4,7 @@
 #include "core/text/lexer.h"
 
 /* Aliases may be circular, and a fused list may double at each level. */
-enum { MOST_VISITS = 200, MOST_PARTS = 24 };
+enum { MOST_VISITS = 200, MOST_PARTS = 24, LONGEST_SHORT_NAME = 32 };
 
 typedef struct Part {
     Span text; /* a name, or a file's path */
@@ -104,12 +104,24 @@ static const Part *first_part(const Parts *parts, bool is_place)
     return NULL;
 }
 
+/* JAX names an op by all the scopes around it, of which the last tell the most. */
+static void print_short_name(Buffer *out, Span name)
+{
+    const char *slash = name.length > LONGEST_SHORT_NAME
+                            ? memchr(span_end(name) - LONGEST_SHORT_NAME, '/', LONGEST_SHORT_NAME)
+                            : NULL;
+    buffer_add_text(out, slash ? "..." : "");
+    buffer_add(out, slash ? span_between(slash, span_end(name)) : name);
+}
+
 bool location_print_short(Buffer *out, const Op *op)
 {
     const Parts parts = parts_of(op);
     const Part *name = first_part(&parts, false), *place = first_part(&parts, true);
-    if (name)
-        buffer_printf(out, "%.*s%s", SPAN_ARG(name->text), place ? " (" : "");
+    if (name) {
+        print_short_name(out, name->text);
+        buffer_add_text(out, place ? " (" : "");
+    }
     if (place) {
         const char *slash = memrchr(place->text.data, '/', place->text.length);
         buffer_add(out, slash ? span_between(slash + 1, span_end(place->text)) : place->text);

@@ -110,7 +110,7 @@ static bool try_inlining(Walk *walk, Op *call)
 }
 
 /* Of the patterns that look at both ops, the reason of one that would move it, else of any. */
-static bool find_refusal(Walk *walk, Op *root, Buffer *reason)
+static bool find_refusal(Walk *walk, Op *root, const Op *neighbour, Buffer *reason)
 {
     const unsigned wanted = walk->way == WAY_UP ? TRAIT_HOISTS : TRAIT_SINKS;
     const Patterns *patterns = patterns_at(&walk->options, root);
@@ -121,7 +121,9 @@ static bool find_refusal(Walk *walk, Op *root, Buffer *reason)
                              : moves(patterns->at[i]) ? -1
                                                       : 2;
             buffer_truncate(reason, 0);
-            const bool sees_both = rank < 2 || !op_is_transpose(root) || patterns->at[i]->through;
+            const bool sees_both =
+                rank < 2 || root == neighbour ||
+                (patterns->at[i]->through && patterns->at[i]->through == op_kind(neighbour));
             if (rank == round && sees_both && is_trusted(patterns->at[i]) &&
                 pattern_match(patterns->at[i], root, &walk->options, reason) == VERDICT_DECLINED)
                 return true;
@@ -170,7 +172,7 @@ static void explain_stop(Walk *walk, Op *transpose)
     } else if (up && op_is_transpose(op) && op->def == transpose->def &&
                !value_only_user(op->results)) {
         buffer_add_text(&walk->text, " has other users, so composing the two gains nothing");
-    } else if (find_refusal(walk, up && !op_is_named_call(op) ? transpose : op, &reason)) {
+    } else if (find_refusal(walk, up && !op_is_named_call(op) ? transpose : op, op, &reason)) {
         const ValueText name = op_text(op);
         const size_t length = strlen(name.text);
         const bool repeats =

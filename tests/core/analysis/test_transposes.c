@@ -44,6 +44,11 @@ TEST(each_kind_of_blocker_is_named)
     assert_blockers(
         TURN("%a", "%x") TURN("%t", "%a") OPAQUE("%r", "my.f", "%a"),
         "up, %a stablehlo.transpose has other users, so composing the two gains nothing;");
+    assert_blockers("%c = \"ttir.softmax\"(%x) {dimension = 0 : si32} : (" T ") -> " T
+                    "\n%s = stablehlo.add %c, %c : " T "\n"
+                    "%t = \"ttir.permute\"(%s) {permutation = array<i64: 1, 2, 0>} : (" T ") -> " T
+                    "\n",
+                    "up, %s stablehlo.add gives no transposed result;");
     assert_blockers("%t = stablehlo.broadcast_in_dim %x, dims = [1, 2, 0] : (" T ") -> " T "\n",
                     "%t: up and down, no pattern moves a stablehlo.broadcast_in_dim\n");
 }

@@ -27,6 +27,9 @@ TEST(aliases_names_and_files_resolve)
     assert_location(" loc(#file)", "model.py:12", "src/model.py:12:4");
     assert_location(" loc(#name)", "conv1 (model.py:12)", "conv1, src/model.py:12:4");
     assert_location(" loc(\"relu\")", "relu", "relu");
+    assert_location(" loc(\"jit(f)/jit(main)/while/body/encoder/dense/tanh\")",
+                    ".../while/body/encoder/dense/tanh",
+                    "jit(f)/jit(main)/while/body/encoder/dense/tanh");
 }
 
 TEST(call_sites_and_fused_lists_give_the_innermost_first)
