@@ -128,9 +128,30 @@ TEST(a_state_keeps_permutations_sharing_and_the_order_of_effects)
     assert_false(same_state("x.first\nx.second\n", "x.second\nx.first\n"));
 }
 
+TEST(inlining_queues_the_callers_of_the_function)
+{
+#define SQUARE "tensor<2x2xf32>"
+#define FUNCTION(name, body)                                                                       \
+    "func.func @" name "(%x: " SQUARE ") -> " SQUARE " {\n%r = " body " : (" SQUARE ") -> " SQUARE \
+    "\nreturn %r : " SQUARE "\n}\n"
+    Module *module = open_cleanly(FUNCTION("a", "func.call @b(%x)") FUNCTION(
+        "b", "func.call @c(%x)") FUNCTION("c", "stablehlo.transpose %x, dims = [1, 0]"));
+    const RewriteOptions options = options_with("any.inline");
+    Driver *driver = driver_create(module, &options);
+    Candidate next;
+    Change change;
+    assert_true(driver_next(driver, &next) && driver_apply(driver, &next, &change, NULL));
+    Op *queued = NULL;
+    assert_int_equal(driver_worklist(driver, &queued, 1), 1);
+    assert_ptr_equal(queued, op_at(module, "@a/%r"));
+    driver_free(driver);
+    module_free(module);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(inlining_queues_the_callers_of_the_function),
         cmocka_unit_test(top_down_starts_at_the_first_op_and_bottom_up_at_the_last),
         cmocka_unit_test(a_rewound_driver_takes_the_same_steps_again),
         cmocka_unit_test(a_cycle_is_named_at_once_in_a_small_module_and_soon_in_a_large_one),

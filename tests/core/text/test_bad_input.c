@@ -159,9 +159,22 @@ TEST(inputs_that_reuse_an_alias_are_split_unasked)
     module_free(module);
 }
 
+TEST(an_op_name_has_a_limit_and_indentation_has_none)
+{
+    Buffer text = {0};
+    add_repeated(&text, " ", 70000);
+    buffer_add_text(&text, "my.op\n");
+    assert_valid(buffer_text(&text));
+    buffer_add_text(&text, "my.");
+    add_repeated(&text, "a", MAX_OP_NAME_BYTES);
+    assert_refused(buffer_span(&text), "name is past the limit of 65535 bytes");
+    buffer_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_op_name_has_a_limit_and_indentation_has_none),
         cmocka_unit_test(broken_syntax_is_reported_where_it_is),
         cmocka_unit_test(binary_input_is_named),
         cmocka_unit_test(nesting_opens_up_to_its_limit_and_no_further),
