@@ -1,56 +1,12 @@
-/* Pairs the functions of two modules, and gives each pair its verdict. */
+/* Gives each pair of functions its verdict. */
 #include "core/analysis/compare.h"
 #include "core/analysis/compare/pair.h"
-#include "core/base/hash.h"
 #include "core/eval/kernels/semantics.h"
 #include "core/ir/address.h"
 
 CheckAnswer worse_answer(CheckAnswer a, CheckAnswer b)
 {
     return a == CHECK_DIFFERENT || b == CHECK_EQUAL ? a : b;
-}
-
-/* NULL for a top level that holds only definitions. */
-static const Block *body_of(const Scope *scope)
-{
-    if (scope->function)
-        return scope->body->first;
-    if (scope->module->has_top_level_values)
-        FOR_EACH_OP_UNDER (op, scope->module->root)
-            if (op->result_count && op_scope(op) == scope)
-                return op->block;
-    return NULL;
-}
-
-Pairs pair_functions(const Module *before, const Module *after)
-{
-    Pairs pairs = {0};
-    Map places = {0};
-    for (Side side = 0; side < SIDES; side++) {
-        const Module *module = side == SIDE_BEFORE ? before : after;
-        for (size_t i = 0; i < module->scopes.count; i++) {
-            const Scope *scope = module->scopes.at[i];
-            const Block *body = body_of(scope);
-            if (!body)
-                continue;
-            MapEntry *place =
-                map_entry(&places, hash_span(scope->symbol, 2 * scope->ordinal + !scope->function));
-            const size_t index = place->number ? place->number - 1 : pairs.count;
-            if (index >= pairs.count)
-                VEC_PUSH(pairs, (Pair){0});
-            place->number = index + 1;
-            pairs.at[index].bodies[side] = body;
-        }
-    }
-    map_free(&places);
-    return pairs;
-}
-
-void pairs_free(Pairs *pairs)
-{
-    for (size_t i = 0; i < pairs->count; i++)
-        buffer_free(&pairs->at[i].parting);
-    VEC_FREE(*pairs);
 }
 
 /* Functions that name each other are the same if all of them are, so there a name is enough. */

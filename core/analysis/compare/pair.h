@@ -30,12 +30,13 @@ static inline const Scope *pair_scope(const Pair *pair)
     return pair->bodies[pair->bodies[SIDE_BEFORE] ? SIDE_BEFORE : SIDE_AFTER]->region->scope;
 }
 
-/* judge.c */
+/* pairs.c */
 Pairs pair_functions(const Module *before, const Module *after);
-/* Gives the worst answer. Unless it `judges_all`, it does no more than that takes. */
+void pairs_free(Pairs *pairs);
+
+/* judge.c. Gives the worst answer. Unless it `judges_all`, it does no more than that takes. */
 CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress,
                         bool judges_all);
-void pairs_free(Pairs *pairs);
 
 /* elided.c */
 typedef enum ElidedOrder { ELIDED_BY_DEFINITION, ELIDED_BY_USE, ELIDED_ORDERS } ElidedOrder;

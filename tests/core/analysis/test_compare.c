@@ -117,6 +117,18 @@ TEST(a_function_without_a_partner_is_not_checked)
         "it took 2 arguments and now takes 0");
 }
 
+#define ABS_IN(name) "module " name " {\n" F(UNARY("%r", "tosa.abs", "%x")) "}\n"
+#define EXP_IN(name) "module " name " {\n" F(UNARY("%r", "tosa.exp", "%x")) "}\n"
+
+TEST(functions_of_one_name_pair_by_their_modules_or_not_at_all)
+{
+    compared(ABS_IN("@a") EXP_IN("@b"), EXP_IN("@b") ABS_IN("@a"), CHECK_EQUAL);
+    compared(ABS_IN("@a") EXP_IN("@b"), ABS_IN("@b") EXP_IN("@a"), CHECK_DIFFERENT);
+    compared(ABS_IN("@a") EXP_IN("@b"), EXP_IN("@b"), CHECK_NOT_CHECKED);
+    compared(ABS_IN("") EXP_IN(""), EXP_IN(""), CHECK_NOT_CHECKED);
+    compared(ABS_IN("") EXP_IN(""), ABS_IN("@a") EXP_IN("@b"), CHECK_EQUAL);
+}
+
 TEST(a_write_to_a_buffer_is_a_result)
 {
 #define M "memref<2x2xf32>"
@@ -219,6 +231,7 @@ int main(void)
         cmocka_unit_test(an_unknown_op_on_equal_inputs_is_equal_however_it_is_printed),
         cmocka_unit_test(an_unknown_op_on_other_inputs_or_with_other_attributes_is_not_checked),
         cmocka_unit_test(a_function_without_a_partner_is_not_checked),
+        cmocka_unit_test(functions_of_one_name_pair_by_their_modules_or_not_at_all),
         cmocka_unit_test(a_write_to_a_buffer_is_a_result),
         cmocka_unit_test(the_data_of_a_resource_counts),
         cmocka_unit_test(the_outputs_of_fragments_pair_up_by_name),
