@@ -9,7 +9,8 @@ typedef struct Pass {
     char *path;      /* of the file that holds its first dump */
     size_t line;     /* of that dump */
     bool failed;     /* as the log says */
-    bool is_guessed; /* it may show another function, of the same name, than the state before */
+    bool is_guessed; /* it may show another module, or function of its name, than the state before */
+    bool has_own_input; /* the state before is surely what it was given, whatever was guessed */
 } Pass;
 
 typedef VEC(Pass) Trace;

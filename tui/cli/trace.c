@@ -58,9 +58,9 @@ static CheckResult judge(Review *review, const Pass *pass)
     if (result.answer != CHECK_DIFFERENT)
         return result;
     review->has_lost_track |= pass->is_guessed;
-    if (review->has_lost_track)
+    if (review->has_lost_track && !pass->has_own_input)
         snprintf(result.detail, sizeof result.detail,
-                 "the dumps differ, but may show two functions of one name; add "
+                 "the dumps differ, but may show two functions of one name, in two modules; add "
                  "--mlir-print-ir-module-scope --mlir-disable-threading");
     else if (review->unread)
         snprintf(

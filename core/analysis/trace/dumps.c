@@ -55,6 +55,7 @@ static bool read_heading(Span line, Dump *dump)
     dump->is_before = span_starts_with(title, "Before ");
     if (!dump->is_before && !span_starts_with(title, "After "))
         return false;
+    dump->is_scoped = span_find(title, "' operation") != NULL;
     dump->ran_on = up_to(from_after(title, "' operation: @"), ")");
     title = up_to(from_after(title, " "), " ('");
     dump->failed = span_find(title, " Failed") != NULL;
@@ -122,12 +123,12 @@ void op_heading_read(Span text, Span *name, Span *symbol)
     *name = *symbol = (Span){0};
     next_token(&text, name);
     *name = unquoted(*name);
-    for (Span token; next_token(&text, &token);) {
+    for (Span token, value; next_token(&text, &token);) {
         const Span inner = token.data[0] == '<' ? group_contents(token) : token;
         if (token.data[0] == '@')
             *symbol = unquoted(span_after(token, 1));
-        else if (span_starts_with(inner, "{") && entry_find(inner, "sym_name", symbol))
-            *symbol = unquoted(*symbol);
+        else if (span_starts_with(inner, "{") && entry_find(inner, "sym_name", &value))
+            *symbol = unquoted(value);
         if (symbol->length || token.data[0] == ':')
             return;
     }
@@ -164,6 +165,21 @@ static size_t count_lines(Span text)
 Dump dump_garbled(const char *path, size_t line)
 {
     return (Dump){.pass = SPAN("?"), .path = path, .line = line, .is_garbled = true};
+}
+
+bool is_module_name(Span op_name)
+{
+    return span_is_any(op_name, "module|builtin.module");
+}
+
+bool dump_is_module(const Dump *dump)
+{
+    return is_module_name(dump->op);
+}
+
+bool dumps_share_stage(const Dump *a, const Dump *b)
+{
+    return a->is_before == b->is_before && span_equal(a->pass, b->pass);
 }
 
 /* A line that only speaks of dumps, as a test's CHECK line does, has no op with a body under it. */

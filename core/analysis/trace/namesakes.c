@@ -21,6 +21,7 @@ typedef struct Namesake {
 typedef struct Group {
     Namesake *members;
     size_t count;
+    size_t placed;       /* how many of them have their place in the module */
     size_t share;        /* how many dumps each is due */
     Series pipeline;     /* the dumps of the one that has got furthest */
     bool has_both_sides; /* dumps before passes, and after them */
@@ -62,11 +63,6 @@ static double resemblance(Span a, Span b)
     return total ? shared / total : 0;
 }
 
-static bool same_stage(const Dump *a, const Dump *b)
-{
-    return a->is_before == b->is_before && span_equal(a->pass, b->pass);
-}
-
 /* The folder of a function in `module @a` is builtin_module_a/func_func_forward. */
 static bool lies_in(Span folder, Span parent)
 {
@@ -93,7 +89,7 @@ static Namesake *find_certain(const Group *group, const Dump *dump)
 static bool is_due(const Group *group, const Namesake *member, const Dump *dump)
 {
     if (member->dumps.count < group->pipeline.count)
-        return same_stage(group->pipeline.at[member->dumps.count], dump);
+        return dumps_share_stage(group->pipeline.at[member->dumps.count], dump);
     return member->dumps.count < group->share &&
            !(member->dumps.count && VEC_LAST(member->dumps)->is_before && dump->is_before &&
              group->has_both_sides);
@@ -137,18 +133,29 @@ static void deal_out(Group *group, const Series *series)
     }
 }
 
+static Span parent_symbol(const Outline *module, const Op *op)
+{
+    Span symbol = {0};
+    if (op_parent(op) != module->module->root)
+        op_heading_read(op_body(op_parent(op)), &(Span){0}, &symbol);
+    return symbol;
+}
+
 /* How well an op of a module fits: SURE_FIT if its folder or one of its dumps proves it. */
 static double fit(const Namesake *member, const Outline *module, size_t ordinal)
 {
     const Dump *first = member->dumps.at[0];
-    const Op *op = outline_op(module, first->symbol, ordinal);
+    const Op *op = outline_op(module, first->symbol, ordinal), *rival;
     if (!op)
         return 0;
-    Span parent = {0};
-    if (op_parent(op) != module->module->root)
-        op_heading_read(op_body(op_parent(op)), &(Span){0}, &parent);
-    if (first->folder.length && parent.length)
-        return lies_in(first->folder, parent) ? SURE_FIT : 0;
+    const Span parent = first->folder.length ? parent_symbol(module, op) : SPAN("");
+    if (parent.length && !lies_in(first->folder, parent))
+        return 0;
+    size_t in_such_parents = 0;
+    for (size_t i = 0; parent.length && (rival = outline_op(module, first->symbol, i)) != NULL; i++)
+        in_such_parents += span_equal(parent_symbol(module, rival), parent);
+    if (in_such_parents == 1)
+        return SURE_FIT;
     const Span text = outline_place(module, op);
     const uint64_t words = hash_words(text);
     for (size_t i = 0; i < member->dumps.count; i++)
@@ -162,12 +169,10 @@ static bool place_one(Group *group, size_t ordinal, const Outline modules[2], do
 {
     Namesake *best = NULL;
     double best_fit = -1;
-    size_t rivals = 0;
     for (Namesake *each = group->members; each < group->members + group->count; each++) {
         if (each->is_placed || !each->dumps.count)
             continue;
         const double score = fmax(fit(each, &modules[0], ordinal), fit(each, &modules[1], ordinal));
-        rivals++;
         if (score > best_fit) {
             best = each;
             best_fit = score;
@@ -176,7 +181,8 @@ static bool place_one(Group *group, size_t ordinal, const Outline modules[2], do
     if (!best || best_fit < least)
         return false;
     best->is_placed = true;
-    best->dumps.at[0]->is_guessed |= best_fit > 0 && best_fit < SURE_FIT && rivals > 1;
+    const bool has_choice = ++group->placed < group->count;
+    best->dumps.at[0]->is_guessed |= best_fit > 0 && best_fit < SURE_FIT && has_choice;
     for (size_t i = 0; i < best->dumps.count; i++)
         best->dumps.at[i]->ordinal = ordinal;
     return true;
@@ -193,6 +199,9 @@ static void tell_apart(const Series *series, size_t count, const Outline modules
     for (size_t i = 0; i < count; i++)
         if (!taken[i])
             place_one(&group, i, modules, 0);
+    /* Before the module is shown, there is no place to keep for one that has no dump. */
+    for (size_t i = 0; !modules[0].ops.count && group.placed < count && i < series->count; i++)
+        series->at[i]->is_guessed = true;
     for (size_t i = 0; i < count; i++)
         VEC_FREE(group.members[i].dumps);
     free(taken);
@@ -212,7 +221,7 @@ static size_t count_starts(const Series *series)
             map_entry(&folders, hash_span(dump->folder, 0));
         else if (!dump->is_before)
             map_entry(&results, hash_words(dump->text));
-        else if (same_stage(dump, series->at[0]))
+        else if (dumps_share_stage(dump, series->at[0]))
             starts += !map_find(&results, hash_words(dump->text));
     }
     const size_t count = folders.count ? folders.count : results.count ? starts : 0;
@@ -246,15 +255,32 @@ static void mark_restarts(const Series *series, bool others_have_as_many)
     if ((in_a_row && others_have_as_many) || !may_be_shared(series))
         return;
     for (size_t i = 1; i < series->count; i++)
-        series->at[i]->is_guessed = same_stage(series->at[i], series->at[0]);
+        series->at[i]->is_guessed |= dumps_share_stage(series->at[i], series->at[0]);
 }
 
-void namesakes_tell_apart(Dump *first, Dump *end, Span earlier, Span later)
+void namesakes_mark_restarts(Dump *first, Dump *end)
+{
+    Series series = {0};
+    for (Dump *dump = first; dump < end; dump++)
+        if (!dump->is_garbled && !dump->is_scoped)
+            VEC_PUSH(series, dump);
+    /* A pass that fails ends the log part of the way through. */
+    const bool may_restart = series.count && (may_be_shared(&series) || VEC_LAST(series)->failed);
+    bool has_shown_module = false;
+    for (size_t i = 0; may_restart && i < series.count; i++) {
+        series.at[i]->is_guessed |=
+            has_shown_module && dumps_share_stage(series.at[i], series.at[0]);
+        has_shown_module |= series.at[i]->is_whole;
+    }
+    VEC_FREE(series);
+}
+
+void namesakes_tell_apart(Dump *first, Dump *end, bool of_modules, Span earlier, Span later)
 {
     VEC(Series) all = {0};
     Map places = {0};
     for (Dump *dump = first; dump < end; dump++) {
-        if (dump->is_garbled)
+        if (dump->is_garbled || dump_is_module(dump) != of_modules)
             continue;
         MapEntry *place = map_entry(&places, hash_span(dump->symbol, 0));
         if (!all.at || !place->number) {
@@ -263,6 +289,8 @@ void namesakes_tell_apart(Dump *first, Dump *end, Span earlier, Span later)
         }
         VEC_PUSH(all.at[place->number - 1], dump);
     }
+    if (!all.count)
+        return;
     bool even = all.count > 1;
     for (size_t i = 0; i < all.count; i++)
         even = even && all.at[i].count == all.at[0].count;

@@ -18,6 +18,24 @@ size_t outline_count(const Outline *outline, Span symbol)
     return count;
 }
 
+void outline_label(Buffer *out, const Op *module)
+{
+    size_t deepest = 0;
+    Span symbol = {0};
+    FOR_EACH_OP_UNDER (op, module) {
+        const Scope *scope = op_scope(op);
+        if (!scope->function || op != block_first(op->block))
+            continue;
+        size_t depth = 0;
+        for (const Op *inner = scope->function; inner && inner != module; inner = op_parent(inner))
+            depth++;
+        symbol = depth > deepest ? scope->symbol : symbol;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    memset(buffer_extend(out, deepest + 1), '{', deepest + 1);
+    buffer_add(out, symbol);
+}
+
 Outline outline_of(Span text)
 {
     Outline outline = {0};
@@ -30,14 +48,21 @@ Outline outline_of(Span text)
         return outline;
     outline.offsets = memory_zeroed(outline.module->op_ids + 1, sizeof(size_t));
     print_module_mapped(&outline.text, outline.module, outline.offsets);
+    Buffer label = {0};
     FOR_EACH_OP_UNDER (op, outline.module->root) {
-        Span name, symbol = {0};
+        Span name = {0}, symbol = {0};
         if (!op_scope(op)->function && !op->result_count)
             op_heading_read(op_body(op), &name, &symbol);
+        if (!symbol.length && is_module_name(name)) {
+            buffer_truncate(&label, 0);
+            outline_label(&label, op);
+            symbol = buffer_span(&label);
+        }
         if (symbol.length)
             map_entry(&outline.ops, hash_span(symbol, outline_count(&outline, symbol)))->pointer =
                 op;
     }
+    buffer_free(&label);
     return outline;
 }
 

@@ -6,6 +6,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/trace/log_files.h"
 #include "core/analysis/trace/namesakes.h"
+#include "core/analysis/trace/nesting.h"
 #include "core/analysis/trace/splice.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
@@ -29,14 +30,9 @@ typedef struct Tracer {
     Buffer text; /* of the last state that could be read */
     Trace trace;
     bool has_after_dumps;
-    bool has_guessed; /* since the last dump of a module */
+    bool has_guessed; /* since the last dump of the whole module */
     Span pending;     /* where there are none: the pass whose result the next dump is */
 } Tracer;
-
-static bool is_module(const Dump *dump)
-{
-    return span_is_any(dump->op, "module|builtin.module");
-}
 
 static uint64_t unit_of(const Dump *dump)
 {
@@ -46,7 +42,7 @@ static uint64_t unit_of(const Dump *dump)
 static size_t find_stage(const Stages *stages, size_t from, const Dump *dump)
 {
     while (from < stages->count && !(stages->at[from].is_before == dump->is_before &&
-                                     stages->at[from].is_of_modules == is_module(dump) &&
+                                     stages->at[from].is_of_modules == dump_is_module(dump) &&
                                      span_equal(stages->at[from].pass, dump->pass)))
         from++;
     return from;
@@ -64,7 +60,7 @@ static size_t insert_stage(Stages *stages, Map *cursors, size_t from, const Dump
     memmove(&stages->at[place + 1], &stages->at[place],
             (stages->count - 1 - place) * sizeof(Stage));
     stages->at[place] =
-        (Stage){.pass = dump->pass, .is_before = dump->is_before, .is_of_modules = is_module(dump)};
+        (Stage){.pass = dump->pass, .is_before = dump->is_before, .is_of_modules = dump_is_module(dump)};
     for (size_t i = 0; i < cursors->capacity; i++)
         cursors->entries[i].number += cursors->entries[i].number > place;
     return place;
@@ -154,9 +150,10 @@ static void add_pass(Tracer *tracer, const char *prefix, Span name, const Stage 
         pass.failed |= stage->dumps.at[i].failed;
         pass.is_guessed |= stage->dumps.at[i].is_guessed;
     }
-    /* A wrong guess at a function's place shows only when the module around it does. */
+    pass.has_own_input = stage->dumps.at[0].has_own_input;
+    /* A wrong guess at an op's place shows only when the module around it does. */
     pass.is_guessed |= stage->is_of_modules && tracer->has_guessed;
-    tracer->has_guessed = !stage->is_of_modules && (tracer->has_guessed || pass.is_guessed);
+    tracer->has_guessed = !stage->dumps.at[0].is_whole && (tracer->has_guessed || pass.is_guessed);
     VEC_PUSH(tracer->trace, pass);
 }
 
@@ -185,7 +182,7 @@ static void add_first_sightings(Tracer *tracer, const Dump *first, const Dump *e
     Buffer ignored = {0};
     for (const Dump *dump = first; dump < end; dump++) {
         MapEntry *entry = map_entry(&seen, unit_of(dump));
-        if (!entry->number && is_module(dump) == modules && is_readable(dump, &ignored)) {
+        if (!entry->number && dump_is_module(dump) == modules && is_readable(dump, &ignored)) {
             entry->number = 1;
             VEC_PUSH(sightings, *dump);
         }
@@ -201,7 +198,7 @@ static void add_first_sightings(Tracer *tracer, const Dump *first, const Dump *e
 static void narrow(Tracer *tracer, Dump *dump, Arena *arena)
 {
     Buffer text = {0};
-    if (is_module(dump) && dump->ran_on.length && !span_equal(dump->ran_on, dump->symbol) &&
+    if (dump_is_module(dump) && dump->ran_on.length && !span_equal(dump->ran_on, dump->symbol) &&
         cut_out_symbol(&text, dump->text, unquoted(dump->ran_on))) {
         if (tracer->text.length == 0)
             buffer_add(&tracer->text, dump->text);
@@ -211,49 +208,19 @@ static void narrow(Tracer *tracer, Dump *dump, Arena *arena)
     buffer_free(&text);
 }
 
-/* A module with a name is a nested one if a module of another name holds it, or starts with the
- * same pass, as its siblings do. */
-static bool is_nested_module(const Dump *module, const Dumps *firsts)
+static void place_dumps(Tracer *tracer, Dump *first, Dump *end, bool modules, Span later)
 {
-    for (size_t i = 0; module->symbol.length && i < firsts->count; i++) {
-        const Dump *other = &firsts->at[i];
-        if (other != module && ((other->symbol.length && span_equal(other->pass, module->pass) &&
-                                 !is_nested_symbol(module->text, other->symbol)) ||
-                                is_nested_symbol(other->text, module->symbol)))
-            return true;
-    }
-    return false;
-}
-
-static void mark_whole_modules(const Dumps *dumps)
-{
-    Dumps firsts = {0}; /* of each name */
-    Map places = {0};
-    for (size_t i = 0; i < dumps->count; i++)
-        if (is_module(&dumps->at[i]) && !map_find(&places, unit_of(&dumps->at[i]))) {
-            map_entry(&places, unit_of(&dumps->at[i]))->number = firsts.count;
-            VEC_PUSH(firsts, dumps->at[i]);
-        }
-    for (size_t i = 0; i < firsts.count; i++)
-        firsts.at[i].is_whole = !is_nested_module(&firsts.at[i], &firsts);
-    for (size_t i = 0; firsts.count && i < dumps->count; i++)
-        dumps->at[i].is_whole =
-            is_module(&dumps->at[i]) &&
-            firsts.at[map_entry(&places, unit_of(&dumps->at[i]))->number].is_whole;
-    VEC_FREE(firsts);
-    map_free(&places);
+    namesakes_tell_apart(first, end, modules, buffer_span(&tracer->text), later);
+    if (tracer->trace.count == 0)
+        add_first_sightings(tracer, first, end, modules);
 }
 
 /* `later` is the next dump of the whole module, if there is one. */
 static void add_run(Tracer *tracer, Dump *first, Dump *end, Span later)
 {
-    const bool starts_log = tracer->trace.count == 0;
     if (!first->is_whole) {
-        if (starts_log)
-            add_first_sightings(tracer, first, end, true);
-        namesakes_tell_apart(first, end, buffer_span(&tracer->text), later);
-        if (starts_log)
-            add_first_sightings(tracer, first, end, false);
+        place_dumps(tracer, first, end, true, later);
+        place_dumps(tracer, first, end, false, later);
     }
     Stages stages = group_by_pass(first, end);
     for (size_t i = 0; i < stages.count; i++) {
@@ -270,7 +237,7 @@ static void add_dumps(Tracer *tracer, const Dumps *dumps, Arena *arena)
         tracer->has_after_dumps |= !dump->is_before && !dump->failed && !dump->is_garbled;
         narrow(tracer, dump, arena);
     }
-    mark_whole_modules(dumps);
+    nesting_find(dumps, arena);
     for (size_t first = 0, end = 1; first < dumps->count; first = end++) {
         while (end < dumps->count && !dumps->at[first].is_whole && !dumps->at[end].is_whole)
             end++;

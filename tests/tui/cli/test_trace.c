@@ -127,30 +127,18 @@ static void a_folder_of_dumps_goes_by_the_counts_in_its_names(void **state)
     "func.func @f(%a: " V ") -> " V " { %0 = vector.transpose %a, [" axes "] : " V " to " V        \
     " return %0 : " V " }\n"
 
+#define MODULE(name, body) "module " name "{\n  " body "}\n"
+#define IN_A MODULE("@a ", FLAT("1, 2, 0"))
+#define IN_B MODULE("@b ", FLAT("2, 0, 1"))
+#define BOTH_NAMED "module {\n" NESTED("a", FLAT("1, 2, 0")) NESTED("b", FLAT("2, 0, 1")) "}\n"
+
 static void functions_of_one_name_are_not_compared_with_each_other(void **state)
 {
-    const char
-        *const right[] = {AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), WRONG("f")),
-                          /* As threads print them. */
-                          DUMP("Before A") RIGHT("f") AROUND("A", WRONG("f"), WRONG("f"))
-                              DUMP("After A") RIGHT("f"),
-                          DUMP("After M") "module {\n" NESTED("a", FLAT("1, 2, 0"))
-                              NESTED("b", FLAT("2, 0, 1")) "}\n" DUMP("After A") WRONG("f")
-                                  DUMP("After A") RIGHT("f"),
-                          DUMP("After A") "module @a {\n  " FLAT("1, 2, 0") "}\n" DUMP("After B") "module @a {\n  " FLAT("1, 2, 0") "}\n" DUMP(
-                              "After A") "module @b {\n  " FLAT("2, 0, 1") "}\n" DUMP("After B") "m"
-                                                                                                 "o"
-                                                                                                 "d"
-                                                                                                 "u"
-                                                                                                 "l"
-                                                                                                 "e"
-                                                                                                 " "
-                                                                                                 "@"
-                                                                                                 "b"
-                                                                                                 " "
-                                                                                                 "{"
-                                                                                                 "\n  " FLAT(
-                                                                                                     "2, 0, 1") "}\n"};
+    static const char in_turn[] = AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), WRONG("f"));
+    static const char in_threads[] = DUMP("Before A") RIGHT("f") AROUND("A", WRONG("f"), WRONG("f")) DUMP("After A") RIGHT("f");
+    static const char after_module[] = DUMP("After M") BOTH_NAMED DUMP("After A") WRONG("f") DUMP("After A") RIGHT("f");
+    static const char as_modules[] = DUMP("After A") IN_A DUMP("After B") IN_A DUMP("After A") IN_B DUMP("After B") IN_B;
+    const char *const right[] = {in_turn, in_threads, after_module, as_modules};
     for (size_t i = 0; i < COUNT_OF(right); i++)
         assert_contains(traced(state, right[i]).out, "no pass changed values");
     assert_contains(
@@ -165,6 +153,45 @@ static void a_difference_that_may_be_another_function_blames_no_pass(void **stat
                           WRONG("f") DUMP("After B") WRONG("f"));
     assert_int_equal(result.status, 3);
     assert_contains(result.out, "may show two functions of one name");
+}
+
+#define ONE MODULE("", FLAT("1, 2, 0"))
+#define TWO MODULE("", FLAT("2, 0, 1"))
+#define SPOILT MODULE("", FLAT("2, 1, 0"))
+#define INNER(axes) "  module {\n    " FLAT(axes) "  }\n"
+#define OUTER "module {\n" INNER("1, 2, 0") INNER("2, 0, 1") "}\n"
+
+static void modules_without_names_are_told_apart_by_the_one_around_them(void **state)
+{
+    static const char outer_first[] = DUMP("After M") OUTER DUMP("After A") ONE DUMP("After A") TWO;
+    static const char outer_last[] = AROUND("A", TWO, TWO) AROUND("A", ONE, ONE) AROUND("M", OUTER, OUTER);
+    static const char wrong[] = AROUND("M", OUTER, OUTER) AROUND("A", ONE, ONE) AROUND("A", TWO, SPOILT);
+    assert_int_equal(traced(state, outer_first).status, 0);
+    assert_int_equal(traced(state, outer_last).status, 0);
+    assert_contains(traced(state, wrong).out, "the first pass that changed values is A");
+}
+
+static void a_difference_that_may_be_another_module_blames_no_pass(void **state)
+{
+    static const char after[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A") TWO DUMP("After B") TWO;
+    static const char around[] = AROUND("A", ONE, ONE) AROUND("A", TWO, TWO);
+    static const char in_threads[] = DUMP("Before A") ONE AROUND("A", TWO, ONE) DUMP("After A") TWO;
+    static const char function_first[] = DUMP("After A") RIGHT("f") DUMP("After B") ONE DUMP("After A") WRONG("f") DUMP("After B") TWO;
+    static const char cut_short[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A Failed") TWO;
+    static const char only_one_shown[] = DUMP("After M") OUTER DUMP("After A") SPOILT;
+    const char *const logs[] = {after, around, in_threads, function_first, cut_short, only_one_shown};
+    for (size_t i = 0; i < COUNT_OF(logs); i++)
+        assert_int_equal(traced(state, logs[i]).status, 3);
+}
+
+static void a_pass_whose_input_is_sure_is_blamed_though_passes_repeat(void **state)
+{
+    static const char around[] = AROUND("A", ONE, ONE) AROUND("A", TWO, SPOILT);
+    static const char scoped[] = DUMP("After A ('builtin.module' operation)") ONE DUMP("After A ('builtin.module' operation)") TWO;
+    static const char uneven[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A") TWO;
+    const char *const logs[] = {around, scoped, uneven};
+    for (size_t i = 0; i < COUNT_OF(logs); i++)
+        assert_contains(traced(state, logs[i]).out, "the first pass that changed values is A");
 }
 
 static void json_has_the_rows_and_the_pass_to_blame(void **state)
@@ -257,6 +284,9 @@ int main(void)
         folder_test(a_folder_of_dumps_goes_by_the_counts_in_its_names),
         folder_test(functions_of_one_name_are_not_compared_with_each_other),
         folder_test(a_difference_that_may_be_another_function_blames_no_pass),
+        folder_test(modules_without_names_are_told_apart_by_the_one_around_them),
+        folder_test(a_difference_that_may_be_another_module_blames_no_pass),
+        folder_test(a_pass_whose_input_is_sure_is_blamed_though_passes_repeat),
         folder_test(json_has_the_rows_and_the_pass_to_blame),
         folder_test(a_dump_before_a_pass_is_the_result_of_the_one_before),
         folder_test(passes_that_some_functions_skip_keep_their_order),
