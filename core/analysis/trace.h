@@ -4,12 +4,13 @@
 #include "core/ir/ir.h"
 
 typedef struct Pass {
-    char *name;      /* "canonicalize", or "input" for the state before the first pass */
-    Module *module;  /* as the pass left it; NULL if a dump of it cannot be read */
-    char *path;      /* of the file that holds its first dump */
-    size_t line;     /* of that dump */
-    bool failed;     /* as the log says */
-    bool is_guessed; /* it may show another module, or function of its name, than the state before */
+    char *name;     /* "canonicalize", or "input" for the state before the first pass */
+    Module *module; /* as the pass left it; NULL if a dump of it cannot be read */
+    char *path;     /* of the file that holds its first dump */
+    size_t line;    /* of that dump */
+    bool failed;    /* as the log says */
+    bool
+        is_guessed; /* it may show another module, or function of its name, than the state before */
     bool has_own_input; /* the state before is surely what it was given, whatever was guessed */
 } Pass;
 

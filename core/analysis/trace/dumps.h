@@ -14,11 +14,11 @@ typedef struct Dump {
     const char *path;
     size_t line; /* of the heading, from 1 */
     bool is_before, failed;
-    bool is_scoped;  /* printed under --mlir-print-ir-module-scope */
-    bool is_garbled; /* its heading cannot be read, so only its place is known */
-    bool is_whole;   /* it shows the outermost module */
-    size_t ordinal;  /* which of the ops with its symbol it shows, from 0 */
-    bool is_guessed; /* the log leaves that in doubt */
+    bool is_scoped;     /* printed under --mlir-print-ir-module-scope */
+    bool is_garbled;    /* its heading cannot be read, so only its place is known */
+    bool is_whole;      /* it shows the outermost module */
+    size_t ordinal;     /* which of the ops with its symbol it shows, from 0 */
+    bool is_guessed;    /* the log leaves that in doubt */
     bool has_own_input; /* it is whole, and the dump before it is surely what its pass was given */
 } Dump;
 

@@ -59,8 +59,8 @@ static size_t insert_stage(Stages *stages, Map *cursors, size_t from, const Dump
     VEC_PUSH(*stages, (Stage){0});
     memmove(&stages->at[place + 1], &stages->at[place],
             (stages->count - 1 - place) * sizeof(Stage));
-    stages->at[place] =
-        (Stage){.pass = dump->pass, .is_before = dump->is_before, .is_of_modules = dump_is_module(dump)};
+    stages->at[place] = (Stage){
+        .pass = dump->pass, .is_before = dump->is_before, .is_of_modules = dump_is_module(dump)};
     for (size_t i = 0; i < cursors->capacity; i++)
         cursors->entries[i].number += cursors->entries[i].number > place;
     return place;

@@ -62,7 +62,9 @@ CheckResult experiment_decide(Experiment *experiment)
     if (is_final(&proof.result) && (!proof.is_dynamic || proof.result.interrupted))
         return proof.result;
     Series series = series_run_fitted(experiment, 0, small_budgets[experiment->effort]);
-    if (series.result.answer == CHECK_EQUAL && proof.result.answer == CHECK_EQUAL)
+    /* A proof at one choice of sizes says nothing of a way that those sizes never take. */
+    if (series.result.answer == CHECK_EQUAL && proof.result.answer == CHECK_EQUAL &&
+        !series.one_way_branch)
         return series.result;
     if (proof.has_terms && !is_final(&series.result))
         return decide_by_regions(experiment, &series);

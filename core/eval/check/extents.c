@@ -1,6 +1,7 @@
 #include "core/eval/check/extents.h"
 
 enum { MAX_STATIC_CHOICES = 6, LEAST_SIZE = 3, OTHER_SIZES = 5 };
+enum { MOST_GROWN = 8, WORK_PAST_A_TILE = 32 * 1000 * 1000 };
 
 void experiment_note_type(Experiment *experiment, const Type *type)
 {
@@ -51,17 +52,53 @@ static bool misfits(const Series *series)
     return series->stop == STOP_MISFIT && series->dynamic_extents > 0;
 }
 
+/* Grows the extents of size `only`, or all if that is 0. */
+static Sizes grown(const Experiment *experiment, Sizes sizes, int64_t only, int64_t growth)
+{
+    for (int i = 0; i < MAX_DYNAMIC_EXTENTS; i++)
+        if (!is_static(experiment, sizes.dynamic[i]) && (!only || sizes.dynamic[i] == only))
+            sizes.dynamic[i] += growth;
+    return sizes;
+}
+
+static Series confirm_at(Experiment *experiment, Sizes sizes, double budget, Series series)
+{
+    if (series.result.answer == CHECK_DIFFERENT || series.result.interrupted)
+        return series;
+    const Series other = series_run(experiment, &sizes, budget);
+    if (other.result.answer == CHECK_EQUAL && !other.one_way_branch)
+        series.one_way_branch = NULL;
+    return other.result.answer == CHECK_DIFFERENT || other.result.interrupted ? other : series;
+}
+
+/* While an extent is below the size of a tile, there is no second tile to go wrong. They pass it
+ * one by one, which keeps the runs small. */
+static Series confirm_past_tiles(Experiment *experiment, Sizes sizes, Series series)
+{
+    if (series.largest_count <= OTHER_SIZES || series.work > WORK_PAST_A_TILE)
+        return series;
+    const int64_t tile_and_a_half = series.largest_count * 3 / 2;
+    Ints done = {0};
+    for (int i = 0; i < series.dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++) {
+        const int64_t size = sizes.dynamic[i];
+        if (done.count == MOST_GROWN || ints_find(&done, size) >= 0 || is_static(experiment, size))
+            continue;
+        done.at[done.count++] = size;
+        series = confirm_at(experiment, grown(experiment, sizes, size, tile_and_a_half),
+                            WORK_PAST_A_TILE, series);
+    }
+    return series;
+}
+
 /* An extent may equal a constant, or divide by one, by chance. */
 static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double budget,
                                      Series series)
 {
-    if (series.result.answer == CHECK_DIFFERENT || series.stop || !series.dynamic_extents ||
-        series.work > budget)
+    if (series.stop || !series.dynamic_extents)
         return series;
-    for (int i = 0; i < MAX_DYNAMIC_EXTENTS; i++)
-        sizes.dynamic[i] += is_static(experiment, sizes.dynamic[i]) ? 0 : OTHER_SIZES;
-    const Series other = series_run(experiment, &sizes, budget);
-    return other.result.answer == CHECK_DIFFERENT || other.result.interrupted ? other : series;
+    if (series.work <= budget)
+        series = confirm_at(experiment, grown(experiment, sizes, 0, OTHER_SIZES), budget, series);
+    return experiment->is_local ? series : confirm_past_tiles(experiment, sizes, series);
 }
 
 /* `*strained` gets the last misfit that only the second program had. */

@@ -10,6 +10,7 @@
  * for. */
 enum { WORK_OF_EVERY_RANGE = 100 * 1000 * 1000 };
 enum { MOST_PROBES = 8 * FINITE_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
+enum { MAX_COUNT = 1024 };
 
 typedef struct Prober {
     Experiment *experiment;
@@ -301,8 +302,26 @@ static bool wants_more(const Prober *prober, double budget)
     if (prober->decided || number >= MOST_PROBES || prober->wasted > 3 * budget)
         return false;
     if (number >= FINITE_RANGES && has_enough)
-        return prober->work < WORK_OF_A_SMALL_SERIES;
+        return prober->work - prober->wasted < WORK_OF_A_SMALL_SERIES;
     return !has_enough || prober->work < fmax(budget, WORK_OF_EVERY_RANGE);
+}
+
+/* Inputs of few elements take many probes to get a NaN in the right place. */
+static void probe_with_nans(Prober *prober)
+{
+    const double enough = prober->work + WORK_OF_A_SMALL_SERIES;
+    for (int i = 0; i < MOST_PROBES && (i < 2 || prober->work < enough); i++)
+        if (prober->probes && !prober->decided)
+            run_probe(prober, RANGE_NOT_FINITE);
+}
+
+static int64_t largest_count(const Landmarks *landmarks)
+{
+    double largest = 0;
+    for (int i = 0; i < landmarks->count; i++)
+        if (landmarks->at[i] <= MAX_COUNT && landmarks->at[i] == floor(landmarks->at[i]))
+            largest = fmax(largest, landmarks->at[i]);
+    return (int64_t)largest;
 }
 
 Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
@@ -313,23 +332,30 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
                                               .elided = experiment->elided,
                                               .progress = experiment->progress}};
     prober.settings.choices = &prober.choices;
+    /* A range that makes a loop too long once is left out, and the others keep their turns. */
+    bool is_too_large[FINITE_RANGES] = {false};
     while (wants_more(&prober, budget)) {
-        const Stop stop = run_probe(&prober, prober.settings.number % FINITE_RANGES);
+        const Range range = prober.settings.number % FINITE_RANGES;
+        if (is_too_large[range]) {
+            prober.settings.number++;
+            continue;
+        }
+        const Stop stop = run_probe(&prober, range);
+        is_too_large[range] = stop == STOP_TOO_LARGE;
         /* Other inputs may bring other indices, but not other sizes. */
         if (stop && prober.settings.number == 1 &&
             (stop != STOP_MISFIT || (prober.series.clash[0] && prober.series.dynamic_extents)))
             break;
     }
-    const bool rules_differ =
-        prober.found.nan_rules[SIDE_BEFORE] != prober.found.nan_rules[SIDE_AFTER];
-    for (int i = 0; i < 2 && rules_differ && prober.probes && !prober.decided; i++)
-        run_probe(&prober, RANGE_NOT_FINITE);
+    if (prober.found.nan_rules[SIDE_BEFORE] != prober.found.nan_rules[SIDE_AFTER])
+        probe_with_nans(&prober);
     const bool after_fails =
         prober.series.stop == STOP_MISFIT && prober.series.stopped_side == SIDE_AFTER;
     if (!prober.decided && prober.probes && !after_fails)
         prober.series.result = describe_agreement(&prober);
     if (prober.decided || prober.probes)
         prober.series.stop = STOP_NONE;
+    prober.series.largest_count = largest_count(&prober.settings.landmarks);
     find_untaken(&prober);
     map_free(&prober.choices);
     VEC_FREE(prober.evidence);

@@ -86,14 +86,19 @@ static bool run_if(Machine *machine, const Op *op)
 const Kernel if_kernel = {run_if, KERNEL_LOOPS, ""};
 
 /* A step is checked on free inputs, for which a loop may never start or never end. So there every
- * other probe makes a first trip regardless, and none makes many. */
-static bool makes_trip(Machine *machine, int64_t trip, bool wanted)
+ * other probe makes a first trip regardless, and none makes many. Elsewhere, a body that no
+ * input reaches is a branch not taken. `bounds` is the lineage of what decides. */
+static bool makes_trip(Machine *machine, const Op *op, Lineage bounds, int64_t trip, bool wanted)
 {
     Probe *probe = machine->probe;
     if (probe->settings.terms)
         return wanted && (trip < UNROLLED_TRIPS || machine_decline(machine));
-    if (!probe->settings.is_local)
+    if (!probe->settings.is_local) {
+        Element way = {.integer = wanted};
+        bounds.varies |= probe->found.dynamic_extents > 0;
+        machine_note_choices(machine, op, &(Tensor){.count = 1, .data = &way, .lineage = bounds});
         return wanted;
+    }
     probe->found.cut_loop |= wanted && trip >= LOCAL_TRIPS;
     return trip == 0 && probe->settings.number % 2 == 0 ? true : wanted && trip < LOCAL_TRIPS;
 }
@@ -108,7 +113,8 @@ static bool run_while(Machine *machine, const Op *op)
         ran = probe_spend(machine->probe, WORK_OF_AN_OP) &&
               enter(machine, op_entry(op, 0), 0, &carried, &condition) &&
               (condition.count == 1 || machine_decline(machine));
-        if (!ran || !makes_trip(machine, trip, holds(machine, condition.at[0])))
+        if (!ran || !makes_trip(machine, op, condition.at[0]->lineage, trip,
+                                holds(machine, condition.at[0])))
             break;
         ran = enter(machine, op_entry(op, 1), 0, &carried, &carried);
     }
@@ -137,12 +143,14 @@ static bool run_for(Machine *machine, const Op *op)
 {
     const int64_t end = machine_index(machine, op, 1), given = machine_index(machine, op, 2);
     const int64_t step = given > 0 ? given : 1;
+    Lineage bounds = {0};
     for (size_t i = 0; i < 3; i++)
-        note_steering(machine, &machine_operand(machine, op, i)->lineage);
+        bounds = lineage_merge(bounds, machine_operand(machine, op, i)->lineage);
+    note_steering(machine, &bounds);
     Tensors carried = operands_from(machine, op, 3);
     bool ran = true;
     int64_t index = machine_index(machine, op, 0);
-    for (int64_t trip = 0; ran && makes_trip(machine, trip, index < end); trip++) {
+    for (int64_t trip = 0; ran && makes_trip(machine, op, bounds, trip, index < end); trip++) {
         ran = run_trip(machine, op, index, &carried);
         index += step;
     }

@@ -19,9 +19,9 @@ static const struct {
     [RANGE_HUNDREDS] = {-300, 300, -300, 300, true},
     [RANGE_BY_INPUT] = {-1, 1, 0, 1, true},
     [RANGE_BY_ELEMENT] = {-1, 1, INT64_MIN / 2, INT64_MAX / 2, true},
-    [RANGE_TINY] = {-1e-3, 1e-3, 0, 2, false},
+    [RANGE_TINY] = {-1e-3, 1e-3, -3, -1, false},
     [RANGE_ABOVE_ONE] = {1, 4, 1, 40, true},
-    [RANGE_VAST] = {-6e4, 6e4, -1, 1, true},
+    [RANGE_VAST] = {-6e4, 0, -1, 1, true},
     [RANGE_NOT_FINITE] = {-1, 1, -100, 100, false},
 };
 

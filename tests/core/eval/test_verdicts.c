@@ -155,6 +155,34 @@ TEST(dynamic_extents_differ_wherever_the_ops_allow)
          "%r = stablehlo.abs %t : T", "tensor<?x?xf32>", "0, 1", "1, 0", .answer = CHECK_DIFFERENT, .detail = "had shape"});
 }
 
+TEST(bounds_and_extents_reach_past_the_size_of_a_tile)
+{
+#define TILES "%zero = arith.constant 0 : index\n%step = arith.constant 32 : index\n"              \
+    "%r = scf.for %i = %zero to %end step %step iter_args(%s = %y) -> f32 {\n"                     \
+    "%n = arith.addf %s, %y : f32\nscf.yield %n : f32\n}"
+    ASSERT_VERDICTS(
+        {"%y: f32, %end: index", "f32", TILES, "", "constant 32", "constant 16", .answer = CHECK_DIFFERENT},
+        {"%y: f32, %x: T", "f32", "%one = arith.constant 1 : index\n%end = tensor.dim %x, %one : T\n" TILES,
+         "tensor<?x?xf32>", "constant 32", "constant 16", .answer = CHECK_DIFFERENT},
+        {"%y: f32, %x: T", "f32", "%one = arith.constant 1 : index\n%far = arith.constant 9000 : index\n"
+         "%all = tensor.dim %x, %one : T\n%end = arith.subi %all, %far : index\n" TILES,
+         "tensor<?x?xf32>", "addf", "mulf", .answer = CHECK_NOT_CHECKED, .detail = "the same way"});
+}
+
+TEST(a_maximum_shows_where_it_starts_and_what_it_makes_of_a_nan)
+{
+#define ROW_MAXIMA(element, least)                                                                 \
+     "%x: T", "tensor<64x" element ">",                                                            \
+     "%c = stablehlo.constant dense<" least "> : tensor<" element ">\n"                            \
+     "%r = stablehlo.reduce(%x init: %c) applies stablehlo.maximum across dimensions = [1] : "     \
+     "(T, tensor<" element ">) -> tensor<64x" element ">", "tensor<64x64x" element ">", least
+    ASSERT_VERDICTS(
+        {ROW_MAXIMA("f32", "0xFF800000"), "0.0", .answer = CHECK_DIFFERENT},
+        {ROW_MAXIMA("i32", "-2147483648"), "0", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%r = arith.maximumf %x, %y : T", "f32", "maximumf", "maxnumf", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "i1", "%r = arith.cmpf olt, %x, %y : T", "f32", "olt", "ult", .answer = CHECK_DIFFERENT});
+}
+
 TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
 {
     ASSERT_VERDICTS(
@@ -294,6 +322,8 @@ int main(void)
         cmocka_unit_test(what_no_input_reaches_is_no_evidence),
         cmocka_unit_test(rounding_is_allowed_for_and_hides_nothing),
         cmocka_unit_test(dynamic_extents_differ_wherever_the_ops_allow),
+        cmocka_unit_test(bounds_and_extents_reach_past_the_size_of_a_tile),
+        cmocka_unit_test(a_maximum_shows_where_it_starts_and_what_it_makes_of_a_nan),
         cmocka_unit_test(the_same_ops_includes_labels_groups_effects_and_symbols),
         cmocka_unit_test(poison_and_uninitialised_elements_may_become_anything),
         cmocka_unit_test(an_attribute_that_is_not_modelled_makes_its_op_unknown),

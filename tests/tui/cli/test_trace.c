@@ -134,10 +134,14 @@ static void a_folder_of_dumps_goes_by_the_counts_in_its_names(void **state)
 
 static void functions_of_one_name_are_not_compared_with_each_other(void **state)
 {
-    static const char in_turn[] = AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), WRONG("f"));
-    static const char in_threads[] = DUMP("Before A") RIGHT("f") AROUND("A", WRONG("f"), WRONG("f")) DUMP("After A") RIGHT("f");
-    static const char after_module[] = DUMP("After M") BOTH_NAMED DUMP("After A") WRONG("f") DUMP("After A") RIGHT("f");
-    static const char as_modules[] = DUMP("After A") IN_A DUMP("After B") IN_A DUMP("After A") IN_B DUMP("After B") IN_B;
+    static const char in_turn[] =
+        AROUND("A", RIGHT("f"), RIGHT("f")) AROUND("A", WRONG("f"), WRONG("f"));
+    static const char in_threads[] =
+        DUMP("Before A") RIGHT("f") AROUND("A", WRONG("f"), WRONG("f")) DUMP("After A") RIGHT("f");
+    static const char after_module[] =
+        DUMP("After M") BOTH_NAMED DUMP("After A") WRONG("f") DUMP("After A") RIGHT("f");
+    static const char as_modules[] =
+        DUMP("After A") IN_A DUMP("After B") IN_A DUMP("After A") IN_B DUMP("After B") IN_B;
     const char *const right[] = {in_turn, in_threads, after_module, as_modules};
     for (size_t i = 0; i < COUNT_OF(right); i++)
         assert_contains(traced(state, right[i]).out, "no pass changed values");
@@ -164,8 +168,10 @@ static void a_difference_that_may_be_another_function_blames_no_pass(void **stat
 static void modules_without_names_are_told_apart_by_the_one_around_them(void **state)
 {
     static const char outer_first[] = DUMP("After M") OUTER DUMP("After A") ONE DUMP("After A") TWO;
-    static const char outer_last[] = AROUND("A", TWO, TWO) AROUND("A", ONE, ONE) AROUND("M", OUTER, OUTER);
-    static const char wrong[] = AROUND("M", OUTER, OUTER) AROUND("A", ONE, ONE) AROUND("A", TWO, SPOILT);
+    static const char outer_last[] =
+        AROUND("A", TWO, TWO) AROUND("A", ONE, ONE) AROUND("M", OUTER, OUTER);
+    static const char wrong[] =
+        AROUND("M", OUTER, OUTER) AROUND("A", ONE, ONE) AROUND("A", TWO, SPOILT);
     assert_int_equal(traced(state, outer_first).status, 0);
     assert_int_equal(traced(state, outer_last).status, 0);
     assert_contains(traced(state, wrong).out, "the first pass that changed values is A");
@@ -173,13 +179,17 @@ static void modules_without_names_are_told_apart_by_the_one_around_them(void **s
 
 static void a_difference_that_may_be_another_module_blames_no_pass(void **state)
 {
-    static const char after[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A") TWO DUMP("After B") TWO;
+    static const char after[] =
+        DUMP("After A") ONE DUMP("After B") ONE DUMP("After A") TWO DUMP("After B") TWO;
     static const char around[] = AROUND("A", ONE, ONE) AROUND("A", TWO, TWO);
     static const char in_threads[] = DUMP("Before A") ONE AROUND("A", TWO, ONE) DUMP("After A") TWO;
-    static const char function_first[] = DUMP("After A") RIGHT("f") DUMP("After B") ONE DUMP("After A") WRONG("f") DUMP("After B") TWO;
-    static const char cut_short[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A Failed") TWO;
+    static const char function_first[] = DUMP("After A") RIGHT("f") DUMP("After B")
+        ONE DUMP("After A") WRONG("f") DUMP("After B") TWO;
+    static const char cut_short[] =
+        DUMP("After A") ONE DUMP("After B") ONE DUMP("After A Failed") TWO;
     static const char only_one_shown[] = DUMP("After M") OUTER DUMP("After A") SPOILT;
-    const char *const logs[] = {after, around, in_threads, function_first, cut_short, only_one_shown};
+    const char *const logs[] = {after,          around,    in_threads,
+                                function_first, cut_short, only_one_shown};
     for (size_t i = 0; i < COUNT_OF(logs); i++)
         assert_int_equal(traced(state, logs[i]).status, 3);
 }
@@ -187,7 +197,8 @@ static void a_difference_that_may_be_another_module_blames_no_pass(void **state)
 static void a_pass_whose_input_is_sure_is_blamed_though_passes_repeat(void **state)
 {
     static const char around[] = AROUND("A", ONE, ONE) AROUND("A", TWO, SPOILT);
-    static const char scoped[] = DUMP("After A ('builtin.module' operation)") ONE DUMP("After A ('builtin.module' operation)") TWO;
+    static const char scoped[] = DUMP("After A ('builtin.module' operation)")
+        ONE DUMP("After A ('builtin.module' operation)") TWO;
     static const char uneven[] = DUMP("After A") ONE DUMP("After B") ONE DUMP("After A") TWO;
     const char *const logs[] = {around, scoped, uneven};
     for (size_t i = 0; i < COUNT_OF(logs); i++)
