@@ -48,9 +48,21 @@ TEST(a_location_that_tells_nothing_prints_nothing)
     assert_location(" loc(#ring)", "", "");
 }
 
+TEST(a_location_is_found_from_the_end_past_brackets_in_strings)
+{
+    Module *module = open_cleanly("%a = my.op : i32 loc(\"f(\\\"x\"(\"m.py\":1:2))\n"
+                                  "%b:2 = my.op \" loc(\" : () -> (i32, i32)\n"
+                                  "%c = my.alloc(%a)\n");
+    assert_true(span_is(op_location(op_at(module, "%a")), " loc(\"f(\\\"x\"(\"m.py\":1:2))"));
+    assert_int_equal(op_location(op_at(module, "%b")).length, 0);
+    assert_int_equal(op_location(op_at(module, "%c")).length, 0);
+    module_free(module);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_location_is_found_from_the_end_past_brackets_in_strings),
         cmocka_unit_test(aliases_names_and_files_resolve),
         cmocka_unit_test(call_sites_and_fused_lists_give_the_innermost_first),
         cmocka_unit_test(a_location_that_tells_nothing_prints_nothing),
