@@ -254,14 +254,24 @@ static const char *built_in_families(const DialectDef *dialect)
     return "";
 }
 
+static OpKind family_named(Span name)
+{
+    for (OpKind kind = OP_OPAQUE + 1; name.length && kind < OP_KIND_COUNT; kind++) {
+        const char *known = family_of_kind(kind)->name;
+        if (known[0] == name.data[0] && span_is(name, known))
+            return kind;
+    }
+    return OP_OPAQUE;
+}
+
 static void derive_dialect(Context *context, Dialect id)
 {
     const DialectDef *dialect = context->ops->dialects.at[id];
     bool has[OP_KIND_COUNT] = {[OP_OPAQUE] = true, [OP_ELEMENTWISE] = true, [OP_CONSTANT] = true};
-    const char *families = built_in_families(dialect);
     for (OpKind kind = OP_OPAQUE + 1; kind < OP_KIND_COUNT; kind++)
-        has[kind] |=
-            dialect->first_of[kind] || span_is_any(span_of(family_of_kind(kind)->name), families);
+        has[kind] |= dialect->first_of[kind] != NULL;
+    for (Span rest = span_of(built_in_families(dialect)), name; span_split(&rest, '|', &name);)
+        has[family_named(name)] = true;
     if (!has[OP_TRANSPOSE])
         return;
     for (const Row *row = derived; row < derived + COUNT_OF(derived); row++)
