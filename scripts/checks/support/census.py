@@ -116,7 +116,7 @@ def of_generic_print(text: str) -> list[Counted]:
 def of_stats(text: str) -> list[Counted]:
     """From what `stats --uses` prints after its totals."""
     ops: list[Counted] = []
-    for line in re.findall(r"^(?![a-z ]+: \d+$).+", text, re.MULTILINE):
+    for line in re.findall(r"^(?![a-z ]+: \d+(?: or more)?$).+", text, re.MULTILINE):
         line, _, arguments = line.partition("; arguments ")
         line, _, results = line.partition("; results ")
         counts = [list(map(int, re.findall(r" \((\d+)", part))) for part in (results, arguments)]
