@@ -8,7 +8,10 @@ from support import census, corpus, oracles, program
 from support.corpus import Input
 from support.report import Report
 
-TRANSPOSE = r'\b(?:stablehlo|mhlo|tosa|vector|linalg)\.transpose(?:"\s*\(|\s+(?:%|ins))'
+TRANSPOSE = (r"\b(?:(?:stablehlo|mhlo|tosa|vector|linalg|memref|ttir)\.transpose|ttir\.permute|"
+             r'onnx\.Transpose|torch\.aten\.(?:permute|transpose\.int))(?:"\s*\(|\s+(?:%|ins))')
+# These count too where all they do is reorder axes, which their names do not tell.
+MAY_COPY = r"linalg\.generic|broadcast_in_dim|einsum"
 # How a file is saved, as a change to its text. Rewriting and saving may come in either order.
 SAVINGS: dict[str, Callable[[str], str]] = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -45,12 +48,18 @@ def check_savings(report: Report) -> None:
                  [fault for found in program.in_parallel(faults, files) for fault in found])
 
 
+def is_counted(source: Input, written: int, stats: str) -> bool:
+    found = re.search(r"^transposes: (\d+)", stats, re.MULTILINE)
+    copies = len(re.findall(MAY_COPY, source.text))
+    return found is not None and written <= int(found[1]) <= written + copies
+
+
 def check_transposes(report: Report, stats: dict[Input, program.Result]) -> None:
     written = {each: len(re.findall(TRANSPOSE, re.sub(r"(?m)(^|\s)//.*", "", each.text)))
                for each in stats}
     report.tally(f"inputs have all their transposes counted ({sum(written.values())})", len(stats),
                  [f"{each.name}: it has {count}" for each, count in written.items()
-                  if f"\ntransposes: {count}\n" not in stats[each].out])
+                  if not is_counted(each, count, stats[each].out)])
 
 
 def check_against_parsers(report: Report, stats: dict[Input, program.Result]) -> None:
