@@ -214,7 +214,7 @@ static void go_down_into(Walk *walk, const Visit *visit, Op *user, size_t index)
     const Op *owner = op_parent(user);
     const bool ends_block = !user->result_count && !op_next(user);
     if (user->is_outputs || (ends_block && owner == op_scope(user)->function &&
-                             span_ends_with(op_name(user), "return"))) {
+                             (op_is_return(user) || span_ends_with(op_name(user), "return")))) {
         if (user->is_outputs || !leave_function(walk, visit, op_scope(user), place))
             end_at(walk, user, "a result");
         return;

@@ -99,9 +99,10 @@ static bool label_groups(const Port *port, Ints *labels)
 static bool label_unmoved(const Port *port, Ints *labels)
 {
     const OpKind kind = op_kind(port->op);
-    if (kind == OP_CAST || kind == OP_COPY || (kind == OP_FILL && port->is_result))
+    const bool keeps_axes = kind == OP_CAST || kind == OP_COPY || kind == OP_POOLING;
+    if ((keeps_axes && port->index == 0) || (port->is_result && (keeps_axes || kind == OP_FILL)))
         count_up(labels, 0);
-    return kind == OP_CAST || kind == OP_COPY || kind == OP_FILL || kind == OP_EXTENT;
+    return keeps_axes || kind == OP_FILL || kind == OP_EXTENT;
 }
 
 bool op_reduces(const Op *op)

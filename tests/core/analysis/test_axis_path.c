@@ -85,6 +85,15 @@ TEST(named_linalg_ops_go_by_their_loops)
                 "%m", 1, "%m:1 %y:0 outputs");
 }
 
+TEST(a_pooling_keeps_every_axis)
+{
+    assert_path("func.func @f(%x: " Q ") -> " Q
+                " {\n%p = tosa.max_pool2d %x {kernel = array<i64: 1, 1>, "
+                "pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (" Q ") -> " Q
+                "\nonnx.Return %p : " Q "\n}\n",
+                "%x", 3, "%x:3 %p:3 onnx.Return!a result");
+}
+
 TEST(packs_split_an_axis_and_slices_drop_one)
 {
     assert_path("%p = linalg.pack %x outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = "
@@ -184,6 +193,7 @@ int main(void)
         cmocka_unit_test(a_convolution_consumes_input_features_and_hands_on_the_rest),
         cmocka_unit_test(products_contract_one_axis_and_place_the_others),
         cmocka_unit_test(named_linalg_ops_go_by_their_loops),
+        cmocka_unit_test(a_pooling_keeps_every_axis),
         cmocka_unit_test(packs_split_an_axis_and_slices_drop_one),
         cmocka_unit_test(reductions_and_broadcasts_drop_and_add_axes),
         cmocka_unit_test(an_axis_that_a_reshape_joins_comes_out_of_the_next_alone),
