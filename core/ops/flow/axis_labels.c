@@ -44,7 +44,7 @@ const char *axis_fate(const Op *op, size_t port, int axis)
         return slides(op, port, axis) ? window : features;
     if (op_reduces(op))
         return "reduced";
-    if (op_kind(op) == OP_EXTRACT)
+    if (op_kind(op) == OP_EXTRACT || op_describes(op, FIELD_INDEX_MAP))
         return "indexed";
     if (op_has(op, PLACES_DATA) || op_is_elementwise(op))
         return !is_unit ? "consumed" : op_regroups(op) ? "dropped" : "stretched";

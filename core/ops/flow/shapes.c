@@ -2,6 +2,7 @@
 #include "core/ops/dimensions.h"
 #include "core/ops/family.h"
 #include "core/ops/flow/labeller.h"
+#include "core/ops/indexing.h"
 #include "core/ops/layouts/box.h"
 #include "core/ops/layouts/tiling.h"
 #include "core/ops/transposing.h"
@@ -146,6 +147,29 @@ static void label_part(const Port *port, Ints *labels)
     }
 }
 
+/* The axes that come from the indices are labelled after the whole tensor's. */
+static bool label_indexing(const Port *port, Ints *labels)
+{
+    const Op *op = port->op;
+    Indexing indexing;
+    if (!op_describes(op, FIELD_INDEX_MAP) || !indexing_read(op, &indexing))
+        return false;
+    const PortRole role = port->index < op->operand_count
+                              ? axes_operand_role(op, port->index)
+                              : axes_result_role(op, port->index - op->operand_count);
+    const Ints kept = indexing_kept_axes(&indexing, op_operand_type(op, 0)->rank);
+    for (int axis = 0, next = MAX_RANK; axis < labels->count; axis++) {
+        const int window = role == PORT_PART ? ints_find(&indexing.windows, axis) : -1;
+        if (role == PORT_FULL)
+            labels->at[axis] = axis;
+        else if (window >= 0 && window < kept.count)
+            labels->at[axis] = kept.at[window];
+        else if (role == PORT_PART || axis != indexing.vector_axis)
+            labels->at[axis] = next++;
+    }
+    return true;
+}
+
 static bool label_by_roles(const Port *port, Ints *labels)
 {
     const Op *op = port->op;
@@ -174,7 +198,7 @@ bool label_shapes(const Port *port, Ints *labels)
 {
     static Labeller *const labellers[] = {label_transpose, label_tiles,     label_box,
                                           label_broadcast, label_reduction, label_groups,
-                                          label_unmoved,   label_by_roles};
+                                          label_unmoved,   label_indexing,  label_by_roles};
     for (size_t i = 0; i < COUNT_OF(labellers); i++)
         if (labellers[i](port, labels))
             return true;
