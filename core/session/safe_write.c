@@ -32,6 +32,18 @@ bool write_spares_database(const char *path, const char *database, Buffer *error
     return spares;
 }
 
+/* One that a stored session loaded in another folder is known by name and text. */
+bool write_spares_rules(const char *path, const Context *context, Buffer *error)
+{
+    for (size_t i = 0; i < context->files.count; i++) {
+        const RuleFile *file = &context->files.at[i];
+        if (file_is_same(path, file->name) ||
+            (strcmp(basename(path), basename(file->name)) == 0 && file_holds(path, file->text)))
+            return refuse(error, path, "is a loaded rule file; write under another name");
+    }
+    return true;
+}
+
 /* A script that comes down a pipe works in the current folder. */
 static bool is_in_folder_of(const char *path, const char *script)
 {
@@ -102,6 +114,8 @@ bool session_write_file(Session *session, const WriteRequest *request, Buffer *e
     if (span_is_any(span_of(path), "/dev/null|/dev/stderr"))
         return file_write(path, request->contents, error);
     if (session->database && !write_spares_database(path, session->database, error))
+        return false;
+    if (!write_spares_rules(path, session->options.context, error))
         return false;
     if (request->script && !session->allow_write)
         return write_for_script(session, request, error);

@@ -36,9 +36,11 @@ static bool writes_file(const Arguments *arguments)
 
 bool launch_may_write(const Arguments *arguments, Buffer *error)
 {
+    if (!writes_file(arguments))
+        return true;
     char *database = store_locate(arguments->database);
-    const bool allowed = !writes_file(arguments) || !database ||
-                         write_spares_database(arguments->output, database, error);
+    const bool allowed = (!database || write_spares_database(arguments->output, database, error)) &&
+                         write_spares_rules(arguments->output, arguments->rewrite.context, error);
     free(database);
     return allowed;
 }

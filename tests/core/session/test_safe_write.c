@@ -106,6 +106,22 @@ static void nothing_overwrites_the_database(void **state)
     assert_int_equal(RUN("replay", "kept").status, 0);
 }
 
+static void nothing_overwrites_a_loaded_rule_file(void **state)
+{
+    const char *rules = "op my.mix is elementwise\n", *reason = "is a loaded rule file";
+    folder_write(*state, "in.mlir", workbench_chain);
+    folder_write(*state, "my.rules", rules);
+    assert_int_equal(symlink("my.rules", folder_path(*state, "soft")), 0);
+    static const char *const commands[] = {"write my.rules", "export script ./my.rules",
+                                           "export dot soft"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_refused(RUN("batch", "in.mlir", "--rules", "my.rules", "-e", commands[i]), reason);
+    assert_refused(RUN("batch", "in.mlir", "-erules my.rules", "-ewrite soft"), reason);
+    assert_refused(RUN("batch", "in.mlir", "--rules", "soft", "-erun", "-o", "my.rules"), reason);
+    assert_refused(RUN("opt", "in.mlir", "--rules", "my.rules", "-o", "soft"), reason);
+    assert_string_equal(folder_read(*state, "my.rules"), rules);
+}
+
 static void an_export_spares_the_input_of_a_stored_session(void **state)
 {
     lay_out(*state);
@@ -186,6 +202,7 @@ int main(void)
         folder_test(a_script_creates_files_and_can_run_again),
         folder_test(the_user_and_allow_write_reach_any_file),
         folder_test(nothing_overwrites_the_database),
+        folder_test(nothing_overwrites_a_loaded_rule_file),
         folder_test(an_export_spares_the_input_of_a_stored_session),
         folder_test(write_keeps_edits_made_since_the_file_was_opened),
         folder_test(a_sealed_session_uses_no_file_or_program),
