@@ -160,6 +160,9 @@ static bool read_map_results(Span map, Ints *ints)
 
 static bool read_list(const Op *list, Ints *ints)
 {
+    /* A list that some op may change is not pure. */
+    if (!op_is_pure(list))
+        return false;
     if (list->operand_count > COUNT_OF(ints->at))
         return false;
     for (ints->count = 0; ints->count < (int)list->operand_count; ints->count++) {

@@ -39,10 +39,35 @@ bool op_is_named_transpose(const Op *op)
     return def && def->kind == OP_TRANSPOSE;
 }
 
+/* Of the ops that are not described, only ATen's on tensors are sure to leave a list as it is. */
+static bool only_reads_lists(const Op *user)
+{
+    if (user->region_count || user->result_count == 0 || op_is_call(user))
+        return false;
+    if (op_is_known(user))
+        return op_kind(user) != OP_LIST;
+    const Type *type = user->results->type;
+    return type && span_starts_with(op_name(user), "torch.aten.") &&
+           span_starts_with(type->canonical->spelling, "!torch.vtensor");
+}
+
+static bool is_changing_list(const Op *op)
+{
+    if (op_kind(op) != OP_LIST || op->result_count == 0)
+        return false;
+    FOR_EACH_USE (use, op->results)
+        if (!only_reads_lists(use->user) && !use->user->is_outputs)
+            return true;
+    return false;
+}
+
 static bool is_pure_itself(const Op *op)
 {
-    if (!op_is_known(op) || op_has(op, HAS_EFFECTS))
+    if (!op_is_known(op) || op_has(op, HAS_EFFECTS) || is_changing_list(op))
         return false;
+    for (size_t i = 0; !op_is_return(op) && i < op->operand_count; i++)
+        if (op_operand(op, i) && is_changing_list(op_operand(op, i)->op))
+            return false;
     for (size_t i = 0; !op_is_return(op) && !op_has(op, TOUCHES_NO_MEMORY) && i < op->operand_count;
          i++)
         if (op_operand_type(op, i)->kind == TYPE_MEMREF)

@@ -267,6 +267,8 @@ const Kernel none_kernel = {run_none, KERNEL_LOOPS, NULL};
 /* Only a list of integers has a value here. */
 static bool run_list(Machine *machine, const Op *op)
 {
+    if (!op_is_pure(op))
+        return machine_decline(machine);
     for (size_t i = 0; i < op->operand_count; i++)
         if (!op_is_literal(op_operand(op, i)->op))
             return machine_decline(machine);
