@@ -33,6 +33,8 @@ FAULTS = {
     **{f"{VECTOR}:{line}": "gives the source, not the accumulator, where a reduction is masked off"
        for line in (2291, 2310, 2352)},
     f"{SIMPLIFIER}:1361": "drops a result of a reduce that the kept one reads; XLA differs too",
+    f"{STABLEHLO_PASSES[0]} on enzyme-jax/lit_tests--selfsubtract.mlir:1":
+        "folds x - x to 0 on floats, where IEEE 754 gives a NaN for a NaN or an infinity",
     f"{FOLDER}:281": "compares signed integers as unsigned; XLA differs too",
     f"{FOLDER}:860": "converts 10 to false; the test's own CHECK lines have true",
 }

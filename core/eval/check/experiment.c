@@ -1,5 +1,7 @@
 #include "core/eval/check/experiment.h"
 
+#include <stdio.h>
+
 #include "core/eval/check/extents.h"
 #include "core/eval/check/proof.h"
 #include "core/ir/names.h"
@@ -56,7 +58,7 @@ static CheckResult decide_by_regions(Experiment *experiment, const Series *small
     return small->stop == STOP_TOO_LARGE ? narrow.result : small->result;
 }
 
-CheckResult experiment_decide(Experiment *experiment)
+static CheckResult decide_at_one_vscale(Experiment *experiment)
 {
     const Proof proof = prove(experiment, BY_TERMS);
     if (is_final(&proof.result) && (!proof.is_dynamic || proof.result.interrupted))
@@ -73,6 +75,27 @@ CheckResult experiment_decide(Experiment *experiment)
     if (series.stop == STOP_TOO_LARGE)
         series = series_run_fitted(experiment, 0, full_budgets[experiment->effort]);
     return doubt_agreement(experiment, &series, proof.has_terms);
+}
+
+CheckResult experiment_decide(Experiment *experiment)
+{
+    static const int64_t other_vscales[] = {1, 4, 16};
+    experiment->vscale = FIRST_VSCALE;
+    const CheckResult first = decide_at_one_vscale(experiment);
+    if (first.answer != CHECK_EQUAL || !experiment->met_scalable)
+        return first;
+    for (size_t i = 0; i < COUNT_OF(other_vscales); i++) {
+        experiment->vscale = other_vscales[i];
+        CheckResult other = decide_at_one_vscale(experiment);
+        if (other.answer == CHECK_EQUAL)
+            continue;
+        const size_t length = strlen(other.detail);
+        if (!other.interrupted)
+            snprintf(other.detail + length, sizeof other.detail - length, "; at vscale %d",
+                     (int)experiment->vscale);
+        return other;
+    }
+    return first;
 }
 
 void experiment_free(Experiment *experiment)

@@ -22,7 +22,10 @@ typedef struct Experiment {
     Ints extents;      /* to try for `?` when nothing else fits; see experiment_note_type */
     Catalog *catalog;
 
-    Terms terms; /* of the last run without data */
+    int64_t vscale;        /* that is being tried */
+    bool met_scalable;     /* in any run so far */
+    bool shows_zero_signs; /* likewise, as in Findings */
+    Terms terms;           /* of the last run without data */
 
     /* After the answer "different": the probe that showed it, and which of the outputs. */
     bool has_witness;

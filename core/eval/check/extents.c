@@ -8,7 +8,7 @@ void experiment_note_type(Experiment *experiment, const Type *type)
     Ints *extents = &experiment->extents;
     for (int i = 0; type && i < type->rank && extents->count < MAX_STATIC_CHOICES; i++) {
         const bool is_scalable = i < MAX_RANK && type->scalable >> i & 1;
-        const int64_t extent = type->extents[i] * (is_scalable ? VSCALE : 1);
+        const int64_t extent = type->extents[i] * (is_scalable ? FIRST_VSCALE : 1);
         if (extent > 1 && ints_find(extents, extent) < 0)
             extents->at[extents->count++] = extent;
     }
@@ -22,7 +22,7 @@ static bool is_static(const Experiment *experiment, int64_t size)
 /* They skip the static extents, so that a clash tells which of its two is dynamic. */
 Sizes first_sizes(const Experiment *experiment, int64_t largest_kept)
 {
-    Sizes sizes = {.largest_kept = largest_kept};
+    Sizes sizes = {.largest_kept = largest_kept, .vscale = experiment->vscale};
     for (int64_t i = 0, size = LEAST_SIZE; i < MAX_DYNAMIC_EXTENTS; i++, size++) {
         while (is_static(experiment, size))
             size++;
@@ -128,7 +128,7 @@ Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double bu
     const bool must_simplify =
         series.dynamic_extents && (series.stop == STOP_MISFIT || series.stop == STOP_TOO_LARGE);
     for (int i = -1; must_simplify && series.stop && i < experiment->extents.count; i++) {
-        Sizes sizes = {.largest_kept = largest_kept};
+        Sizes sizes = {.largest_kept = largest_kept, .vscale = experiment->vscale};
         for (int k = 0; k < MAX_DYNAMIC_EXTENTS; k++)
             sizes.dynamic[k] = i < 0 ? LEAST_SIZE : experiment->extents.at[i];
         series = series_run(experiment, &sizes, budget);

@@ -30,7 +30,7 @@ bool pairing_compare(Pairing *pairing, const View *before, const View *after)
         MapEntry *known = map_entry(&pairing->findings, subgraph_hash(&region));
         if (!known->number) {
             const Trials trials =
-                trials_of_region(pairing->experiment, &region, pairing->budget / FINITE_RANGES);
+                trials_of_region(pairing->experiment, &region, pairing->budget / USUAL_RANGES);
             known->number = 1 + trials.finding;
             pairing->budget -= trials.work;
             pairing->interrupted = trials.stop == STOP_INTERRUPTED;

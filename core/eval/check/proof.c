@@ -78,12 +78,13 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
         proof->result = describe_proof(pairing, runs);
 }
 
-/* False if the first program does not fit the sizes, and there are others to try. */
-static bool run_without_data(Runs *runs, Pairing *pairing, Method method, Sizes *sizes)
+/* False if it has to be made again: at sizes that fit the first program, or minding zeros. */
+static bool run_without_data(Experiment *experiment, Runs *runs, Pairing *pairing, Method method,
+                             Sizes *sizes)
 {
-    const Experiment *experiment = pairing->experiment;
     const double budget = budgets[experiment->effort];
     terms_free(pairing->terms);
+    pairing->terms->keeps_zero_signs = experiment->shows_zero_signs;
     *pairing = (Pairing){experiment, pairing->terms, method == BY_WIDE_REGIONS ? WIDE_LEVELS : 0,
                          .budget = method == BY_TERMS ? 0 : budget};
     const ProbeSettings settings = {.rounds = true,
@@ -95,6 +96,10 @@ static bool run_without_data(Runs *runs, Pairing *pairing, Method method, Sizes 
                                     .progress = experiment->progress};
     const Watcher watchers[SIDES] = {pairing_watcher(pairing), pairing_watcher(pairing)};
     runs_make(runs, experiment, &settings, method == BY_TERMS ? NULL : watchers);
+    experiment->met_scalable |= runs->probe.found.met_scalable;
+    experiment->shows_zero_signs |= runs->probe.found.shows_zero_signs;
+    if (experiment->shows_zero_signs && !pairing->terms->keeps_zero_signs && runs->reached == SIDES)
+        return false;
     return runs->probe.stop != STOP_MISFIT || runs->reached != SIDE_BEFORE ||
            !sizes_repair(sizes, experiment, runs->probe.found.dynamic_extents,
                          runs->probe.pool.clash);
@@ -106,7 +111,8 @@ Proof prove(Experiment *experiment, Method method)
     Pairing pairing = {experiment, .terms = &experiment->terms};
     Runs runs;
     for (int repairs = 0;
-         !run_without_data(&runs, &pairing, method, &sizes) && repairs < MOST_REPAIRS; repairs++) {
+         !run_without_data(experiment, &runs, &pairing, method, &sizes) && repairs < MOST_REPAIRS;
+         repairs++) {
         runs_free(&runs);
         pairing_free(&pairing);
     }

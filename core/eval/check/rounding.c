@@ -57,7 +57,7 @@ static Noise measure_noise(const Readings *readings)
     if (before->lineage.formula == after->lineage.formula)
         return (Noise){relative, 0, typical, MARGIN_OF_ONE_FORMULA};
     const double absolute = fmax(relative * typical, noisy > 0 ? exp(logarithms / noisy) : 0);
-    return (Noise){readings->may_overflow ? fmax(relative, most) : relative,
+    return (Noise){range_is_extreme(readings->range) ? fmax(relative, most) : relative,
                    readings->is_strict ? 0 : absolute, typical,
                    roundoff > 1e-4 ? MARGIN_OF_NARROW_FLOATS : MARGIN};
 }
@@ -71,26 +71,36 @@ static double distance_at(const Tensor *const sides[SIDES], size_t i)
     return elements_distance(before, after, &sides[SIDE_BEFORE]->format);
 }
 
+/* How terms are grouped decides what overflows, and where `inf - inf` or `0 * inf` makes a NaN. */
+static bool is_due_to_grouping(const Readings *readings, size_t i)
+{
+    const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
+    if (!before->format.floats || before->lineage.formula == after->lineage.formula ||
+        element_is_unknown(after->data[i]))
+        return false;
+    return range_is_extreme(readings->range) ||
+           (range_is_infinite(readings->range) &&
+            isnan(before->data[i].real + before->data[i].imaginary) !=
+                isnan(after->data[i].real + after->data[i].imaginary));
+}
+
 size_t first_true_difference(const Readings *readings, double *explained)
 {
     const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
     if (before->lineage.roundoff == 0 && after->lineage.roundoff == 0)
         return tensors_first_difference(before, after);
-    const bool ignores_overflow = before->format.floats && readings->may_overflow &&
-                                  before->lineage.formula != after->lineage.formula;
     const Noise noise = measure_noise(readings);
     for (size_t i = 0; i < before->count; i++) {
         const double distance =
             fmin(distance_at(readings->wide, i), distance_at(readings->rounded, i));
         const double size = element_magnitude(before->data[i], &before->format);
-        if (distance == 0 ||
-            (isinf(distance) && ignores_overflow && !element_is_unknown(after->data[i])))
+        if (distance == 0 || (isinf(distance) && is_due_to_grouping(readings, i)))
             continue;
         const double allowed = fmax(noise_at(readings, i), noise.relative * size + noise.absolute);
         if (isinf(distance) ||
             distance > fmax(noise.margin * allowed, ORDER_TOLERANCE * (size + noise.typical)))
             return i;
-        if (!readings->may_overflow)
+        if (readings->range < USUAL_RANGES && !range_is_extreme(readings->range))
             *explained = fmax(*explained,
                               distance / (size + noise.absolute / noise.relative + noise.typical));
     }

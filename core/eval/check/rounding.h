@@ -11,7 +11,7 @@
 typedef struct Readings {
     const Tensor *wide[SIDES];
     const Tensor *rounded[SIDES]; /* comparable with the wide ones */
-    bool may_overflow;            /* so an infinity or a NaN on one side shows nothing */
+    Range range;                  /* of the inputs */
     bool is_strict;               /* a small element is not allowed the error of a typical one */
 } Readings;
 

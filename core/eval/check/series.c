@@ -3,13 +3,15 @@
 #include <math.h>
 
 #include "core/eval/check/rounding.h"
+#include "core/eval/check/sharing.h"
+#include "core/eval/check/special.h"
 #include "core/eval/machine/unknown.h"
 #include "core/ir/names.h"
 
 /* Small programs get each range several times. Large ones get as many ranges as the budget pays
  * for. */
 enum { WORK_OF_EVERY_RANGE = 100 * 1000 * 1000 };
-enum { MOST_PROBES = 8 * FINITE_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
+enum { MOST_PROBES = 8 * USUAL_RANGES, LEAST_PROBES = 6, WORK_OF_A_SMALL_SERIES = 1000 * 1000 };
 enum { MAX_COUNT = 1024 };
 
 typedef struct Prober {
@@ -21,7 +23,7 @@ typedef struct Prober {
     double wasted; /* on probes that stopped */
     double work, roundoff, explained;
     Findings found; /* over all probes */
-    bool has_unknown_ops;
+    bool has_unknown_ops, differs_in_arithmetic;
     Map choices;
     VEC(Evidence) evidence;
     ValueList values;
@@ -99,11 +101,22 @@ static bool is_doubtful(Prober *prober, const Runs *runs, size_t index, CheckRes
     const Lineage before = output_of(runs, SIDE_BEFORE, index)->lineage;
     const Lineage after = output_of(runs, SIDE_AFTER, index)->lineage;
     const Lineage both = lineage_merge(before, after);
-    const Op *steered = runs->probe.found.steered, *assumed = both.assumed ? both.assumed : steered;
+    const Findings *found = &runs->probe.found;
+    const Op *steered = found->steered, *assumed = both.assumed ? both.assumed : steered;
     const Assumption *unmatched = unmatched_assumption(&runs->probe, false);
     const Assumption *effect = unmatched_assumption(&runs->probe, true);
+    const ValueText name = value_text(runs->outputs[SIDE_BEFORE].values.at[index]);
     if (unmatched && (assumed || effect))
         *doubt = blame_unknown((effect ? effect : unmatched)->op);
+    else if (prober->settings.range == RANGE_ZEROS ||
+             (found->shows_zero_signs && found->ignores_zero_signs &&
+              before.formula != after.formula))
+        *doubt = check_result(CHECK_NOT_CHECKED, "%s differs, perhaps by the sign of a zero alone",
+                              name.text);
+    else if (prober->settings.range == RANGE_NANS && found->reassociates &&
+             prober->found.nan_rules[SIDE_BEFORE] == prober->found.nan_rules[SIDE_AFTER])
+        *doubt = check_result(CHECK_NOT_CHECKED, "%s differs on NaNs, which `reassoc` may allow",
+                              name.text);
     else if (both.made_up && before.formula != after.formula)
         *doubt = blame_unmodelled(both.made_up);
     else if (assumed && !prober->settings.is_local &&
@@ -111,8 +124,7 @@ static bool is_doubtful(Prober *prober, const Runs *runs, size_t index, CheckRes
               !differs_whatever_is_guessed(prober, index)))
         *doubt = check_result(CHECK_NOT_CHECKED,
                               "differs on free inputs at %s, but what %.*s (%s) gives is unknown",
-                              value_text(runs->outputs[SIDE_BEFORE].values.at[index]).text,
-                              SPAN_ARG(op_name(assumed)), op_text(assumed).text);
+                              name.text, SPAN_ARG(op_name(assumed)), op_text(assumed).text);
     else
         return false;
     return true;
@@ -171,11 +183,12 @@ static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, siz
                  *after = output_of(runs, SIDE_AFTER, index);
     const double roundoff = fmax(before->lineage.roundoff, after->lineage.roundoff);
     prober->roundoff = fmax(prober->roundoff, roundoff);
-    evidence_add(&prober->evidence.at[index], before);
+    prober->differs_in_arithmetic |= before->lineage.formula != after->lineage.formula;
+    if (prober->settings.range < USUAL_RANGES)
+        evidence_add(&prober->evidence.at[index], before);
     if (tensors_agree(before, after))
         return;
-    Readings readings = {
-        {before, after}, {before, after}, .may_overflow = range_is_extreme(prober->settings.range)};
+    Readings readings = {{before, after}, {before, after}, .range = prober->settings.range};
     const bool comparable = tensors_comparable(before, after);
     if (comparable && roundoff > 0 && !read_rounded(prober, rounded, index, &readings)) {
         prober->series.result =
@@ -214,13 +227,17 @@ static void judge(Prober *prober, const Runs *runs)
         prober->series.result = blame_unknown(unmatched->op);
         prober->decided = true;
     }
-    prober->probes++;
+    if (!prober->decided)
+        prober->decided = sharing_differs(runs, &prober->series.result);
+    prober->probes += prober->settings.range < USUAL_RANGES;
 }
 
 static void gather_findings(Prober *prober, const Probe *probe)
 {
     Findings *all = &prober->found;
     all->shrank |= probe->found.shrank;
+    prober->experiment->met_scalable |= probe->found.met_scalable;
+    prober->experiment->shows_zero_signs |= probe->found.shows_zero_signs;
     all->cut_loop |= probe->found.cut_loop;
     all->met_elided |= probe->found.met_elided;
     for (size_t i = 0; i < MAX_DECLARED && probe->found.declared[i]; i++)
@@ -301,18 +318,22 @@ static bool wants_more(const Prober *prober, double budget)
     const bool has_enough = prober->probes >= LEAST_PROBES;
     if (prober->decided || number >= MOST_PROBES || prober->wasted > 3 * budget)
         return false;
-    if (number >= FINITE_RANGES && has_enough)
+    if (number >= USUAL_RANGES && has_enough)
         return prober->work - prober->wasted < WORK_OF_A_SMALL_SERIES;
     return !has_enough || prober->work < fmax(budget, WORK_OF_EVERY_RANGE);
 }
 
-/* Inputs of few elements take many probes to get a NaN in the right place. */
-static void probe_with_nans(Prober *prober)
+static void probe_special_values(Prober *prober)
 {
+    const Contrast contrast = {prober->differs_in_arithmetic,
+                               prober->found.nan_rules[SIDE_BEFORE] !=
+                                   prober->found.nan_rules[SIDE_AFTER],
+                               prober->experiment->shows_zero_signs};
     const double enough = prober->work + WORK_OF_A_SMALL_SERIES;
-    for (int i = 0; i < MOST_PROBES && (i < 2 || prober->work < enough); i++)
-        if (prober->probes && !prober->decided)
-            run_probe(prober, RANGE_NOT_FINITE);
+    Range range;
+    for (int turn = 0; prober->probes && !prober->decided &&
+                       special_range(&contrast, &turn, prober->work < enough, &range);)
+        run_probe(prober, range);
 }
 
 static int64_t largest_count(const Landmarks *landmarks)
@@ -333,9 +354,9 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
                                               .progress = experiment->progress}};
     prober.settings.choices = &prober.choices;
     /* A range that makes a loop too long once is left out, and the others keep their turns. */
-    bool is_too_large[FINITE_RANGES] = {false};
+    bool is_too_large[USUAL_RANGES] = {false};
     while (wants_more(&prober, budget)) {
-        const Range range = prober.settings.number % FINITE_RANGES;
+        const Range range = prober.settings.number % USUAL_RANGES;
         if (is_too_large[range]) {
             prober.settings.number++;
             continue;
@@ -347,8 +368,7 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
             (stop != STOP_MISFIT || (prober.series.clash[0] && prober.series.dynamic_extents)))
             break;
     }
-    if (prober.found.nan_rules[SIDE_BEFORE] != prober.found.nan_rules[SIDE_AFTER])
-        probe_with_nans(&prober);
+    probe_special_values(&prober);
     const bool after_fails =
         prober.series.stop == STOP_MISFIT && prober.series.stopped_side == SIDE_AFTER;
     if (!prober.decided && prober.probes && !after_fails)

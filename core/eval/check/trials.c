@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/eval/check/rounding.h"
+#include "core/eval/check/special.h"
 
 /* Six rounds keep about four elements of an axis of thousands. */
 enum { GROSS = 128 };
@@ -10,9 +11,10 @@ enum { USUAL_ROUNDS = 6, WORK_OF_A_SMALL_REGION = 100 * 1000, WORK_OF_MORE_RANGE
 
 static Sampling sampling_for(const Experiment *experiment, const Subgraph *graph, double budget)
 {
-    Sampling sampling = {{.budget = budget, .progress = experiment->progress},
-                         {0, graph->work < WORK_OF_A_SMALL_REGION ? 1 : USUAL_ROUNDS},
-                         .catalog = experiment->catalog};
+    Sampling sampling = {
+        {.sizes.vscale = experiment->vscale, .budget = budget, .progress = experiment->progress},
+        {0, graph->work < WORK_OF_A_SMALL_REGION ? 1 : USUAL_ROUNDS},
+        .catalog = experiment->catalog};
     for (size_t i = 0; i < graph->members.count; i++) {
         const Term *term = graph->members.at[i].term;
         if (term->data)
@@ -37,7 +39,7 @@ static void look_closer(Trials *trials, const Subgraph *graph, const Sample *wid
     if (sample_take(&rounded, graph, &sampling)) {
         const Readings readings = {{wide->tops[SIDE_BEFORE], wide->tops[SIDE_AFTER]},
                                    {rounded.tops[SIDE_BEFORE], rounded.tops[SIDE_AFTER]},
-                                   range_is_extreme(sampling.settings.range),
+                                   sampling.settings.range,
                                    is_strict};
         const size_t at = first_true_difference(&readings, &trials->explained);
         for (Side side = 0; side < SIDES && at < wide->tops[side]->count; side++) {
@@ -75,6 +77,9 @@ static bool try_sample(Trials *trials, const Subgraph *graph, Evidence *evidence
         trials->finding = FOUND_DIFFERENCE;
     else if (!tensors_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
         look_closer(trials, graph, &sample, evidence != NULL);
+    if (!trials->stop && trials->sampling.settings.range == RANGE_ZEROS &&
+        !zero_signs_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
+        trials->finding = FOUND_DIFFERENCE;
     if (evidence && !trials->stop)
         evidence_add(evidence, sample.tops[SIDE_BEFORE]);
     trials->work += sample.probe.work;
@@ -91,6 +96,23 @@ static bool treats_nans_alike(const Subgraph *region)
             odd ^= arithmetic_nan_rule(&member->term->function.arithmetic);
     }
     return odd == 0;
+}
+
+static bool agrees_on_special_values(const Experiment *experiment, Trials *trials,
+                                     const Subgraph *region)
+{
+    const Contrast contrast = {region->tops[SIDE_BEFORE]->term->formula !=
+                                   region->tops[SIDE_AFTER]->term->formula,
+                               !treats_nans_alike(region), experiment->shows_zero_signs};
+    const double enough = trials->work + WORK_OF_MORE_RANGES;
+    ProbeSettings *settings = &trials->sampling.settings;
+    trials->sampling.is_gentle = false;
+    for (int turn = 0; special_range(&contrast, &turn, trials->work < enough, &settings->range);) {
+        trials->sampling.period.round = ++settings->number;
+        if (!try_sample(trials, region, NULL))
+            return false;
+    }
+    return true;
 }
 
 static bool went_every_way(const Map *choices)
@@ -111,7 +133,7 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
     for (size_t i = 0; i < region->members.count; i++)
         varies |= region->members.at[i].is_free;
     settings->choices = &choices;
-    const int ranges = FINITE_RANGES + !treats_nans_alike(region);
+    const int ranges = USUAL_RANGES;
     for (int n = 0; agrees && n < (varies ? 3 * ranges : 1) &&
                     (n < ranges || trials.work < WORK_OF_MORE_RANGES);
          n++) {
@@ -122,7 +144,8 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
         agrees = try_sample(&trials, region, &evidence);
     }
     if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED &&
-        went_every_way(&choices))
+        went_every_way(&choices) &&
+        (!varies || agrees_on_special_values(experiment, &trials, region)))
         trials.finding = FOUND_AGREEMENT;
     settings->choices = NULL;
     map_free(&choices);
@@ -136,7 +159,7 @@ Trials trials_of_program(const Experiment *experiment, const Subgraph *program, 
     Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, program, budget)};
     bool has_agreed = false;
     const int gentle = COUNT_OF(gentle_ranges);
-    for (int n = 0; n < gentle + FINITE_RANGES && trials.work < budget; n++) {
+    for (int n = 0; n < gentle + USUAL_RANGES && trials.work < budget; n++) {
         trials.sampling.settings.number = trials.sampling.period.round = n;
         trials.sampling.settings.range = n < gentle ? gentle_ranges[n] : (Range)(n - gentle);
         trials.sampling.is_gentle = n < gentle;

@@ -41,7 +41,7 @@ static CheckResult blame_free_inputs(const Pairing *pairing, const Subgraph *gra
 static CheckResult describe(const Search *search, const Link *link, const Trials *trials,
                             bool is_result)
 {
-    Probe sizes = {0};
+    Probe sizes = {.settings.sizes.vscale = search->pairing->experiment->vscale};
     const Ints shape =
         is_result ? search->outputs[SIDE_BEFORE]->shape : probe_shape(&sizes, link->value->type);
     Buffer text = {0};
@@ -184,7 +184,7 @@ void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, d
     for (size_t i = 0; i < region.members.count; i++)
         has_step |= is_step(&region.members.at[i]);
     if (has_step && !region.unknown && tops[SIDE_BEFORE]->size == tops[SIDE_AFTER]->size &&
-        trials_of_region(pairing->experiment, &region, budget / FINITE_RANGES).finding ==
+        trials_of_region(pairing->experiment, &region, budget / USUAL_RANGES).finding ==
             FOUND_DIFFERENCE)
         *result = blame_free_inputs(pairing, &region, runs->outputs[SIDE_BEFORE].values.at[index]);
     subgraph_free(&region);

@@ -270,6 +270,17 @@ static bool keeps_elements(const Op *op)
            type_equal(op_operand_type(op, 0)->element, op->results->type->element);
 }
 
+/* These flags make no poison, yet allow another result. */
+static void note_fastmath(Findings *found, const Op *op)
+{
+    const Span text = op_text_after_name(op);
+    if (!span_find(text, "fastmath"))
+        return;
+    const bool is_fast = span_find(text, "<fast>");
+    found->reassociates |= is_fast || span_find(text, "reassoc");
+    found->ignores_zero_signs |= is_fast || span_find(text, "nsz");
+}
+
 static bool run_elementwise(Machine *machine, const Op *op)
 {
     if (keeps_elements(op))
@@ -295,6 +306,8 @@ static bool run_elementwise(Machine *machine, const Op *op)
         (operation == DO_COMPARE && !arithmetic.when && !read_predicate(op, &arithmetic)))
         return run_arbitrary_elementwise(machine, op);
     read_variant(op, &out, &arithmetic);
+    if (machine->side == SIDE_BEFORE)
+        note_fastmath(&machine->probe->found, op);
     Tensor *operands[MAX_ARITY];
     for (size_t i = 0; i < MAX_ARITY; i++)
         operands[i] = machine_operand(machine, op, i < arity ? i : 0);

@@ -57,8 +57,8 @@ static void infer_extents(Probe *probe, const Ints *wanted, uint64_t scalable, s
     int unknown = -1;
     for (int i = 0; i < wanted->count; i++) {
         unknown = wanted->at[i] < 0 ? i : unknown;
-        shape->at[i] = probe_extent(probe, wanted->at[i] < 0 ? 1 : wanted->at[i]) *
-                       (scalable >> i & 1 ? VSCALE : 1);
+        shape->at[i] =
+            probe_scaled_extent(probe, wanted->at[i] < 0 ? 1 : wanted->at[i], scalable, i);
     }
     if (unknown < 0)
         return;

@@ -1,14 +1,19 @@
 #include "core/eval/machine/inputs.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "core/base/hash.h"
+
+/* Where all elements of an input lie. */
+typedef enum End { END_NONE, END_LOW, END_HIGH, END_BY_INPUT } End;
 
 /* Floats lie between `low` and `high`, and integers from `least` to `most`. */
 static const struct {
     double low, high;
     int64_t least, most;
     bool is_extreme;
+    End end;
 } bounds[] = {
     [RANGE_UNIT] = {-1, 1, -100, 100, false},
     [RANGE_EIGHT] = {-8, 8, 0, 8, false},
@@ -22,7 +27,15 @@ static const struct {
     [RANGE_TINY] = {-1e-3, 1e-3, -3, -1, false},
     [RANGE_ABOVE_ONE] = {1, 4, 1, 40, true},
     [RANGE_VAST] = {-6e4, 0, -1, 1, true},
+    [RANGE_FAR_BELOW] = {1, 2, 1, 6, true, END_LOW},
+    [RANGE_FAR_ABOVE] = {1, 2, 1, 6, true, END_HIGH},
+    [RANGE_FAR_BY_INPUT] = {1, 2, 1, 6, true, END_BY_INPUT},
+    [RANGE_LEAST] = {1, 2, 1, 6, false, END_LOW},
+    [RANGE_GREATEST] = {1, 2, 1, 6, false, END_HIGH},
+    [RANGE_ENDS_BY_INPUT] = {1, 2, 1, 6, false, END_BY_INPUT},
+    [RANGE_NANS] = {-1, 1, 0, 8, false},
     [RANGE_NOT_FINITE] = {-1, 1, -100, 100, false},
+    [RANGE_ZEROS] = {-1, 1, 0, 1, false},
 };
 
 bool range_is_extreme(Range range)
@@ -30,10 +43,15 @@ bool range_is_extreme(Range range)
     return bounds[range].is_extreme;
 }
 
+bool range_is_infinite(Range range)
+{
+    return bounds[range].end && !bounds[range].is_extreme;
+}
+
 void landmarks_note(Landmarks *landmarks, Element element, const Format *format)
 {
     const double value = format->floats ? element.real : (double)element.integer;
-    if (element_is_unknown(element) || !(fabs(value) < 1e30))
+    if (element_is_unknown(element) || !isfinite(value))
         return;
     for (int i = 0; i < landmarks->count; i++)
         if (landmarks->at[i] == value)
@@ -55,12 +73,33 @@ static double landmark(const Draw *draw, uint64_t random)
     return landmarks->count ? landmarks->at[(random >> 8) % landmarks->count] : 1;
 }
 
+static End end_of(const Draw *draw)
+{
+    const End end = bounds[draw->range].end;
+    return end == END_BY_INPUT ? (End)(draw->seed % END_BY_INPUT) : end;
+}
+
+/* Past one of the program's constants, or well past them all. */
+static double far_magnitude(const Draw *draw)
+{
+    if (range_is_infinite(draw->range))
+        return INFINITY;
+    if (draw->range == RANGE_FAR_BY_INPUT)
+        return fabs(landmark(draw, draw->seed));
+    double largest = 1;
+    for (int i = 0; i < draw->landmarks->count; i++)
+        largest = fmax(largest, fabs(draw->landmarks->at[i]));
+    return fmin(ldexp(largest, (int)(draw->seed % 8)), DBL_MAX / 2);
+}
+
 static double draw_real(const Draw *draw, uint64_t random)
 {
     static const double specials[] = {NAN, INFINITY, -INFINITY, NAN};
     const double low = bounds[draw->range].low;
     const double value = low + (bounds[draw->range].high - low) * fraction(random);
     const double near = landmark(draw, random);
+    if (end_of(draw))
+        return (end_of(draw) == END_LOW ? -value : value) * far_magnitude(draw);
     switch (draw->range) {
     case RANGE_WEIGHTS:
     case RANGE_POSITIVE:
@@ -74,6 +113,11 @@ static double draw_real(const Draw *draw, uint64_t random)
         return ldexp(value, (int)(draw->seed % 4) * 6 - 12);
     case RANGE_BY_ELEMENT:
         return ldexp(value, (int)(random % 48) - 14);
+    case RANGE_NANS:
+        /* A few in all, or long sums would all be NaNs. */
+        return fraction(random << 40) * (draw->seed % 2 ? 4 : draw->size + 1) < 1 ? NAN : value;
+    case RANGE_ZEROS:
+        return draw->seed % 2 ? -0.0 : random % 4 ? copysign(0, value) : value;
     case RANGE_NOT_FINITE:
         return random % 4 ? value : specials[random / 4 % COUNT_OF(specials)];
     default:
@@ -86,6 +130,10 @@ static int64_t draw_integer(const Draw *draw, uint64_t random, const Format *for
     const int64_t least = bounds[draw->range].least;
     const int64_t value =
         least + (int64_t)((random >> 1) % ((uint64_t)bounds[draw->range].most - least + 1));
+    if (end_of(draw)) {
+        const uint64_t lowest = format->is_unsigned ? 0 : UINT64_C(1) << (format->bits - 1) % 64;
+        return (int64_t)(end_of(draw) == END_LOW ? lowest + random % 2 : lowest - 1 - random % 2);
+    }
     switch (draw->range) {
     case RANGE_CONSTANTS:
         return (int64_t)fmax(fmin(landmark(draw, hash_mix(random, 0)), 0x1p62), -0x1p62) + value;
@@ -127,7 +175,8 @@ static Element draw_element(const Tensor *tensor, const Draw *draw, uint64_t ran
         return (Element){.integer = (int64_t)(random >> 20 & 1)};
     /* A lone integer is as a rule an index or a bound. */
     const bool is_index =
-        draw->size == 1 && !range_is_extreme(draw->range) && draw->range != RANGE_HALVES;
+        draw->size == 1 && (draw->range >= USUAL_RANGES ||
+                            (!range_is_extreme(draw->range) && draw->range != RANGE_HALVES));
     return element_from_integer(is_index ? (int64_t)(random % (draw->range % 2 ? 3 : 5))
                                          : draw_integer(draw, random, format),
                                 format);

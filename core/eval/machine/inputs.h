@@ -18,8 +18,18 @@ typedef enum Range {
     RANGE_TINY,
     RANGE_ABOVE_ONE, /* but for a few elements */
     RANGE_VAST,
-    FINITE_RANGES,
-    RANGE_NOT_FINITE = FINITE_RANGES,
+    USUAL_RANGES,
+    /* For two sides whose arithmetic differs. In the first six, each input is all at one end. */
+    RANGE_FAR_BELOW = USUAL_RANGES,
+    RANGE_FAR_ABOVE,
+    RANGE_FAR_BY_INPUT,
+    RANGE_LEAST,
+    RANGE_GREATEST,
+    RANGE_ENDS_BY_INPUT,
+    RANGE_NANS,
+    RANGE_NOT_FINITE,
+    RANGE_ZEROS, /* of both signs */
+    RANGES,
 } Range;
 
 enum { MAX_LANDMARKS = 48 };
@@ -33,6 +43,8 @@ typedef struct Landmarks {
 void landmarks_note(Landmarks *landmarks, Element element, const Format *format);
 /* Whether overflow is to be expected in it, so that it proves nothing. */
 bool range_is_extreme(Range range);
+/* Whether whole inputs are infinite in it. */
+bool range_is_infinite(Range range);
 
 typedef struct Draw {
     Range range;

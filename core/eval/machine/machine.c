@@ -193,6 +193,7 @@ static bool run_entered_op(Machine *machine, const Op *op)
     const Kernel kernel = catalog_kernel(machine->catalog, op);
     if (op_is_declared(op))
         findings_note_declared(&probe->found, op);
+    probe->found.shows_zero_signs |= op_shows_zero_signs(op);
     if (can_run(machine, op, kernel)) {
         if (run_kernel(machine, op, kernel))
             return accept_results(machine, op);

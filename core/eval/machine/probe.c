@@ -96,12 +96,18 @@ int64_t probe_extent(Probe *probe, int64_t extent)
     return sizes->largest_kept + 1 + extent % 3;
 }
 
+int64_t probe_scaled_extent(Probe *probe, int64_t extent, uint64_t scalable, int axis)
+{
+    const bool is_scalable = scalable >> axis & 1;
+    probe->found.met_scalable |= is_scalable;
+    return probe_extent(probe, extent) * (is_scalable ? probe->settings.sizes.vscale : 1);
+}
+
 Ints probe_shape(Probe *probe, const Type *type)
 {
     Ints shape = {.count = type->rank};
     for (int axis = 0; axis < type->rank; axis++)
-        shape.at[axis] =
-            probe_extent(probe, type->extents[axis]) * (type->scalable >> axis & 1 ? VSCALE : 1);
+        shape.at[axis] = probe_scaled_extent(probe, type->extents[axis], type->scalable, axis);
     return shape;
 }
 

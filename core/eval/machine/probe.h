@@ -12,6 +12,7 @@ typedef struct Sizes {
     /* For the `?` extents of the inputs, in the order in which they are met, and round again. */
     int64_t dynamic[MAX_DYNAMIC_EXTENTS];
     int64_t largest_kept; /* a greater extent shrinks to a little more than this; 0 keeps all */
+    int64_t vscale;       /* a scalable `[n]` is this many times n */
 } Sizes;
 
 typedef enum Stop {
@@ -60,7 +61,9 @@ typedef struct ProbeSettings {
 
 /* What the runs met, which a verdict has to mention or allow for. */
 typedef struct Findings {
-    bool shrank, cut_loop, met_elided;
+    bool shrank, cut_loop, met_elided, met_scalable;
+    bool shows_zero_signs;                 /* some op tells -0 from 0 */
+    bool reassociates, ignores_zero_signs; /* by fastmath flags on the first side */
     int dynamic_extents;
     const Op *steered;                /* an unknown op whose result chose a branch */
     const Op *declared[MAX_DECLARED]; /* one op of each name that only a declaration describes */
@@ -97,9 +100,11 @@ bool shape_is_tiny(const Ints *shape);
 
 /* The size that stands for an extent, which may be DYNAMIC_EXTENT. */
 int64_t probe_extent(Probe *probe, int64_t extent);
+/* The same for one axis of a shape, of which the bits of `scalable` tell the scalable ones. */
+int64_t probe_scaled_extent(Probe *probe, int64_t extent, uint64_t scalable, int axis);
 /* The sizes that stand for a ranked type's extents. */
 Ints probe_shape(Probe *probe, const Type *type);
 /* The input known by `key`, made on first use to suit `value`. The probe owns it. May be NULL. */
 Tensor *probe_input(Probe *probe, uint64_t key, const Value *value);
 
-enum { VSCALE = 2, WORK_OF_AN_OP = 1000, WORK_OF_AN_INPUT = 20 };
+enum { FIRST_VSCALE = 2, WORK_OF_AN_OP = 1000, WORK_OF_AN_INPUT = 20 };

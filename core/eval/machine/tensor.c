@@ -201,3 +201,14 @@ bool tensors_agree(const Tensor *a, const Tensor *b)
            (tensors_comparable(a, b) &&
             (a->view || b->view ? a->view == b->view : tensors_first_difference(a, b) == a->count));
 }
+
+bool zero_signs_agree(const Tensor *a, const Tensor *b)
+{
+    for (size_t i = 0; a->format.floats && i < a->count; i++) {
+        const Element x = a->data[i], y = b->data[i];
+        if (element_is_zero(x, &a->format) && element_is_zero(y, &b->format) &&
+            !signbit(x.real) != !signbit(y.real))
+            return false;
+    }
+    return true;
+}

@@ -88,6 +88,8 @@ double elements_distance(Element a, Element b, const Format *format);
  * arithmetic they may differ by ORDER_TOLERANCE of the element and the typical magnitude. */
 size_t tensors_first_difference(const Tensor *a, const Tensor *b);
 bool tensors_agree(const Tensor *a, const Tensor *b);
+/* For comparable tensors with data. Nothing else here tells -0 from 0 after arithmetic. */
+bool zero_signs_agree(const Tensor *a, const Tensor *b);
 
 /* What doubles may lose when sums are taken in another order. */
 #define ORDER_TOLERANCE 1e-10

@@ -30,13 +30,24 @@ static bool gather_inputs(Machine *machine, const ValueList *reads, Tensors *inp
     return true;
 }
 
-static bool same_inputs(const Probe *probe, const Tensors *a, const Tensors *b)
+bool op_shows_zero_signs(const Op *op)
+{
+    const Span name = op_name(op);
+    return op->operand_count &&
+           (span_find(name, "bitcast") || span_ends_with(name, "copysign") ||
+            span_ends_with(name, "atan2")) &&
+           format_of(op_operand(op, 0)->type).floats;
+}
+
+static bool same_inputs(const Probe *probe, const Op *op, const Tensors *a, const Tensors *b)
 {
     if (a->count != b->count)
         return false;
     for (size_t i = 0; i < a->count; i++)
-        if (probe->settings.terms ? !tensors_comparable(a->at[i], b->at[i])
-                                  : !tensors_agree(a->at[i], b->at[i]))
+        if (probe->settings.terms
+                ? !tensors_comparable(a->at[i], b->at[i])
+                : !tensors_agree(a->at[i], b->at[i]) ||
+                      (op_shows_zero_signs(op) && !zero_signs_agree(a->at[i], b->at[i])))
             return false;
     return true;
 }
@@ -51,7 +62,7 @@ static size_t assume(Probe *probe, const Op *op, uint64_t signature, Tensors *in
     for (size_t at = last->number; at; at = probe->assumptions.at[at - 1].previous) {
         if (!probe_spend(probe, size))
             return 0;
-        if (same_inputs(probe, &probe->assumptions.at[at - 1].inputs, inputs))
+        if (same_inputs(probe, op, &probe->assumptions.at[at - 1].inputs, inputs))
             return at;
     }
     VEC_PUSH(probe->assumptions, (Assumption){op, *inputs, .previous = last->number});

@@ -8,3 +8,5 @@ bool run_unknown(Machine *machine, const Op *op);
 /* An unknown op that only one side ran on its inputs, or NULL. With `effects_only`, ops that are
  * known to have no effect do not count. */
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only);
+/* Whether it makes more of the sign of a zero than the sign of a zero or of an infinity. */
+bool op_shows_zero_signs(const Op *op);

@@ -120,6 +120,9 @@ static Element arbitrary(const Function *function, const Element *x)
                     phase / 2;
         else
             hash = hash_mix(hash, x[i].integer);
+    /* It may be a bitcast, which shows the sign of a zero. */
+    if (function->in.floats && !function->out.floats && x[0].real == 0 && signbit(x[0].real))
+        phase += 1;
     if (function->out.floats)
         return (Element){.real = function->in.floats ? phase : 2 * seeded_fraction(hash, 0) - 1};
     return (Element){.integer = function->in.floats ? (int64_t)floor(isnan(phase) ? 0 : 64 * phase)

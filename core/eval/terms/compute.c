@@ -100,10 +100,12 @@ static const View *add_term(Terms *terms, Term *draft)
     return view_of(terms, term_intern(terms, draft, function_hash(&draft->function)), &result);
 }
 
-static bool is_identity(const Function *function, const View *operand)
+static bool is_identity(const Terms *terms, const Function *function, const View *operand)
 {
     Element identity;
     const Element *element = view_splat(operand);
+    if (terms->keeps_zero_signs && function->in.floats && function->arithmetic.operation == DO_ADD)
+        return false;
     return element && format_hash(&function->in) == format_hash(&function->out) &&
            !(function->arithmetic.variant & (PROMISES_NO_NAN | PROMISES_NO_INFINITY)) &&
            arithmetic_identity(&function->arithmetic, &function->in, &identity) &&
@@ -126,16 +128,17 @@ static const View *fold_splats(Terms *terms, const Function *function, const Vie
 }
 
 /* The operand that the result is, or -1. */
-static int unchanged_operand(const Function *function, const View *const *operands)
+static int unchanged_operand(const Terms *terms, const Function *function,
+                             const View *const *operands)
 {
     const Arithmetic *arithmetic = &function->arithmetic;
     if (arithmetic->operation == DO_CONVERT &&
         (format_widens(&function->in, &function->out) ||
          format_hash(&function->in) == format_hash(&function->out)))
         return 0;
-    if (arithmetic->arity == 2 && is_identity(function, operands[1]))
+    if (arithmetic->arity == 2 && is_identity(terms, function, operands[1]))
         return 0;
-    return arithmetic_commutes(arithmetic) && is_identity(function, operands[0]) ? 1 : -1;
+    return arithmetic_commutes(arithmetic) && is_identity(terms, function, operands[0]) ? 1 : -1;
 }
 
 /* By formula, so that the order stays the same after a wrong layout further up. */
@@ -148,7 +151,7 @@ const View *term_map(Terms *terms, const Function *function, const View *const *
                      const Op *op)
 {
     const View *splat = fold_splats(terms, function, operands), *own[MAX_ARITY];
-    const int unchanged = unchanged_operand(function, operands);
+    const int unchanged = unchanged_operand(terms, function, operands);
     if (splat || unchanged >= 0)
         return splat ? splat : operands[unchanged];
     const int arity = function->arithmetic.arity;

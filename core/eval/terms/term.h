@@ -56,8 +56,9 @@ typedef struct Terms {
     Arena arena;
     VEC(Term *) all;
     Map terms, views;
-    Map reordered_data; /* a constant's formula and a count from 0, to a view of all of it */
-    Map stand_ins;      /* a view to another that has been found to hold the same */
+    Map reordered_data;    /* a constant's formula and a count from 0, to a view of all of it */
+    Map stand_ins;         /* a view to another that has been found to hold the same */
+    bool keeps_zero_signs; /* so `x + 0`, which makes 0 of -0, is not `x` */
 } Terms;
 
 void terms_free(Terms *terms);

@@ -178,9 +178,82 @@ TEST(a_maximum_shows_where_it_starts_and_what_it_makes_of_a_nan)
      "(T, tensor<" element ">) -> tensor<64x" element ">", "tensor<64x64x" element ">", least
     ASSERT_VERDICTS(
         {ROW_MAXIMA("f32", "0xFF800000"), "0.0", .answer = CHECK_DIFFERENT},
+        {ROW_MAXIMA("f32", "0xFF800000"), "-1.0e4", .answer = CHECK_DIFFERENT},
+        {ROW_MAXIMA("f32", "0xFF800000"), "-1.0e9", .answer = CHECK_DIFFERENT},
+        {ROW_MAXIMA("f32", "0xFF800000"), "0xFF7FFFFF", .answer = CHECK_DIFFERENT, .detail = "was -inf"},
+        {ROW_MAXIMA("f16", "0xFC00"), "-65504.0", .answer = CHECK_DIFFERENT},
+        {ROW_MAXIMA("i32", "-2147483648"), "-1000000000", .answer = CHECK_DIFFERENT},
         {ROW_MAXIMA("i32", "-2147483648"), "0", .answer = CHECK_DIFFERENT},
         {"%x: T, %y: T", "T", "%r = arith.maximumf %x, %y : T", "f32", "maximumf", "maxnumf", .answer = CHECK_DIFFERENT},
         {"%x: T, %y: T", "i1", "%r = arith.cmpf olt, %x, %y : T", "f32", "olt", "ult", .answer = CHECK_DIFFERENT});
+}
+
+TEST(special_values_are_tried_where_the_arithmetic_differs)
+{
+#define TRADED(type) "%x: T, %y: T, %z: T", "T", "%a = arith.maximumf %x, %y : T\n%r = arith.maxnumf %a, %z : T", \
+    type, "maximumf %x, %y : T\n%r = arith.maxnumf", "maxnumf %x, %y : T\n%r = arith.maximumf"
+#define TIMES_ZERO(flags) "%x: T, %y: T", "T", "%z = arith.constant dense<0.0> : T\n%m = arith.mulf %x, %z " flags " : T\n" \
+    "%r = arith.addf %m, %y : T", CUBE
+#define DROPS_Y(flags) "%x: T, %y: T", "T", "%s = arith.addf %x, %y " flags " : T\n" \
+    "%d = arith.subf %s, %y " flags " : T\n%r = arith.negf %d : T", CUBE, "negf %d", "negf %x"
+    ASSERT_VERDICTS(
+        {TRADED("f32"), .answer = CHECK_DIFFERENT},
+        {TRADED(CUBE), .answer = CHECK_DIFFERENT},
+        {TRADED("tensor<2000x2000x2000xf32>"), .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", SPLAT("%z", "0.0") "%r = stablehlo.multiply %x, %z : T", CUBE, "%x, %z", "%z, %z", .answer = CHECK_DIFFERENT},
+        {TIMES_ZERO(""), "addf %m", "addf %z", .answer = CHECK_DIFFERENT, .detail = "was nan"},
+        {TIMES_ZERO("fastmath<nnan,nsz>"), "addf %m", "addf %z", .answer = CHECK_EQUAL},
+        {DROPS_Y(""), .answer = CHECK_DIFFERENT},
+        {DROPS_Y("fastmath<fast>"), .answer = CHECK_EQUAL},
+        {DROPS_Y("fastmath<reassoc>"), .answer = CHECK_NOT_CHECKED, .detail = "reassoc"},
+        {"%x: T, %y: T, %z: T", "T", "%s = arith.addf %y, %z : T\n%r = arith.mulf %x, %s : T", CUBE, "%r = arith.mulf %x, %s",
+         "%a = arith.mulf %x, %y : T\n%b = arith.mulf %x, %z : T\n%r = arith.addf %a, %b", .answer = CHECK_EQUAL});
+}
+
+TEST(the_sign_of_a_zero_counts_where_an_op_shows_it)
+{
+#define PLUS_ZERO "%z = arith.constant dense<0.0> : T\n%s = arith.addf %x, %z : T\n"
+#define BITS "tensor<4x4x4xi32>"
+    ASSERT_VERDICTS(
+        {"%x: T", BITS, PLUS_ZERO "%r = arith.bitcast %s : T to " BITS, CUBE, "cast %s", "cast %x", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", BITS, PLUS_ZERO "%r = stablehlo.bitcast_convert %s : (T) -> " BITS, CUBE, "convert %s", "convert %x", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", PLUS_ZERO "%r = math.copysign %y, %s : T", CUBE, "%y, %s", "%y, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%z = arith.constant dense<0.0> : T\n%s = arith.addf %x, %z fastmath<nsz> : T\n"
+         "%r = math.copysign %y, %s : T", CUBE, "%y, %s", "%y, %x", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", BITS, PLUS_ZERO "%r = arith.bitcast %s : T to " BITS, CUBE, "%x, %z", "%z, %x", .answer = CHECK_EQUAL},
+        {"%x: T", "T", PLUS_ZERO "%r = math.exp %s : T", CUBE, "exp %s", "exp %x", .answer = CHECK_EQUAL});
+}
+
+TEST(scalable_vectors_are_tried_at_several_lengths)
+{
+#define MASK(size) "", "T", "%n = arith.constant " size " : index\n%r = vector.create_mask %n : T", "vector<[4]xi1>"
+    ASSERT_VERDICTS(
+        {MASK("8"), "create_mask %n", "constant_mask [4]", .answer = CHECK_DIFFERENT, .detail = "at vscale 4"},
+        {MASK("32"), "constant 32", "constant 33", .answer = CHECK_DIFFERENT, .detail = "at vscale 16"},
+        {MASK("0"), "create_mask %n", "constant_mask [0]", .answer = CHECK_EQUAL});
+}
+
+TEST(a_copy_of_a_buffer_is_not_the_buffer)
+{
+#define COPIED "%m: T", "T", "%c = memref.alloc() : T\nmemref.copy %m, %c : T to T\n%r = memref.cast %m : T to T", "memref<4xf32>"
+    ASSERT_VERDICTS(
+        {COPIED, "cast %m", "cast %c", .answer = CHECK_DIFFERENT, .detail = "no longer shares"},
+        {COPIED, "%r = memref.cast %m", "%v = memref.cast %m : T to T\n%r = memref.cast %v", .answer = CHECK_EQUAL});
+}
+
+TEST(a_list_that_is_changed_is_no_constant)
+{
+#define LIST(name, items) name " = torch.prim.ListConstruct " items " : (!torch.int, !torch.int) -> !torch.list<int>\n"
+#define SET(list) "%u = torch.aten._set_item.t " list ", %i, %n : !torch.list<int>, !torch.int, !torch.int -> !torch.list<int>\n"
+#define PERMUTE "%r = torch.aten.permute %x, %a : T, !torch.list<int> -> T\n"
+#define LISTS(rest) "%x: T, %n: !torch.int", "T", "%i = torch.constant.int 0\n%j = torch.constant.int 1\n" \
+    LIST("%a", "%i, %j") LIST("%b", "%i, %j") rest, "!torch.vtensor<[4,4],f32>"
+#define TWICE "%r = torch.aten.transpose.int %x, %i, %i : T, !torch.int, !torch.int -> T\n"
+    ASSERT_VERDICTS(
+        {LISTS(PERMUTE), PERMUTE, TWICE, .answer = CHECK_EQUAL},
+        {LISTS(SET("%a") PERMUTE), PERMUTE, TWICE, .answer = CHECK_NOT_CHECKED},
+        {LISTS(SET("%a") PERMUTE), "%x, %a", "%x, %b", .answer = CHECK_NOT_CHECKED},
+        {LISTS(SET("%a") PERMUTE), SET("%a") PERMUTE, PERMUTE SET("%a"), .answer = CHECK_NOT_CHECKED});
 }
 
 TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
@@ -324,6 +397,11 @@ int main(void)
         cmocka_unit_test(dynamic_extents_differ_wherever_the_ops_allow),
         cmocka_unit_test(bounds_and_extents_reach_past_the_size_of_a_tile),
         cmocka_unit_test(a_maximum_shows_where_it_starts_and_what_it_makes_of_a_nan),
+        cmocka_unit_test(special_values_are_tried_where_the_arithmetic_differs),
+        cmocka_unit_test(the_sign_of_a_zero_counts_where_an_op_shows_it),
+        cmocka_unit_test(scalable_vectors_are_tried_at_several_lengths),
+        cmocka_unit_test(a_copy_of_a_buffer_is_not_the_buffer),
+        cmocka_unit_test(a_list_that_is_changed_is_no_constant),
         cmocka_unit_test(the_same_ops_includes_labels_groups_effects_and_symbols),
         cmocka_unit_test(poison_and_uninitialised_elements_may_become_anything),
         cmocka_unit_test(an_attribute_that_is_not_modelled_makes_its_op_unknown),
