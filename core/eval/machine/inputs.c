@@ -62,6 +62,15 @@ void landmarks_note(Landmarks *landmarks, Element element, const Format *format)
     landmarks->at[place] = value;
 }
 
+bool landmarks_hold_largest(const Landmarks *landmarks, const Format *format)
+{
+    const double step = 1 + 2 * format_roundoff(format);
+    for (int i = 0; format->floats && i < landmarks->count; i++)
+        if (isinf(float_round(format->floats, landmarks->at[i] * step)))
+            return true;
+    return false;
+}
+
 static double fraction(uint64_t random)
 {
     return ((double)(random >> 40) + 0.5) * 0x1p-24;

@@ -41,6 +41,8 @@ typedef struct Landmarks {
 } Landmarks;
 
 void landmarks_note(Landmarks *landmarks, Element element, const Format *format);
+/* Whether one is the largest finite number of the format, or the lowest. */
+bool landmarks_hold_largest(const Landmarks *landmarks, const Format *format);
 /* Whether overflow is to be expected in it, so that it proves nothing. */
 bool range_is_extreme(Range range);
 /* Whether whole inputs are infinite in it. */
