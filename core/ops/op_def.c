@@ -66,7 +66,7 @@ static bool is_pure_itself(const Op *op)
     if (!op_is_known(op) || op_has(op, HAS_EFFECTS) || is_changing_list(op))
         return false;
     for (size_t i = 0; !op_is_return(op) && i < op->operand_count; i++)
-        if (op_operand(op, i) && is_changing_list(op_operand(op, i)->op))
+        if (is_changing_list(op_operand(op, i)->op))
             return false;
     for (size_t i = 0; !op_is_return(op) && !op_has(op, TOUCHES_NO_MEMORY) && i < op->operand_count;
          i++)

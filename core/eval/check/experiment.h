@@ -56,3 +56,11 @@ PRINTF_LIKE(2, 3) CheckResult check_result(CheckAnswer answer, const char *forma
 /* "; given the same elided data" and the like. */
 void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops);
 void print_sizes(Buffer *out, const Sizes *sizes, int dynamic_extents);
+/* Says which unknown op keeps two runs from being compared. */
+CheckResult blame_unknown(const Op *op);
+CheckResult blame_unmodelled(const Op *op);
+/* "%r[0, 1] was 2 and is now 3" */
+void describe_difference(Buffer *out, const Value *value, const Ints *shape, int64_t offset,
+                         const Format *format, const Element elements[SIDES]);
+/* The same for tensors that are not comparable. */
+void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES]);

@@ -29,51 +29,6 @@ typedef struct Prober {
     ValueList values;
 } Prober;
 
-void describe_difference(Buffer *out, const Value *value, const Ints *shape, int64_t offset,
-                         const Format *format, const Element elements[SIDES])
-{
-    value_print(out, value);
-    shape_describe_index(out, shape, offset);
-    for (Side side = 0; side < SIDES; side++) {
-        buffer_add_text(out, side == SIDE_BEFORE ? " was " : " and is now ");
-        element_describe(out, elements[side], format);
-    }
-}
-
-void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES])
-{
-    value_print(out, value);
-    if (shape_equal(&sides[SIDE_BEFORE]->shape, &sides[SIDE_AFTER]->shape)) {
-        buffer_add_text(out, " has another kind of element");
-        return;
-    }
-    for (Side side = 0; side < SIDES; side++) {
-        buffer_add_text(out, side == SIDE_BEFORE ? " had shape " : " and now has ");
-        shape_describe(out, &sides[side]->shape);
-    }
-}
-
-CheckResult blame_unknown(const Op *op)
-{
-    if (op_is_elided(op))
-        return check_result(
-            CHECK_NOT_CHECKED,
-            "the data of %s is elided, and no constant on the other side is known to have the same",
-            op_text(op).text);
-    return check_result(CHECK_NOT_CHECKED,
-                        "%.*s (%s) is unknown, and the other side has no such op on equal inputs",
-                        SPAN_ARG(op_name(op)), op_text(op).text);
-}
-
-CheckResult blame_unmodelled(const Op *op)
-{
-    CheckResult result = check_result(
-        CHECK_NOT_CHECKED, "more than axes changed, and what %.*s (%s) gives is not modelled",
-        SPAN_ARG(op_name(op)), op_text(op).text);
-    result.is_unmodelled = true;
-    return result;
-}
-
 static const Tensor *output_of(const Runs *runs, Side side, size_t index)
 {
     return runs->outputs[side].tensors.at[index];

@@ -16,11 +16,3 @@ typedef struct Series {
 
 /* `budget` is for one probe. */
 Series series_run(Experiment *experiment, const Sizes *sizes, double budget);
-/* Says which unknown op keeps two runs from being compared. */
-CheckResult blame_unknown(const Op *op);
-CheckResult blame_unmodelled(const Op *op);
-/* "%r[0, 1] was 2 and is now 3" */
-void describe_difference(Buffer *out, const Value *value, const Ints *shape, int64_t offset,
-                         const Format *format, const Element elements[SIDES]);
-/* The same for tensors that are not comparable. */
-void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[SIDES]);

@@ -1,6 +1,5 @@
 #include "core/eval/check/witness.h"
 
-#include "core/eval/check/series.h"
 #include "core/ir/names.h"
 
 /* Two views that the rest of the programs use alike, and the value that holds the first. */
