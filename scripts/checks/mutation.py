@@ -95,6 +95,12 @@ def runnable_inputs(inputs: Sequence[corpus.Input]) -> list[corpus.Input]:
                                                                .replace('"tosa.const', ""))]
 
 
+def points_at(reason: str, mutant: Mutant) -> bool:
+    """Where `sink` has absorbed the transpose into a product, the two sides part at the product."""
+    readers = re.findall(rf"(%\w+) = .*{re.escape(mutant.name)}\b", mutant.text)
+    return any(f" {name} " in reason for name in [mutant.name, *readers])
+
+
 def check_large_models(report: Report) -> None:
     """No oracle runs these. What a wrong weight does to Llama is known, and MobileBERT's weights
     are splats that unknown ops load, so that no order of their elements is wrong."""
@@ -108,7 +114,7 @@ def check_large_models(report: Report) -> None:
                                   for index, each in enumerate(wrong)])
     report.tally("wrong weights differ from Llama, before and after `sink`", len(wrong),
                  [f"{each.name}: {verdict.reason()}" for each, verdict in zip(wrong, found)
-                  if verdict.answer != "different" or f" {each.name} " not in verdict.reason()])
+                  if verdict.answer != "different" or not points_at(verdict.reason(), each)])
     turned = re.sub(r"( +)(%\d+) = stablehlo\.dot (%\d+), (%\d+) (: .*, (tensor<128x128xf32>)\))",
                     r"\1%turned = stablehlo.transpose \4, dims = [1, 0] : (\6) -> \6\n"
                     r"\1\2 = stablehlo.dot \3, %turned \5", bert, count=1)
