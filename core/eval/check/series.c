@@ -108,7 +108,8 @@ static CheckResult judge_difference(Prober *prober, const Runs *runs, size_t ind
     /* MLIR's own lowerings of TOSA start a maximum at the lowest finite float. */
     result = range_is_infinite(prober->settings.range) &&
                      landmarks_hold_largest(&prober->settings.landmarks, &before->format)
-                 ? check_result(CHECK_NOT_CHECKED, "differs only on infinite inputs: %s", buffer_text(&text))
+                 ? check_result(CHECK_NOT_CHECKED, "differs only on infinite inputs: %s",
+                                buffer_text(&text))
                  : check_result(CHECK_DIFFERENT, "%s", buffer_text(&text));
     buffer_free(&text);
     return result;
