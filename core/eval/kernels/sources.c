@@ -109,7 +109,7 @@ static bool run_global(Machine *machine, const Op *op)
     const Type *type = op->result_count ? op->results->type : NULL;
     Tensor *buffer = map_get(&machine->globals, POINTER_KEY(global));
     Buffer text = {0};
-    if (!buffer && global && type_is_static(type) && read_global(global, type, &text)) {
+    if (!buffer && global && type && type_is_static(type) && read_global(global, type, &text)) {
         const Literal literal = literal_read(op_scope(global), buffer_span(&text));
         buffer = literal_tensor(machine, &literal, type);
         if (buffer) {
