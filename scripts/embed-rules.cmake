@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C file that holds every rule file under FOLDER (core/ops/rule_file.h).
+# Writes OUTPUT, a C file that holds every rule file under FOLDER (core/ops/registry/rule_file.h).
 file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*.rules)
 list(LENGTH names count)
 set(index 0)
@@ -16,7 +16,7 @@ foreach(name IN LISTS names)
   string(APPEND families "    \"${used}\",\n")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"core/ops/rule_file.h\"\n${texts}"
+file(WRITE ${OUTPUT} "#include \"core/ops/registry/rule_file.h\"\n${texts}"
      "const RuleFile builtin_rule_files[] = {\n${rows}};\n"
      "const char *const builtin_rule_families[] = {\n${families}};\n"
      "const size_t builtin_rule_file_count = ${count};\n")

@@ -1,7 +1,7 @@
 #include "store/store.h"
 
 #include "core/base/suggest.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 #include "store/database.h"
 
 enum { KEPT_PROMPT_LINES = 1000 };

@@ -3,7 +3,7 @@
 #include "core/base/hash.h"
 #include "core/ops/flow/axis_labels.h"
 #include "core/ops/flow/regrouping.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 
 enum { DEEPEST_CALL = 32, MOST_VISITS_PER_STOP = 8 };
 

@@ -2,7 +2,7 @@
  * the transpose is pushed across ops, at any cost, until a pattern removes it or none moves it. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 typedef enum Way { WAY_UP, WAY_DOWN, WAYS } Way;
 

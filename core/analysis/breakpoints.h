@@ -1,7 +1,7 @@
 /* Where `run` stops: before a step of a pattern, or before one that changes or erases an op. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 typedef struct Breakpoint {
     int number;   /* from 1, never reused */

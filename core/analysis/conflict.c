@@ -2,7 +2,7 @@
 
 #include "core/analysis/explore.h"
 #include "core/analysis/trial.h"
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 
 enum { MOST_GROWTH = 4, LEAST_ADDED_OPS = 64 };
 

@@ -1,7 +1,7 @@
 /* Whether the enabled patterns can cycle on a module, or end in more than one way. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 typedef enum ConflictKind { CONFLICT_CYCLE, CONFLICT_ORDER } ConflictKind;
 

@@ -1,10 +1,10 @@
 #include "core/analysis/cost.h"
 
 #include "core/attr/constant.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/ops/layouts/loop_order.h"
 #include "core/ops/transposing.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 
 /* The cap keeps sums of weights exact, so that a search sees no gain in rounding. */
 enum { ASSUMED_EXTENT = 64, MOST_ASSUMED_EXTENTS = 3 };

@@ -1,7 +1,7 @@
 /* What the driver is about to do. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 /* The next step and the patterns tried for it, in order: why each declines, which one wins, and
  * which would match but come too late. Then up to `queued` ops of the worklist. Lines are inert.

@@ -3,8 +3,8 @@
 
 #include "core/analysis/cost.h"
 #include "core/analysis/plan.h"
-#include "core/rewrite/driver.h"
-#include "core/rewrite/pattern_counts.h"
+#include "core/rewrite/driver/driver.h"
+#include "core/rewrite/driver/pattern_counts.h"
 
 enum { MAX_LISTED_OUTCOMES = 32, DEFAULT_EXPLORE_BUDGET = 200 * 1000 };
 

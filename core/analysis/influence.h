@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/analysis/plan.h"
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 /* A match is the same before and after if its pattern and address are. */
 typedef struct Influence {

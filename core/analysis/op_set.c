@@ -1,6 +1,6 @@
 #include "core/analysis/op_set.h"
 
-#include "core/rewrite/reach.h"
+#include "core/rewrite/driver/reach.h"
 
 /* A pattern of depth 1 and its guards look no further than a neighbour's neighbour. A value's
  * further users are passed over, so that a constant shared by a whole model costs no more than any

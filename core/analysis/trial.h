@@ -4,7 +4,7 @@
 
 #include "core/analysis/cost.h"
 #include "core/analysis/plan.h"
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 
 typedef struct TrialStep {
     Candidate made;

@@ -125,13 +125,13 @@ struct Scope {
     Scope *parent; /* NULL for a top level */
     Scope *input;  /* the top level that holds it */
     Scope *first_child, *sibling;
-    Op *function;           /* NULL for a top level */
-    Region *body;           /* its first region */
-    Span symbol;            /* as written after the @; "top" for a top level */
-    uint32_t ordinal;       /* which of the scopes with this symbol it is, from 1 */
-    uint32_t index;         /* in Module.scopes */
-    uint32_t id;            /* unlike the index, never that of a scope that failed to parse */
-    CallSite *calls;        /* of this function in the source, erased or not (core/ops/trips.h) */
+    Op *function;     /* NULL for a top level */
+    Region *body;     /* its first region */
+    Span symbol;      /* as written after the @; "top" for a top level */
+    uint32_t ordinal; /* which of the scopes with this symbol it is, from 1 */
+    uint32_t index;   /* in Module.scopes */
+    uint32_t id;      /* unlike the index, never that of a scope that failed to parse */
+    CallSite *calls;  /* of this function in the source, erased or not (core/ops/trips/trips.h) */
     VEC(Value *) undefined; /* used and never defined: a fragment's inputs */
     /* Of a top level: "#name" and "!name" to aliases, and resource keys to blobs. */
     Map aliases, resources;

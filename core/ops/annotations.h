@@ -2,7 +2,7 @@
  * fields. A rewrite keeps them, so one that names axes would be left naming the wrong ones. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 /* What a rewrite does to the op that it restates. */
 typedef enum Restating {

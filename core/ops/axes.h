@@ -2,7 +2,7 @@
  * and layout choice are written once, on this. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 typedef enum PortRole {
     PORT_FIXED, /* keeps its layout: a scalar, a per-feature vector, a shape */

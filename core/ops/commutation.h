@@ -1,7 +1,7 @@
 /* Whether the order in which a reduction meets its elements can matter, rounding aside. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 /* Whether the op's body, which takes n values and then n more, gives the same for the two halves
  * swapped. False where that cannot be seen from its ops. An op with no body of the user's commutes.

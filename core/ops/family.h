@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/ops/axes.h"
-#include "core/ops/signature.h"
+#include "core/ops/fields/signature.h"
 
 typedef struct Verifier Verifier;
 

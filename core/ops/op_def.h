@@ -25,7 +25,7 @@ typedef enum OpKind {
 typedef enum Field {
     FIELD_NONE,
 #define FIELD(NAME, name, holds, title) FIELD_##NAME,
-#include "core/ops/field_list.h"
+#include "core/ops/fields/field_list.h"
 #undef FIELD
     FIELD_COUNT,
 } Field;

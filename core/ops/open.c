@@ -3,7 +3,7 @@
 #include "core/base/diagnostic.h"
 #include "core/ir/names.h"
 #include "core/ops/describe.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 #include "core/text/reader.h"
 
 enum { MAX_WARNINGS = 10 };

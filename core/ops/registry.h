@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/ops/op_def.h"
-#include "core/ops/rule_file.h"
+#include "core/ops/registry/rule_file.h"
 
 typedef struct RuleEntry {
     const char *file;

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 /* From what each axis of the operand and of the result stands for. Unit axes alone move nothing. */
 static bool reorders(const Type *operand, const Ints *from, const Ints *to, Perm *perm)

@@ -1,7 +1,7 @@
 /* Which ops count as transposes: those named so, and others that do nothing but reorder axes. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 /* A named transpose, or a copy with its axes in another order: a linalg.generic that yields its
  * input, a broadcast that adds no elements, an einsum of one operand that sums nothing. */

@@ -1,7 +1,7 @@
 #include "core/rewrite/constant_index.h"
 
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 void constant_index_add(ConstantIndex *index, Op *op)
 {

@@ -2,7 +2,7 @@
  * It holds erased ones too, so undo and redo need not tell it. Zero-initialise it. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 typedef struct IndexedConstant {
     Op *op;

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/suggest.h"
-#include "core/ops/rule_scanner.h"
+#include "core/ops/registry/rule_scanner.h"
 #include "core/rewrite/catalogue.h"
 #include "core/rewrite/language/load.h"
 

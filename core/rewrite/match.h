@@ -3,7 +3,7 @@
 
 #include "core/ir/names.h"
 #include "core/ops/annotations.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/rewrite/options.h"
 
 struct Match {

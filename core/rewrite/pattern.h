@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ir/journal.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 typedef enum PatternSet {
     SET_DEFAULT = 1 << 0,

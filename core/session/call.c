@@ -5,7 +5,7 @@
 #include "core/rewrite/context.h"
 #include "core/session/report.h"
 #include "core/session/safe_write.h"
-#include "core/session/script_module.h"
+#include "core/session/script/script_module.h"
 
 Status call_fail(Call *call, Status status, const char *format, ...)
 {

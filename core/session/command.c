@@ -2,8 +2,8 @@
 
 #include "core/base/suggest.h"
 #include "core/ir/address.h"
+#include "core/session/script/words.h"
 #include "core/session/settings.h"
-#include "core/session/words.h"
 
 /* One a line, in the order of `help`. */
 static const CommandGroup *const groups[] = {

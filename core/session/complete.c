@@ -5,7 +5,7 @@
 
 #include "core/ir/address.h"
 #include "core/session/command.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 typedef struct Completer {
     const Session *session;

@@ -3,7 +3,7 @@
 
 #include "core/base/json.h"
 #include "core/eval/check/check.h"
-#include "core/session/history.h"
+#include "core/session/history/history.h"
 
 /* A new object, or null for NULL. */
 json_t *report_json_state(const Step *step);

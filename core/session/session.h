@@ -6,7 +6,7 @@
 #include "core/analysis/breakpoints.h"
 #include "core/analysis/explore.h"
 #include "core/base/hash.h"
-#include "core/session/check_step.h"
+#include "core/session/history/check_step.h"
 
 typedef struct Session Session;
 

@@ -1,7 +1,7 @@
 /* What the three files behind session.h share. */
 #pragma once
 
-#include "core/session/history.h"
+#include "core/session/history/history.h"
 
 typedef struct Session Session;
 

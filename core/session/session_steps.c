@@ -5,9 +5,9 @@
 #include "core/session/record/patch.h"
 #include "core/session/record/record.h"
 #include "core/session/record/recorded.h"
+#include "core/session/script/words.h"
 #include "core/session/session.h"
 #include "core/session/session_private.h"
-#include "core/session/words.h"
 #include "core/text/printer.h"
 
 static Step *add_step(Session *session, const Step *step)

@@ -3,7 +3,7 @@
 #include "core/attr/constant.h"
 #include "core/ir/names.h"
 #include "core/ops/axes.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/layouts/mixed_list.h"
 #include "core/ops/layouts/tiling.h"
 #include "core/text/lexer.h"

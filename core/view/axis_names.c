@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/layouts/named_loops.h"
 #include "core/ops/layouts/tiling.h"
 

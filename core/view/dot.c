@@ -1,7 +1,7 @@
 #include "core/view/dot.h"
 
 #include "core/ir/names.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/ops/transposing.h"
 #include "core/view/label.h"
 

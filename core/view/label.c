@@ -1,7 +1,7 @@
 #include "core/view/label.h"
 
 #include "core/ir/names.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/view/canvas.h"
 
 enum { LONGEST_NAME = 28 };

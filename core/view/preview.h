@@ -5,7 +5,7 @@
 
 #include "core/analysis/cost.h"
 #include "core/eval/check/check.h"
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 #include "core/view/canvas.h"
 
 /* Without a line end: "-2 ops, -2 transposes, -2.9 MiB transposed". `cost` is a difference. */

@@ -1,7 +1,7 @@
 #include "core/view/wires.h"
 
 #include "core/ir/names.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/text/lexer.h"
 
 enum { CROSSING_WIDTH = 3 };

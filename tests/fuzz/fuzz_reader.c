@@ -1,7 +1,7 @@
 /* Reads any bytes, rewrites what opens, prints it, reads that again, and takes the steps back. */
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 #include "core/text/lexer.h"
 #include "core/text/printer.h"
 #include "tests/fuzz/fuzz.h"

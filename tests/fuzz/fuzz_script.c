@@ -1,6 +1,6 @@
 /* Parses any bytes as a script, and runs those of its commands that touch no file or program. */
-#include "core/session/script.h"
-#include "core/session/words.h"
+#include "core/session/script/script.h"
+#include "core/session/script/words.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_LINES = 4, MOST_REPORTS = 40 };

@@ -1,7 +1,7 @@
 /* Runs patterns on text. Every text that these return is valid until the next call. */
 #pragma once
 
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 #include "tests/support/reading.h"
 
 /* The built-in ops and patterns, shared by all tests of a program. */

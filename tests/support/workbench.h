@@ -1,7 +1,7 @@
 /* A session in this process, driven by commands. Any failure to set it up fails the test. */
 #pragma once
 
-#include "core/session/script.h"
+#include "core/session/script/script.h"
 #include "tests/support/random.h"
 
 typedef struct Workbench {

@@ -4,7 +4,7 @@
 #include "core/base/file.h"
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
-#include "core/session/check_step.h"
+#include "core/session/history/check_step.h"
 #include "tui/cli/cli.h"
 #include "tui/console.h"
 

@@ -4,7 +4,7 @@
 
 #include "core/base/file.h"
 #include "core/base/suggest.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 #include "tui/console.h"
 
 enum { HELP_COLUMN = 28, FIRST_CODE = 256 };

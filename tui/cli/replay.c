@@ -7,7 +7,7 @@
 #include "core/session/replay/player.h"
 #include "core/session/report.h"
 #include "core/session/report_json.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 #include "store/load.h"
 #include "tui/cli/launch.h"
 #include "tui/console.h"

@@ -6,7 +6,7 @@
 #include "core/analysis/compare.h"
 #include "core/base/file.h"
 #include "core/rewrite/context.h"
-#include "core/session/check_step.h"
+#include "core/session/history/check_step.h"
 #include "core/session/report_json.h"
 #include "tui/cli/launch.h"
 #include "tui/console.h"

@@ -2,7 +2,7 @@
 #include "core/analysis/best.h"
 
 #include "core/analysis/best/descent.h"
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 
 /* For each start. */
 enum { LEAST_BUDGET = 500 * 1000, BUDGET_PER_OP = 20 };

@@ -6,7 +6,7 @@
 #include "core/analysis/best/descent.h"
 #include "core/analysis/best/min_cut.h"
 #include "core/base/hash.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 
 /* A transpose that moves only unit axes becomes a reshape, which costs 1 and so only breaks ties.
  */

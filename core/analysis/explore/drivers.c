@@ -2,7 +2,7 @@
 #include "core/analysis/explore/explorer.h"
 #include "core/analysis/op_set.h"
 #include "core/ir/address.h"
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 
 enum { MOST_BENEFIT_RUNS = 128, RUN_OPS_BUDGET = 1000 * 1000 };
 

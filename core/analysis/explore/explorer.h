@@ -9,7 +9,7 @@
 #include "core/analysis/explore.h"
 #include "core/analysis/explore/state_graph.h"
 #include "core/analysis/explore/window.h"
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 
 typedef struct Group {
     uint32_t leader;           /* the group that it has joined, or its own number */

@@ -2,9 +2,9 @@
 #include "core/analysis/explore/explorer.h"
 #include "core/analysis/explore/spelling_constants.h"
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
-#include "core/rewrite/reach.h"
-#include "core/rewrite/state_hash.h"
+#include "core/ops/fields/fields.h"
+#include "core/rewrite/driver/reach.h"
+#include "core/rewrite/driver/state_hash.h"
 
 /* any.cse merges all equal ops in one step, whichever of them it starts at. */
 static uint64_t match_key(const Explorer *explorer, const Candidate *match)

@@ -1,8 +1,8 @@
 #include "core/analysis/explore/spelling_constants.h"
 
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
-#include "core/rewrite/state_hash.h"
+#include "core/ops/fields/fields.h"
+#include "core/rewrite/driver/state_hash.h"
 #include "core/rewrite/workspace.h"
 
 bool use_spells_attribute(const Use *use)

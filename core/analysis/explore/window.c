@@ -1,7 +1,7 @@
 #include "core/analysis/explore/window.h"
 
 #include "core/analysis/explore/spelling_constants.h"
-#include "core/rewrite/reach.h"
+#include "core/rewrite/driver/reach.h"
 #include "core/rewrite/workspace.h"
 
 /* A function of up to SMALL_FUNCTION ops is not worth a new start. */

@@ -1,7 +1,7 @@
 #include "core/analysis/reproducer/definitions.h"
 
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 #include "core/text/printer.h"

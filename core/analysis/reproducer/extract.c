@@ -2,7 +2,7 @@
 
 #include "core/analysis/reproducer/definitions.h"
 #include "core/ir/names.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 enum { MOST_ELEMENTS_OF_SMALL_CONSTANT = 2 * MAX_RANK };
 

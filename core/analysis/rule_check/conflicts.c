@@ -2,7 +2,7 @@
 #include "core/analysis/rule_check/conflicts.h"
 
 #include "core/analysis/explore.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 /* In steps. An overlap has a handful of ops, and most searches end within fifty. */
 enum { SEARCH_BUDGET = 1500, MOST_CYCLES_OF_A_MODULE = 6, MOST_PRINTED_STEPS = 12 };

@@ -3,7 +3,7 @@
 #include "core/analysis/trial.h"
 #include "core/ir/names.h"
 #include "core/ops/transposing.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 #include "core/rewrite/choice.h"
 
 enum { MOST_STEPS = 16, WIDE_WORK = 256 };

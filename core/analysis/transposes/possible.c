@@ -1,7 +1,7 @@
 /* Ops that nothing describes, and whose names say that they may be transposes. */
 #include "core/analysis/transposes.h"
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/ops/transposing.h"
 #include "core/text/lexer.h"
 

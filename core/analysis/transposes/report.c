@@ -1,7 +1,7 @@
 #include "core/analysis/transposes.h"
 #include "core/ir/address.h"
 #include "core/ops/transposing.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 
 enum { MAIN_GROUPS = 3, MOST_LOOKED_INTO = 500, WIDEST_ALIGNED_COLUMN = 28 };
 

@@ -1,6 +1,6 @@
 /* A convolution, as a sum of products over its padded and dilated input. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 /* After these come two loops for each spatial axis: the window's place, and the place within it. */
 enum { LOOP_GROUP, LOOP_BATCH, LOOP_OUTPUT, LOOP_INPUT, SPATIAL_LOOPS };

@@ -1,6 +1,6 @@
 /* A product whose description gives its formula. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/formula.h"
+#include "core/ops/fields/formula.h"
 
 /* One loop for each label. A leading axis of extent 1 stands still, and so is repeated. */
 static bool tie_operand(Access *access, const Ints *term, Ints *labels, Ints *loops)

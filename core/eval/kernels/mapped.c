@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/text/lexer.h"
 
 static int find_loop(const AffineMap *map, Span name)

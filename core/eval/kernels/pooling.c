@@ -1,6 +1,6 @@
 /* A maximum or a mean under a window that slides along the spatial axes. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 typedef struct Pooling {
     Ints spatial, sizes;

@@ -1,6 +1,6 @@
 /* Sums of products. Each op gives every axis a label, and axes with one label share a loop. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 typedef struct Labels {
     int input_count;

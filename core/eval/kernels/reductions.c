@@ -1,7 +1,7 @@
 /* Ops that combine many elements into one. */
 #include "core/eval/kernels/semantics.h"
 #include "core/ops/commutation.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 /* The loops of a reduction, and how they walk an input and a result. */
 typedef struct Nest {

@@ -1,6 +1,6 @@
 /* vector.transfer_read and vector.transfer_write. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 typedef struct Transfer {
     Tensor *memory, *vector;

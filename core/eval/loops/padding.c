@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "core/eval/loops/loops.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 /* How many elements, `step` apart, a negative edge padding takes off. */
 static int64_t cropped(int64_t edge, int64_t step)

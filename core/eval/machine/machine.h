@@ -6,7 +6,7 @@
 
 #include "core/eval/machine/op_identity.h"
 #include "core/eval/machine/probe.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 typedef struct Machine Machine;
 typedef bool (*Semantics)(Machine *machine, const Op *op);

@@ -2,7 +2,7 @@
 
 #include "core/attr/constant.h"
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/text/alias.h"
 #include "core/text/lexer.h"
 

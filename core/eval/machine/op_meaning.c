@@ -2,7 +2,7 @@
 #include "core/attr/constant.h"
 #include "core/base/hash.h"
 #include "core/eval/machine/op_identity.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/text/lexer.h"
 
 enum { MAX_SYMBOL_DEPTH = 200 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/base/hash.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 enum { MAX_ELEMENTS_ALIVE = 1 << 26, UNRANKED_RANK = 2, MAX_TINY_EXTENT = 16 };
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/ops/build/rewriter.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 typedef struct Draft {
     Rewriter *rewriter;

@@ -1,7 +1,7 @@
 /* Drafts whose text is written from a description, and lists of operands of another length. */
 #include "core/ops/build/spell.h"
-#include "core/ops/field_readers.h"
-#include "core/ops/signature.h"
+#include "core/ops/fields/field_readers.h"
+#include "core/ops/fields/signature.h"
 #include "core/text/lexer.h"
 
 static void add_holes(Buffer *out, size_t count)

@@ -4,8 +4,8 @@
 #include "core/attr/sharding.h"
 #include "core/ops/annotations.h"
 #include "core/ops/axes.h"
+#include "core/ops/fields/signature.h"
 #include "core/ops/registry.h"
-#include "core/ops/signature.h"
 #include "core/text/type_reader.h"
 
 /* The value that gave this one its shape, through the linalg ops that wrote into it. */

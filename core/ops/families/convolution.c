@@ -1,7 +1,7 @@
 /* Sums of products under a sliding window. Dimension numbers give each axis its role. */
 #include <inttypes.h>
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/verify/window.h"
 
 typedef struct Convolution {

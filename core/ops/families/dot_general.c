@@ -1,7 +1,7 @@
 /* A product that lists its batch and contracting axes. */
 #include <inttypes.h>
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/verify/verifier.h"
 
 static bool verify_dot_side(Verifier *verifier, const DotDims *dims, int side, Ints *named)

@@ -2,7 +2,7 @@
  * the full layout, and the tensor of windows a part. */
 #include <inttypes.h>
 
-#include "core/ops/indexing.h"
+#include "core/ops/fields/indexing.h"
 #include "core/ops/verify/verifier.h"
 
 static bool ascends(Verifier *verifier, Field field, const Ints *list)

@@ -1,5 +1,5 @@
 /* Combines the elements under a window that slides along the spatial axes of one layout. */
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/verify/window.h"
 
 static bool infer(Verifier *verifier, Shape *shape)

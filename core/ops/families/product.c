@@ -2,7 +2,7 @@
  * perhaps a bias that is broadcast onto them. */
 #include <inttypes.h>
 
-#include "core/ops/formula.h"
+#include "core/ops/fields/formula.h"
 #include "core/ops/verify/verifier.h"
 
 /* The extent of a label, from the operands that have it. */

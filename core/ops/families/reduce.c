@@ -1,5 +1,5 @@
 /* Combines all the elements along some axes, which go or stay with an extent of 1. */
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/verify/verifier.h"
 
 /* Some dialects leave the list out, or empty, to mean every axis. */

@@ -1,6 +1,6 @@
 /* The gradient of a pooling: each window selects one element of the operand, and the source's
  * element for that window is combined into that place of the result. */
-#include "core/ops/indexing.h"
+#include "core/ops/fields/indexing.h"
 #include "core/ops/verify/window.h"
 
 static bool infer(Verifier *verifier, Shape *shape)

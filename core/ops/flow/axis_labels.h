@@ -3,7 +3,7 @@
  * operands plus a result's. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 enum { NO_LABEL = -1 };
 

@@ -1,8 +1,8 @@
 /* The axes of ops that move, add or drop them. */
-#include "core/ops/dimensions.h"
 #include "core/ops/family.h"
+#include "core/ops/fields/dimensions.h"
+#include "core/ops/fields/indexing.h"
 #include "core/ops/flow/labeller.h"
-#include "core/ops/indexing.h"
 #include "core/ops/layouts/box.h"
 #include "core/ops/layouts/tiling.h"
 #include "core/ops/transposing.h"

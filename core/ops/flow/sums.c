@@ -1,7 +1,7 @@
 /* The axes of ops that run loops over several operands. */
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
+#include "core/ops/fields/formula.h"
 #include "core/ops/flow/labeller.h"
-#include "core/ops/formula.h"
 #include "core/ops/layouts/named_loops.h"
 #include "core/text/lexer.h"
 

@@ -1,7 +1,7 @@
 /* The order in which a linalg.generic walks its operands. */
 #pragma once
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 bool generic_is_parallel(const Op *generic);
 /* Parallel, and with no input that has axes to reorder. */

@@ -2,7 +2,7 @@
  * the numbers in an attribute with a mark for each operand, and those operands after all others. */
 #pragma once
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 #define MIXED_OPERAND INT64_MIN
 

@@ -1,7 +1,7 @@
 #include "core/ops/layouts/named_loops.h"
 
-#include "core/ops/dimensions.h"
 #include "core/ops/family.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/registry.h"
 
 static bool is_loop_name(char c)

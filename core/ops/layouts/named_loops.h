@@ -3,7 +3,7 @@
  * w times a stride plus x times a dilation. Loops are numbered in the alphabet's order. */
 #pragma once
 
-#include "core/ops/formula.h"
+#include "core/ops/fields/formula.h"
 
 enum { NO_WINDOW = -1 };
 

@@ -1,6 +1,6 @@
 /* Where an op has a field: `perms or operand(1)`, `keyword(dims) or permutation`, `axis or -1`. */
 #include "core/ops/family.h"
-#include "core/ops/field_readers.h"
+#include "core/ops/fields/field_readers.h"
 #include "core/ops/registry/loader.h"
 #include "core/text/lexer.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/ops/registry.h"
-#include "core/ops/rule_scanner.h"
+#include "core/ops/registry/rule_scanner.h"
 
 enum { MAX_SOURCES = FIELD_COUNT, MAX_ASSUMPTIONS = 12 };
 

@@ -1,7 +1,7 @@
 /* What vector.contract and linalg.generic share: loops, and a map from them to each operand. */
 #pragma once
 
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 #include "core/ops/verify/verifier.h"
 
 typedef struct Loops {

@@ -1,5 +1,5 @@
 #include "core/ops/verify/window.h"
-#include "core/ops/dimensions.h"
+#include "core/ops/fields/dimensions.h"
 
 static bool pads_in_pairs(Verifier *verifier)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/ops/registry.h"
-#include "core/ops/rule_scanner.h"
+#include "core/ops/registry/rule_scanner.h"
 #include "core/rewrite/language/syntax.h"
 
 typedef struct Parser {

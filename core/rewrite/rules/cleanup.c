@@ -1,7 +1,7 @@
 /* Ops that are not needed: dead ones, and second copies. */
 #include "core/attr/constant.h"
+#include "core/rewrite/driver/state_hash.h"
 #include "core/rewrite/rules/rules.h"
-#include "core/rewrite/state_hash.h"
 #include "core/rewrite/workspace.h"
 
 static Verdict match_erase_dead(Match *match)

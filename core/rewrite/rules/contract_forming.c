@@ -1,5 +1,5 @@
 /* The patterns that gather a multiplication, a sum and broadcasts into one vector.contract. */
-#include "core/ops/signature.h"
+#include "core/ops/fields/signature.h"
 #include "core/rewrite/rules/rules.h"
 #include "core/text/lexer.h"
 #include "core/text/type_reader.h"

@@ -1,6 +1,6 @@
 /* A gather says where its result's axes go and which of its operand's it drops, but within each
  * sort the axes keep their order. It takes in the transposes that respect that. */
-#include "core/ops/indexing.h"
+#include "core/ops/fields/indexing.h"
 #include "core/rewrite/rules/relayout.h"
 
 static Verdict require_order(Match *match, const Ints *axes, const Perm *perm, const char *sort)

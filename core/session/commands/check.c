@@ -3,8 +3,8 @@
 #include "core/base/process.h"
 #include "core/ops/open.h"
 #include "core/ops/registry.h"
-#include "core/session/check_step.h"
 #include "core/session/command.h"
+#include "core/session/history/check_step.h"
 #include "core/session/report.h"
 #include "core/text/printer.h"
 

@@ -3,7 +3,7 @@
 #include "core/ir/address.h"
 #include "core/session/command.h"
 #include "core/session/commands/attached.h"
-#include "core/session/origin.h"
+#include "core/session/history/origin.h"
 #include "core/session/report.h"
 
 enum { DEFAULT_WORKLIST_OPS = 10 };

@@ -1,6 +1,6 @@
 /* Commands that read and write files, and those that only scripts need. */
 #include "core/session/export/export.h"
-#include "core/session/script.h"
+#include "core/session/script/script.h"
 #include "core/text/printer.h"
 
 enum { MAX_SCRIPT_DEPTH = 16 };

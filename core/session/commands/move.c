@@ -1,10 +1,10 @@
 /* Commands that make steps, and move through and annotate the history. */
 #include "core/analysis/transposes.h"
-#include "core/rewrite/pattern_counts.h"
+#include "core/rewrite/driver/pattern_counts.h"
 #include "core/session/command.h"
 #include "core/session/record/recorded.h"
 #include "core/session/report.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 enum { SHOWN_RECORD_LINES = 24, SHOWN_RECORD_BYTES = 400, SHOWN_SHARED_BYTES = 1200 };
 

@@ -3,7 +3,7 @@
 #include "core/analysis/lit.h"
 #include "core/ir/address.h"
 #include "core/ops/open.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 #include "core/text/printer.h"
 
 void export_rule_file(Buffer *out, const RuleFile *file)

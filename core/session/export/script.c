@@ -1,12 +1,12 @@
 /* Steps and rule files go in the order in which they came, so that each step is made again under
  * the rules that first made it. */
-#include "core/session/script.h"
+#include "core/session/script/script.h"
 #include "core/session/export/export.h"
 #include "core/session/export/settings_writer.h"
 #include "core/session/record/recorded.h"
 #include "core/session/report.h"
+#include "core/session/script/words.h"
 #include "core/session/settings.h"
-#include "core/session/words.h"
 
 /* What the lines written so far leave in force. */
 typedef struct Writer {

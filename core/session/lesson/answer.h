@@ -2,7 +2,7 @@
  * brackets, commas, spaces and case make no difference. */
 #pragma once
 
-#include "core/session/script.h"
+#include "core/session/script/script.h"
 
 /* A wrong answer that the teacher foresaw; an empty one stands for all others. */
 typedef struct Mistake {

@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/rewrite/context.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 /* They show nothing that a question could be about. */
 static const char open_during_questions[] =

@@ -7,7 +7,7 @@
 
 #include "core/base/file.h"
 #include "core/session/lesson/attempt.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 #define FIRST_LINE "hand-in 1"
 

@@ -1,6 +1,6 @@
 #include "core/session/replay/player.h"
 
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 bool script_loads_module(const Script *script)
 {

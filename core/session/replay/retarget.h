@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/session/replay/counterpart.h"
-#include "core/session/script.h"
+#include "core/session/script/script.h"
 
 /* Set `recorded`, a new session that it then owns, and `actual`; zero the rest. */
 typedef struct Retarget {

@@ -1,6 +1,6 @@
 #include "core/view/graph/neighbours.h"
 
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 
 enum { MAX_NESTED_OPERANDS = 200 };
 

@@ -3,7 +3,7 @@
 
 #include "core/analysis/trial.h"
 #include "core/ir/address.h"
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 #include "core/text/printer.h"
 #include "tests/support/rewriting.h"
 #include "tests/support/tangle.h"

@@ -6,7 +6,7 @@
 #include "core/ir/address.h"
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 #include "core/text/printer.h"
 #include "tests/support/random.h"
 #include "tests/support/rewriting.h"

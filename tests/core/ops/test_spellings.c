@@ -1,6 +1,6 @@
 /* Each spelling that a typed op has had is understood, and means the same. */
-#include "core/ops/dimensions.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/dimensions.h"
+#include "core/ops/fields/fields.h"
 #include "tests/support/reading.h"
 
 TEST(a_transposed_type_may_be_less_exact_or_of_rank_0)

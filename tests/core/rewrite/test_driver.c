@@ -1,5 +1,5 @@
 /* The order of steps, the ends of a run, and the hash that tells states apart. */
-#include "core/rewrite/state_hash.h"
+#include "core/rewrite/driver/state_hash.h"
 #include "tests/support/rewriting.h"
 
 #define T "tensor<3x3x3xf32>"

@@ -1,5 +1,5 @@
 /* Reading, running and exporting scripts. */
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbench.h"

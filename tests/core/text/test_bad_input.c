@@ -1,5 +1,5 @@
 /* Input that is refused, the limits, and the inputs of a split file. */
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
 #include "core/text/lexer.h"

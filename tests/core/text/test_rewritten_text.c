@@ -1,5 +1,5 @@
 /* What a rewrite does to the text around it, however the file was saved. */
-#include "core/rewrite/driver.h"
+#include "core/rewrite/driver/driver.h"
 #include "tests/support/reading.h"
 #include "tests/support/rewriting.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/ir/address.h"
-#include "core/ops/trips.h"
+#include "core/ops/trips/trips.h"
 #include "core/session/report.h"
 #include "tui/screen/state/cursor.h"
 #include "tui/screen/state/message.h"

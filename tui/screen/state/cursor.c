@@ -1,7 +1,7 @@
 #include "tui/screen/state/cursor.h"
 
 #include "core/ir/address.h"
-#include "core/ops/fields.h"
+#include "core/ops/fields/fields.h"
 #include "core/ops/transposing.h"
 #include "core/view/graph/draw.h"
 #include "core/view/graph/neighbours.h"

@@ -2,7 +2,7 @@
 
 #include "core/ir/value_address.h"
 #include "core/ops/flow/axis_labels.h"
-#include "core/session/words.h"
+#include "core/session/script/words.h"
 
 /* A step costs a new walk, so that walk is bounded. */
 enum { MOST_MARKED_VALUES = 20000, MOST_ANCHORS = 16 };

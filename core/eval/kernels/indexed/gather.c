@@ -1,6 +1,6 @@
 /* A gather, as one lookup for each entry of an index. */
 #include "core/eval/kernels/semantics.h"
-#include "core/ops/indexing.h"
+#include "core/ops/fields/indexing.h"
 
 typedef struct Gather {
     Indexing indexing;

@@ -1,7 +1,7 @@
 /* Ops that combine updates into places that their data chooses. */
 #include "core/eval/kernels/indexed/picks.h"
 #include "core/ops/commutation.h"
-#include "core/ops/indexing.h"
+#include "core/ops/fields/indexing.h"
 
 typedef struct Scatter {
     Indexing indexing;

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "core/ops/build/make.h"
