@@ -50,7 +50,7 @@ static inline const char *buffer_text(const Buffer *buffer)
 
 static inline Span buffer_span(const Buffer *buffer)
 {
-    return (Span){buffer_text(buffer), buffer->length};
+    return buffer->data ? (Span){buffer->data, buffer->length} : SPAN("");
 }
 
 void buffer_add_int(Buffer *buffer, int64_t value);
