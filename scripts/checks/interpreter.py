@@ -15,6 +15,8 @@ from support.report import Report
 ROOT = Path(__file__).resolve().parents[2]
 DIALECTS = {"StableHLO": 230, "TOSA": 88, "vector": 88, "linalg": 132}  # in SpecimenDialect's order
 FOR_EACH_RUN = 22
+KNOWN = {("StableHLO", "different"):
+         {"f27": "that element is an integer divided by zero, which may be anything"}}
 
 Results = list[list[float]]
 
@@ -31,7 +33,11 @@ class Specimen:
 
     def misleads_xla(self) -> bool:
         """jaxlib 0.4.38 runs a broadcast_in_dim that only reorders axes with the inverse of the
-        permutation that the specification gives."""
+        permutation that the specification gives. It also sorts along the last axis for any negative
+        one, and reads the kernel of a grouped convolution without spatial axes as [i, o]."""
+        if re.search(r'sort"\S+ <\{dimension = -[2-9]|x\[o, i\].*feature_group_count = [2-9]',
+                     self.text):
+            return True
         found = re.findall(r"broadcast_in_dim \S+ dims = (\[.*\]) : \((.*)\) -> (.*)", self.text)
         return any(dims[dims[axis]] != axis
                    for text, operand, result in found if sorted(operand) == sorted(result)
@@ -141,7 +147,8 @@ def judge(report: Report, dialect: str, tool: str, chosen: list[Specimen],
              [(each, spoiled(results)) for each, results in ran])):
         found = verdicts(given)
         report.tally(claim, len(ran), [f"{each.name}: {found.get(each.name)}" for each, _ in ran
-                                       if not found.get(each.name, "").startswith(wanted)])
+                                       if not found.get(each.name, "").startswith(wanted)],
+                     KNOWN.get((dialect, wanted)))
 
 
 def main() -> None:

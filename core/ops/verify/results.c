@@ -8,8 +8,10 @@ void operand_shape(const Verifier *verifier, int rank, Shape *shape)
     shape->known = true;
     shape->scalable = operand->scalable;
     type_extents(operand, extents);
-    while (!operand->ranked && extents->count < rank && extents->count < MAX_RANK)
-        extents->at[extents->count++] = DYNAMIC_EXTENT;
+    for (int axis = 0; !operand->ranked && axis < rank && axis < MAX_RANK; axis++) {
+        extents->at[axis] = DYNAMIC_EXTENT;
+        extents->count = axis + 1;
+    }
 }
 
 bool read_first_list(Verifier *verifier, Field field, Ints *list, Shape *shape)
