@@ -97,7 +97,8 @@ static bool run_without_data(Experiment *experiment, Runs *runs, Pairing *pairin
     const Watcher watchers[SIDES] = {pairing_watcher(pairing), pairing_watcher(pairing)};
     runs_make(runs, experiment, &settings, method == BY_TERMS ? NULL : watchers);
     experiment->met_scalable |= runs->probe.found.met_scalable;
-    experiment->shows_zero_signs |= runs->probe.found.shows_zero_signs;
+    experiment->shows_zero_signs |=
+        runs->probe.found.shows_zero_signs || pairing->terms->shows_zero_signs;
     if (experiment->shows_zero_signs && !pairing->terms->keeps_zero_signs && runs->reached == SIDES)
         return false;
     return runs->probe.stop != STOP_MISFIT || runs->reached != SIDE_BEFORE ||

@@ -285,10 +285,11 @@ static bool wants_more(const Prober *prober, double budget)
 
 static void probe_special_values(Prober *prober)
 {
+    /* A run of the whole sees for itself whether the sign of a zero reaches a result. */
     const Contrast contrast = {prober->differs_in_arithmetic,
                                prober->found.nan_rules[SIDE_BEFORE] !=
                                    prober->found.nan_rules[SIDE_AFTER],
-                               prober->experiment->shows_zero_signs};
+                               .shows_zero_signs = true};
     const double enough = prober->work + WORK_OF_A_SMALL_SERIES;
     Range range;
     for (int turn = 0; prober->probes && !prober->decided &&

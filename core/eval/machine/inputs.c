@@ -104,6 +104,7 @@ static double far_magnitude(const Draw *draw)
 static double draw_real(const Draw *draw, uint64_t random)
 {
     static const double specials[] = {NAN, INFINITY, -INFINITY, NAN};
+    static const double sparse[] = {0, 0, 0, 0, 0, 0, 0.375, 1};
     const double low = bounds[draw->range].low;
     const double value = low + (bounds[draw->range].high - low) * fraction(random);
     const double near = landmark(draw, random);
@@ -126,7 +127,8 @@ static double draw_real(const Draw *draw, uint64_t random)
         /* A few in all, or long sums would all be NaNs. */
         return fraction(random << 40) * (draw->seed % 2 ? 4 : draw->size + 1) < 1 ? NAN : value;
     case RANGE_ZEROS:
-        return draw->seed % 2 ? -0.0 : random % 4 ? copysign(0, value) : value;
+        /* A power shows the sign only under an odd exponent. */
+        return draw->seed % 2 ? -0.0 : copysign(sparse[random % COUNT_OF(sparse)], value);
     case RANGE_NOT_FINITE:
         return random % 4 ? value : specials[random / 4 % COUNT_OF(specials)];
     default:

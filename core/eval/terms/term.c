@@ -1,6 +1,7 @@
 #include "core/eval/terms/term.h"
 
 #include "core/base/hash.h"
+#include "core/eval/terms/zero_signs.h"
 
 enum { MOST_REORDERINGS = 64 };
 
@@ -130,6 +131,8 @@ Term *term_intern(Terms *terms, const Term *draft, uint64_t key)
         term->is_carried |= draft->operands[i]->term->is_carried;
         term->is_exact &= draft->operands[i]->term->is_exact;
     }
+    term->lacks_negative_zero = term_lacks_negative_zero(term);
+    terms->shows_zero_signs |= term_shows_zero_signs(term);
     VEC_PUSH(terms->all, term);
     return term;
 }
@@ -145,8 +148,10 @@ static Term *intern_data(Terms *terms, const Element *data, int64_t size, const 
     const Span bytes = {(const char *)data, size * sizeof *data};
     Term *term = term_intern(terms, &(Term){TERM_DATA, .size = size, .format = *format},
                              hash_span(bytes, 0));
-    if (!term->data)
+    if (!term->data) {
         term->data = arena_copy(&terms->arena, bytes.data, bytes.length);
+        term->lacks_negative_zero = data_lacks_negative_zero(data, size, format);
+    }
     return term;
 }
 

@@ -39,11 +39,12 @@ struct Term {
     Function function;
     size_t operand_count;
     const View **operands;
-    uint64_t own_hash;   /* of all but the operands' terms */
-    uint64_t formula;    /* of all but layouts */
-    bool varies;         /* it depends on more than constants */
-    bool is_carried;     /* it depends on the running total of a loop */
-    bool is_exact;       /* no sum of floats went into it */
+    uint64_t own_hash; /* of all but the operands' terms */
+    uint64_t formula;  /* of all but layouts */
+    bool varies;       /* it depends on more than constants */
+    bool is_carried;   /* it depends on the running total of a loop */
+    bool is_exact;     /* no sum of floats went into it */
+    bool lacks_negative_zero;
     Layout *axes;        /* the extents of a tensor that held it, in its own order; may be NULL */
     const Element *data; /* TERM_DATA */
     int64_t start, step; /* TERM_RAMP */
@@ -59,6 +60,7 @@ typedef struct Terms {
     Map reordered_data;    /* a constant's formula and a count from 0, to a view of all of it */
     Map stand_ins;         /* a view to another that has been found to hold the same */
     bool keeps_zero_signs; /* so `x + 0`, which makes 0 of -0, is not `x` */
+    bool shows_zero_signs; /* some term does */
 } Terms;
 
 void terms_free(Terms *terms);

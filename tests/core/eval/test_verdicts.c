@@ -225,6 +225,22 @@ TEST(the_sign_of_a_zero_counts_where_an_op_shows_it)
         {"%x: T", "T", PLUS_ZERO "%r = math.exp %s : T", CUBE, "exp %s", "exp %x", .answer = CHECK_EQUAL});
 }
 
+TEST(the_sign_of_a_zero_counts_where_it_is_divided_by)
+{
+#define OVER(type, divisor) "%x: T, %y: T", "T", PLUS_ZERO divisor "%r = arith.divf %y, %d : T", type
+#define HUGE_CUBE "tensor<2000x2000x2000xf32>"
+    ASSERT_VERDICTS(
+        {OVER(CUBE, "%d = arith.negf %s : T\n"), "negf %s", "negf %x", .answer = CHECK_NOT_CHECKED},
+        {OVER(HUGE_CUBE, "%d = arith.negf %s : T\n"), "negf %s", "negf %x", .answer = CHECK_NOT_CHECKED},
+        {OVER(CUBE, "%d = arith.negf %x : T\n"), "negf %x", "subf %z, %x", .answer = CHECK_DIFFERENT},
+        {OVER(HUGE_CUBE, "%d = arith.negf %x : T\n"), "negf %x", "subf %z, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", PLUS_ZERO "%r = math.rsqrt %s : T", CUBE, "rsqrt %s", "rsqrt %x", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", PLUS_ZERO "%r = math.powf %s, %y : T", CUBE, "powf %s", "powf %x", .answer = CHECK_NOT_CHECKED},
+        {OVER(HUGE_CUBE, "%d = math.exp %s : T\n"), "exp %s", "exp %x", .answer = CHECK_EQUAL},
+        {OVER(HUGE_CUBE, "%d = arith.mulf %s, %s : T\n"), "%s, %s", "%x, %x", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", PLUS_ZERO "%r = arith.divf %s, %y : T", CUBE, "divf %s", "divf %x", .answer = CHECK_EQUAL});
+}
+
 TEST(scalable_vectors_are_tried_at_several_lengths)
 {
 #define MASK(size) "", "T", "%n = arith.constant " size " : index\n%r = vector.create_mask %n : T", "vector<[4]xi1>"
@@ -400,6 +416,7 @@ int main(void)
         cmocka_unit_test(a_maximum_shows_where_it_starts_and_what_it_makes_of_a_nan),
         cmocka_unit_test(special_values_are_tried_where_the_arithmetic_differs),
         cmocka_unit_test(the_sign_of_a_zero_counts_where_an_op_shows_it),
+        cmocka_unit_test(the_sign_of_a_zero_counts_where_it_is_divided_by),
         cmocka_unit_test(scalable_vectors_are_tried_at_several_lengths),
         cmocka_unit_test(a_copy_of_a_buffer_is_not_the_buffer),
         cmocka_unit_test(a_list_that_is_changed_is_no_constant),
