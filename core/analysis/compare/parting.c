@@ -188,8 +188,10 @@ static void print_event(Buffer *out, const Event *event, const Scope *home)
     const Op *op = event->value->op;
     if (op && op_scope(op) != home)
         buffer_printf(out, "@%.*s/", SPAN_ARG(op_scope(op)->symbol));
-    buffer_printf(out, "%s (%.*s)", value_text(event->value).text,
-                  SPAN_ARG(op ? op_name(op) : SPAN("an input")));
+    buffer_add_text(out, value_text(event->value).text);
+    /* A value without a name already goes by its op's. */
+    if (event->value->name)
+        buffer_printf(out, " (%.*s)", SPAN_ARG(op ? op_name(op) : SPAN("an input")));
 }
 
 static bool transpose_one_value(const Event *const events[SIDES])

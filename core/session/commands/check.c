@@ -132,7 +132,7 @@ static Status run_pipe(Call *call)
 static const Command commands[] = {
     {.name = "check",
      .usage = "[all]",
-     .help = "run the last step, or all that lead here, before and after on seeded inputs",
+     .help = "say whether the last step, or all that lead here, kept the values",
      .topic = TOPIC_ANALYSE,
      .arguments = {ARG_WORD},
      .choices = "all",
