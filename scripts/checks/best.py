@@ -78,10 +78,15 @@ def check_models(report: Report) -> None:
                       if not verdict.startswith("ok")])
 
 
+def beats(other: Run, best: Run) -> bool:
+    """A transpose that a set leaves in a loop of unknown trips shows a bound, and no gain."""
+    return other.size < best.size and ("at least" in best.after or "at least" not in other.after)
+
+
 def beaten_by(text: str) -> list[str]:
     best = run(text, "best")
     return [name for name in ("default", "sink", "hoist")
-            if run(text, f"use {name}", "run").size < best.size]
+            if beats(run(text, f"use {name}", "run"), best)]
 
 
 def check_inputs(report: Report) -> None:

@@ -100,7 +100,7 @@ static bool collect_needs(Labelling *labelling)
 static Need find_supply(Labelling *labelling, bool may_absorb)
 {
     const Op *producer = labelling->source->op;
-    const Member *member = layout_group_find(labelling->group, producer);
+    const Member *member = producer ? layout_group_find(labelling->group, producer) : NULL;
     const Perm identity = perm_identity(labelling->source->type->rank);
     const PortRole role =
         member ? axes_result_role(producer, (size_t)(labelling->source - producer->results))

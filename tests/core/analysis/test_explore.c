@@ -134,8 +134,8 @@ static Module *open_in_long_function(Random *random, TangleDialect dialect, int 
 {
     Buffer tangle = {0}, text = {0};
     tangle_print(&tangle, random, dialect, ops);
-    const char *body = strchr(buffer_text(&tangle), '\n') + 1;
-    buffer_add(&text, span_between(tangle.data, body));
+    const char *header = buffer_text(&tangle), *body = strchr(header, '\n') + 1;
+    buffer_add(&text, span_between(header, body));
     for (int i = 0; i < 70; i++)
         buffer_add_text(&text, "  my.nothing\n");
     buffer_add_text(&text, body);
