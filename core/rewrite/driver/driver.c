@@ -91,13 +91,13 @@ static bool find_match(Driver *driver, Op *op)
     op_prefetch_ahead(op);
     op_prefetch_text_ahead(op);
     module_release_source(driver->module, ++driver->ops_tried);
-    if (op->erased || !op_is_known(op))
+    if (op->erased)
         return false;
     Match *match = &driver->found;
     match->options = &driver->options;
     match->root = op;
     match->reason = NULL;
-    const Patterns *patterns = &patterns_of_def(&driver->options, op->def)->rooted;
+    const Patterns *patterns = patterns_at(&driver->options, op);
     for (size_t i = 0; i < patterns->count; i++) {
         match->pattern = patterns->at[i];
         if (match_attempt(match) == VERDICT_MATCHED)
