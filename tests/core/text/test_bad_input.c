@@ -46,7 +46,7 @@ TEST(binary_input_is_named)
     assert_refused(SPAN("\xFF\xFEm\0y\0"), "UTF-16");
     assert_refused(SPAN("\177ELF\2\1\1\0\0"), "this is a binary file");
     assert_refused(SPAN("my.op\n// \0"), "input.mlir:2:4: error: this is a binary file");
-    assert_refused(SPAN("my.op \x1B[0m"), "byte 0x1B is not text");
+    assert_refused(SPAN("my.op \x1B"), "byte 0x1B is not text");
 }
 
 static void add_repeated(Buffer *text, const char *piece, size_t count)

@@ -28,6 +28,27 @@ static void a_fence_or_a_diff_is_named_at_its_line(void **state)
     }
 }
 
+static void a_prefix_or_a_colour_from_a_log_is_named(void **state)
+{
+    static const char *const cases[][2] = {{"2031-01-02T03:04:05.678Z ", "has a prefix"},
+                                           {"[03:04:05] ", "has a prefix"},
+                                           {"12: ", "has a prefix"},
+                                           {"# | ", "has a prefix"},
+                                           {"build   | ", "has a prefix"},
+                                           {"> ", "has a prefix"},
+                                           {"\033[32m", "colour codes"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buffer text = {0};
+        for (Span rest = SPAN(FUNCTION), line; span_split(&rest, '\n', &line);)
+            buffer_printf(&text, "%s%.*s\n", cases[i][0], SPAN_ARG(line));
+        const ProgramResult result = opened(state, buffer_text(&text));
+        assert_int_equal(result.status, 2);
+        assert_contains(result.err, cases[i][1]);
+        buffer_free(&text);
+    }
+    assert_contains(opened(state, "12 monkeys\n" FUNCTION).err, "expected an op");
+}
+
 static void a_wrapped_line_that_starts_with_a_sign_is_no_diff(void **state)
 {
     const char *text = "%0 = my.op %a : (f32)\n-> f32\n%1 = arith.constant\n-1 : i32\n"
@@ -53,6 +74,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(a_fence_or_a_diff_is_named_at_its_line),
+        folder_test(a_prefix_or_a_colour_from_a_log_is_named),
         folder_test(a_wrapped_line_that_starts_with_a_sign_is_no_diff),
         folder_test(a_chain_of_aliases_may_have_any_length),
     };
