@@ -94,6 +94,8 @@ static Status check_lessons(const Arguments *arguments, const Course *course)
     for (size_t i = 0; i < course->lessons.count; i++) {
         Buffer text = {0};
         Session *session = launch_session(arguments);
+        /* Here --check is about the solution, which may pass through a wrong step on purpose. */
+        session->check_steps = false;
         const Status status = lesson_try_solution(course->lessons.at[i], session, &text);
         if (status == STATUS_OK)
             buffer_printf(&text, "%s: the goal fails at the start and holds after the solution\n",

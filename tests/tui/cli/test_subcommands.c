@@ -212,6 +212,14 @@ static void learn_lists_lessons_and_finds_them(void **state)
         assert_contains(RUN("learn", names[i]).out, "Composing two transposes\n");
 }
 
+static void learn_check_accepts_every_bundled_lesson(void **state)
+{
+    const ProgramResult result = RUN("learn", "--check", PERMSCOPE_SOURCE_DIR "/share/lessons");
+    assert_string_equal(result.err, "");
+    assert_contains(result.out, "10-blame: the goal fails at the start and holds after");
+    assert_int_equal(result.status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +238,7 @@ int main(void)
         folder_test(without_a_terminal_a_file_shows_its_graph_and_rewrites),
         folder_test(patterns_lists_and_explains),
         folder_test(learn_lists_lessons_and_finds_them),
+        folder_test(learn_check_accepts_every_bundled_lesson),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
