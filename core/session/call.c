@@ -96,14 +96,14 @@ const char *call_path(Call *call, size_t word)
     return kept;
 }
 
-static Status write_file(Call *call, size_t word, Span contents, bool is_module)
+static Status write_file(Call *call, Span contents, bool is_module)
 {
-    if (file_is_standard_output(call->words[word].data)) {
+    if (file_is_standard_output(call->words[0].data)) {
         buffer_add(call->out, contents);
         return STATUS_OK;
     }
     Buffer error = {0};
-    const char *path = call_path(call, word);
+    const char *path = call_path(call, 0);
     const WriteRequest request = {path, contents, is_module, call->line->script};
     if (!session_write_file(call->session, &request, &error))
         return call_fail_with(call, STATUS_NO, &error);
@@ -111,14 +111,14 @@ static Status write_file(Call *call, size_t word, Span contents, bool is_module)
     return STATUS_OK;
 }
 
-Status call_write_file(Call *call, size_t word, Span contents)
+Status call_write_module(Call *call, Span contents)
 {
-    return write_file(call, word, contents, true);
+    return write_file(call, contents, true);
 }
 
 Status call_export(Call *call, Span contents)
 {
-    return write_file(call, 0, contents, false);
+    return write_file(call, contents, false);
 }
 
 Module *call_attached_module(Call *call, const char *path)

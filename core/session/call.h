@@ -52,9 +52,10 @@ Step *call_step(Call *call, size_t word);
 bool call_number(Call *call, size_t word, int64_t least, int64_t *value);
 /* The path that the word means: in a script it is relative to the script. The call owns it. */
 const char *call_path(Call *call, size_t word);
-/* Writes a module to a file, if safe_write.h allows it; "-" is call->out. */
-Status call_write_file(Call *call, size_t word, Span contents);
-/* The same for the first word and a text that is no module, so it may not replace the open one. */
+/* Writes a module to the file that the first word names, if safe_write.h allows it; "-" is
+ * call->out. */
+Status call_write_module(Call *call, Span contents);
+/* The same for a text that is no module, so it may not replace the open one. */
 Status call_export(Call *call, Span contents);
 /* The module on the command's `|` lines, under the name `path`. The caller frees it. */
 Module *call_attached_module(Call *call, const char *path);

@@ -34,7 +34,7 @@ static Status run_write(Call *call)
 {
     Buffer text = {0};
     print_module(&text, session_module(call->session));
-    const Status status = call_write_file(call, 0, buffer_span(&text));
+    const Status status = call_write_module(call, buffer_span(&text));
     buffer_free(&text);
     return status;
 }

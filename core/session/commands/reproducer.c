@@ -151,7 +151,7 @@ static Status run_export_lit(Call *call)
     }
     lit_print(&test, &(LitTest){module->source, buffer_span(&output), buffer_span(&options),
                                 buffer_span(&script), .split = module->split});
-    const Status status = call_write_file(call, 0, buffer_span(&test));
+    const Status status = call_export(call, buffer_span(&test));
     buffer_free(&output);
     buffer_free(&options);
     buffer_free(&script);

@@ -127,6 +127,7 @@ static void an_export_spares_the_input_of_a_stored_session(void **state)
     lay_out(*state);
     assert_int_equal(RUN("batch", "in.mlir", "--session", "kept", "-erun").status, 0);
     assert_refused(RUN("sessions", "export", "-o", "in.mlir"), "is the open module");
+    assert_refused(RUN("batch", "--session", "kept", "-eexport lit in.mlir"), "is the open module");
     assert_refused(RUN("sessions", "show", "-o", "theirs/up/in.mlir"), "is the open module");
     const char *const elsewhere = "cd theirs && \"$0\" sessions export --markdown -o ../in.mlir";
     assert_refused(
