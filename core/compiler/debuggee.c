@@ -67,6 +67,20 @@ static NextKind refuse(Debuggee *debuggee, const char *cause)
     return debuggee->next.kind = NEXT_END;
 }
 
+/* A tool that is given a file ignores standard input, and its locations then name that file. */
+static bool reads_a_file(const Tool *tool, Span printout)
+{
+    Buffer location = {0};
+    bool reads = false;
+    for (size_t i = 1; i < tool->words.count && !reads; i++) {
+        buffer_truncate(&location, 0);
+        buffer_printf(&location, "loc(\"%s\":", tool->words.at[i]);
+        reads = span_find(printout, buffer_text(&location)) != NULL;
+    }
+    buffer_free(&location);
+    return reads && !span_find(printout, "loc(\"<stdin>\":");
+}
+
 static NextKind fetch_transition(Debuggee *debuggee, const Module *module, size_t stop)
 {
     Next *next = &debuggee->next;
@@ -77,6 +91,10 @@ static NextKind fetch_transition(Debuggee *debuggee, const Module *module, size_
     if (probe_failed(before) || probe_failed(after) ||
         (next->from->previous && before->digest != next->from->digest))
         return refuse(debuggee, "it does something else on each run");
+    if (!next->from->previous &&
+        reads_a_file(&debuggee->stepper->tool, buffer_span(&before->run.out)))
+        return refuse(debuggee, "its command names an input file; leave that out, as the tool gets "
+                                "the module on standard input");
     if (!transition_make(&next->transition, module, buffer_span(&before->run.out),
                          buffer_span(&after->run.out), &next->ending.quoted))
         return refuse(debuggee, "what it prints cannot be read");

@@ -26,6 +26,7 @@ typedef struct Line {
 
 typedef struct Mock {
     VEC(Line) lines;
+    const char *input;
     bool profiles, locates, is_noisy, is_deaf;
     long count;
     long passes_left, attempts_left; /* negative for no limit */
@@ -201,8 +202,8 @@ static void print(Mock *mock)
     }
     printf("}\n");
     for (size_t i = 0; mock->locates && i < mock->lines.count; i++)
-        printf("#loc%d = loc(\"<stdin>\":%d:1)\n", mock->lines.at[i].number,
-               mock->lines.at[i].number);
+        printf("#loc%d = loc(\"%s\":%d:1)\n", mock->lines.at[i].number,
+               mock->input ? mock->input : "<stdin>", mock->lines.at[i].number);
     printf("%s", mock->is_noisy ? "and goodbye (\n" : "");
     map_free(&numbers);
 }
@@ -210,6 +211,7 @@ static void print(Mock *mock)
 static void read_flag(Mock *mock, const char *word)
 {
     mock->profiles |= !strcmp(word, "--profile-actions-to=-");
+    mock->input = *word == '-' ? mock->input : word;
     mock->locates |= !strcmp(word, "--mlir-print-debuginfo");
     mock->is_noisy |= !strcmp(word, "--noise");
     mock->is_deaf |= !strcmp(word, "--deaf");
@@ -246,7 +248,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++)
         read_flag(&mock, argv[i]);
     Buffer input = {0};
-    file_read("-", &input, &input);
+    file_read(mock.input ? mock.input : "-", &input, &input);
     Span rest = buffer_span(&input), text;
     for (int number = 1; span_split(&rest, '\n', &text); number++) {
         Line line = {.number = number};

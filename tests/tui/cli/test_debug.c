@@ -145,6 +145,9 @@ static void a_tool_that_cannot_be_stepped_is_refused_on_standard_error(void **st
         {WORDS("debug", INPUT, "--", "true"), "reported no pass"},
         {WORDS("debug", INPUT, "--", MOCK_OPT, "-o", "out.mlir"), "leave -o out"},
         {WORDS("debug", INPUT, "--", MOCK_OPT, "a.mlir"), "leave a.mlir out"},
+        {WORDS("debug", INPUT, "--", MOCK_OPT, folder_write(*state, "b.mlir", MOCK_MODULE),
+               "--pass=P", DROP),
+         "names an input file"},
         {WORDS("debug", INPUT, "--", MOCK_OPT, "--deaf", "--pass=P", DROP), "cannot be stepped"},
         {WORDS("debug", INPUT, "--", MOCK_OPT, "--deaf", "--pass=P", INVERT), "cannot be stepped"},
     };
