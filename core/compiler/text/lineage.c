@@ -22,6 +22,13 @@ static uint64_t key_relocated(const Entry *entry, __attribute__((unused)) const 
     return entry->value;
 }
 
+/* A function's end is the way to the ops above it, if a pass has changed every location. */
+static uint64_t key_ending(const Entry *entry, const Op *op)
+{
+    const bool ends_function = op_parent(op) == op_scope(op)->function && !op_next(op);
+    return ends_function && !op->result_count ? entry->shape : 0;
+}
+
 /* A pattern gives its ops the location of the one that they replace. */
 static uint64_t key_successor(const Entry *entry, const Op *op)
 {
@@ -102,6 +109,7 @@ void lineage_trace(Reading *before, Reading *after)
     pair_by(key_untouched, false, before, after);
     pair_by(key_downstream, true, before, after);
     pair_by(key_relocated, false, before, after);
+    pair_by(key_ending, true, before, after);
     pair_by_users(before, after);
     pair_by(key_successor, true, before, after);
 }

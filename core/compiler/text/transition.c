@@ -15,12 +15,18 @@ bool addresses_have(const Addresses *addresses, const char *address)
     return false;
 }
 
-static const char *add_address(Transition *transition, Addresses *list, const Op *op)
+static const char *address_of(Transition *transition, const Op *op)
 {
     Buffer text = {0};
     address_print(&text, op);
-    VEC_PUSH(*list, arena_span(&transition->arena, buffer_span(&text)).data);
+    const char *address = arena_span(&transition->arena, buffer_span(&text)).data;
     buffer_free(&text);
+    return address;
+}
+
+static const char *add_address(Transition *transition, Addresses *list, const Op *op)
+{
+    VEC_PUSH(*list, address_of(transition, op));
     return VEC_LAST(*list);
 }
 
@@ -64,6 +70,13 @@ static int likelihood_of_root(const Reading *before, const Reading *after, const
            (op->region_count && !op->result_count) * 2;
 }
 
+/* A pattern that rebuilds an op around the same body may seem to change only the terminator. */
+static const Op *owner_of_terminator(const Op *op)
+{
+    const bool ends_body = !op->result_count && !op_next(op) && op_parent(op)->result_count;
+    return ends_body ? op_parent(op) : op;
+}
+
 static void list_losses(Transition *transition, const Reading *before, const Reading *after)
 {
     Map new_locations = {0};
@@ -72,11 +85,12 @@ static void list_losses(Transition *transition, const Reading *before, const Rea
             entry_of(after, after->ops.at[i])->location)
             map_entry(&new_locations, entry_of(after, after->ops.at[i])->location);
     int best = 0;
+    const Op *root = NULL;
     for (size_t i = 0; i < before->ops.count; i++) {
         const Op *op = before->ops.at[i], *twin = entry_of(before, op)->twin;
         if (twin && op_is_kept(before, after, op) && is_rewired(before, op)) {
-            const char *address = add_address(transition, &transition->rewired, twin);
-            transition->root = *transition->root ? transition->root : address;
+            add_address(transition, &transition->rewired, twin);
+            root = root ? root : twin;
         }
         if (!twin || !has_changed(before, after, op))
             continue;
@@ -86,9 +100,11 @@ static void list_losses(Transition *transition, const Reading *before, const Rea
         const int likelihood = likelihood_of_root(before, after, op, &new_locations);
         if (likelihood >= best) {
             best = likelihood;
-            transition->root = address;
+            root = twin;
         }
     }
+    if (root)
+        transition->root = address_of(transition, owner_of_terminator(root));
     map_free(&new_locations);
 }
 

@@ -48,6 +48,27 @@ TEST(ops_that_read_alike_and_have_no_location_are_told_apart_by_their_operands)
                  "%a"});
 }
 
+TEST(names_outlast_a_pass_that_strips_every_location)
+{
+    check((Case){"func.func @f(%x: i32) {\n  %a = t.old %x : i32\n  %b = t.neg %a : i32\n"
+                 "  t.use %b : i32\n}\n",
+                 PRINTED("    %0 = t.old %arg0 : i32 loc(#loc1)\n"
+                         "    %1 = t.neg %0 : i32 loc(#loc2)\n    t.use %1 : i32 loc(#loc3)\n"),
+                 PRINTED("    %0 = t.new %arg0 : i32\n    %1 = t.neg %0 : i32\n"
+                         "    t.use %1 : i32\n"),
+                 "func.func @f(%x: i32) {\n  %a = t.new %x : i32\n  %b = t.neg %a : i32\n"
+                 "  t.use %b : i32\n}\n",
+                 "%a"});
+}
+
+TEST(a_new_terminator_is_laid_to_the_op_that_it_ends)
+{
+#define MAP(end) "    %0 = t.map {\n      " end " : i32 loc(#loc2)\n    } loc(#loc1)\n"
+    check((Case){"func.func @f(%x: i32) {\n  %y = t.map {\n    t.yield %x : i32\n  }\n}\n",
+                 PRINTED(MAP("t.yield %arg0")), PRINTED(MAP("t.give %arg0")),
+                 "func.func @f(%x: i32) {\n  %y = t.map {\n    t.give %x : i32\n  }\n}\n", "%y"});
+}
+
 TEST(the_tools_aliases_are_written_out_unless_the_user_has_the_same)
 {
     check((Case){"#map = #t.rows\n#mine = #t.columns\nfunc.func @f(%x: i32) {\n"
@@ -117,6 +138,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_replacement_inherits_the_name_and_its_helpers_are_named_after_it),
         cmocka_unit_test(ops_that_read_alike_and_have_no_location_are_told_apart_by_their_operands),
+        cmocka_unit_test(names_outlast_a_pass_that_strips_every_location),
+        cmocka_unit_test(a_new_terminator_is_laid_to_the_op_that_it_ends),
         cmocka_unit_test(the_tools_aliases_are_written_out_unless_the_user_has_the_same),
         cmocka_unit_test(results_keep_the_users_grouping),
         cmocka_unit_test(an_op_that_leaves_its_region_does_not_clash_with_a_namesake),
