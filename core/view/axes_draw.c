@@ -292,12 +292,28 @@ static const Op *first_that(const Side *side, bool (*test)(const Op *op))
     return NULL;
 }
 
-static const Op *first_of_family(const Side *side, const Op *like)
+static bool are_namesakes(const Op *a, const Op *b)
+{
+    return a->def->family == b->def->family && a->result_count && b->result_count &&
+           strcmp(op_text(a).text, op_text(b).text) == 0;
+}
+
+static const Op *namesake_in(const Side *side, const Op *op)
 {
     for (int i = 0; i < side->count; i++)
-        if (side->at[i]->def->family == like->def->family)
+        if (are_namesakes(side->at[i], op))
             return side->at[i];
     return NULL;
+}
+
+/* The new op with its name, or else the first of its family that succeeds no other. */
+static const Op *successor_of(const Op *op, const Side *old, const Side *new)
+{
+    const Op *successor = namesake_in(new, op);
+    for (int i = 0; i < new->count && !successor; i++)
+        if (new->at[i]->def->family == op->def->family && !namesake_in(old, new->at[i]))
+            successor = new->at[i];
+    return successor;
 }
 
 /* The first op that has facts and is made anew. The change is undone, and stays so. */
@@ -306,7 +322,7 @@ static void place_changed_facts(Sheet *sheet, const Change *change, const Side *
 {
     bool placed = false;
     for (int i = 0; i < old->count && !placed; i++) {
-        const Op *successor = first_of_family(new, old->at[i]);
+        const Op *successor = successor_of(old->at[i], old, new);
         if (!successor)
             continue;
         Facts before = facts_of(&sheet->names, old->at[i]);
@@ -360,6 +376,9 @@ void axes_draw_change(Canvas *canvas, const Change *change, int width)
 void axes_draw_replacement(Canvas *canvas, const Op *const *old, size_t old_count,
                            const Op *const *new, size_t new_count, int width)
 {
+    /* The first few of a whole pass's changes need have nothing to do with each other. */
+    if (old_count > MOST_OPS || new_count > MOST_OPS)
+        return;
     Side before = {0}, after = {0};
     for (size_t i = 0; i < old_count; i++)
         side_add(&before, old[i]);

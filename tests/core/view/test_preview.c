@@ -183,6 +183,30 @@ TEST(a_diff_compares_an_op_with_its_successor_and_not_with_its_namesake)
     assert_emphasises("%a = f(%x, 1)\n%b = transpose(%a)\n", "%b = f(%x, 2)\n", "%a1%b2");
 }
 
+#define RESHAPE(name, rows, columns)                                                               \
+    "  " name " = tosa.reshape %x {new_shape = array<i64: " rows ", " columns ">}"                 \
+    " : (tensor<12xf32>) -> tensor<" rows "x" columns "xf32>\n"
+
+static void a_replacement_compares_an_op_with_the_one_that_has_its_name(void **state)
+{
+    (void)state;
+    Module *before = open_cleanly("func.func @f(%x: tensor<12xf32>) {\n" RESHAPE("%dead", "2", "6")
+                                      RESHAPE("%kept", "3", "4") "  return\n}\n");
+    Module *after = open_cleanly(
+        "func.func @f(%x: tensor<12xf32>) {\n" RESHAPE("%kept", "4", "3") "  return\n}\n");
+    const Op *old[] = {op_at(before, "%dead"), op_at(before, "%kept")};
+    const Op *new[] = {op_at(after, "%kept")};
+    Canvas canvas = {0};
+    axes_draw_replacement(&canvas, old, COUNT_OF(old), new, COUNT_OF(new), 80);
+    Buffer text = {0};
+    canvas_print(&text, &canvas, CHARSET_ASCII);
+    assert_contains(buffer_text(&text), "[3, 4] -> [4, 3]");
+    buffer_free(&text);
+    canvas_free(&canvas);
+    module_free(before);
+    module_free(after);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +220,7 @@ int main(void)
         cmocka_unit_test(a_fold_that_keeps_a_large_constant_shows_the_growth_each_time),
         cmocka_unit_test(the_matches_that_a_step_removes_and_enables_are_named),
         cmocka_unit_test(every_pattern_can_be_previewed_and_leaves_the_text_alone),
+        cmocka_unit_test(a_replacement_compares_an_op_with_the_one_that_has_its_name),
         cmocka_unit_test(a_refusal_gives_its_reason),
         cmocka_unit_test(a_diff_compares_an_op_with_its_successor_and_not_with_its_namesake),
         cmocka_unit_test(a_diff_emphasises_only_the_tokens_that_change),
