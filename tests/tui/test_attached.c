@@ -18,6 +18,11 @@ static void the_screen_shows_the_next_rewrite_and_what_failed_before_it(void **s
     assert_keys_show(tty, "s", "no more rewrites");
     assert_keys_show(tty, "uuu", "values: equal");
     assert_keys_show(tty, ":detach\r", "detached");
+    assert_keys_show(tty, "U", "step 1:");
+    tty_quit(tty);
+
+    tty = TTY_START(*state, 130, 40, .arguments = WORDS("resume"));
+    assert_shows(tty, "the tool is not attached");
     tty_quit(tty);
 }
 

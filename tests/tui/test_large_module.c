@@ -89,6 +89,7 @@ static void without_a_match_it_says_what_would_help_and_offers_no_n(void **state
     assert_keys_show(tty, ":use none\r", "None anywhere; try :use default, B (best)");
     assert_hides(tty, "n next match");
     assert_keys_show(tty, "n", "no enabled pattern matches; try :use default");
+    assert_keys_show(tty, "t", "enter apply  u undo");
     assert_keys_show(tty, "w", "esc close");
     assert_keys_show(tty, ":use default\r", "n next match");
     tty_quit(tty);

@@ -17,7 +17,7 @@ static void a_lesson_asks_before_it_shows_and_is_resumed(void **state)
     assert_keys_show(tty, "A2 1 0\r", "That is b[a[i]]");
     assert_keys_show(tty, "H", "Hint: Entry 0");
     assert_hides(tty, "Hint: Move to");
-    assert_keys_show(tty, "qA[1,0,2]\r", "Preview: stablehlo.compose at");
+    assert_keys_show(tty, "A[1,0,2]\r", "Preview: stablehlo.compose at");
     assert_keys_show(tty, "\r", "Question 2 of 2");
     assert_keys_show(tty, "q", "Take a lesson");
     tty_quit(tty);
@@ -27,6 +27,7 @@ static void a_lesson_asks_before_it_shows_and_is_resumed(void **state)
     assert_keys_show(tty, "H", "Hint: Move to");
     assert_keys_show(tty, "qA0 1 2\rss", "Done. The three undo each other.");
     assert_keys_show(tty, "\r", "Done: Composing");
+    assert_hides(tty, "hint");
     tty_quit(tty);
     assert_contains(RUN("learn").out, "done  02-compose");
 }

@@ -254,17 +254,9 @@ static void show_help(Screen *screen)
     }
     canvas_text(rows, STYLE_BOLD, "\nIn the graph\n");
     canvas_text(rows, INK_PLAIN, legend);
-    /* A key that the list itself has no use for closes it and acts. */
-    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
-        const int key = bindings[i].keys[0];
-        if (key > ' ' && key <= '~' && !strchr("jkhlgGq/", key))
-            buffer_add_char(&text, (char)key);
-    }
-    const int key = popup_run(&screen->terminal, &popup, buffer_text(&text));
+    popup_run(&screen->terminal, &popup, "?");
     popup_free(&popup);
     buffer_free(&text);
-    if (key && key != '?' && key != INPUT_ENTER)
-        terminal_unread(&screen->terminal, (Event){.key = key});
 }
 
 static void redraw(__attribute__((unused)) Screen *screen)
@@ -295,6 +287,9 @@ static const char *hints_of_pane(Screen *screen)
         return "s step  r run  u undo  :bisect culprit  b break  n go to next  a after  tab pane";
     if (screen->shows_driver)
         return "s step  r run  u undo  b break  D close";
+    if (screen->preview.candidate.pattern && match_search_answer(screen) == MATCH_NOWHERE)
+        return "enter apply  u undo  O overview  p patterns  w why  tab pane  J/K select  "
+               "F follow axis  a after  / search  z zoom";
     if (screen->preview.candidate.pattern)
         return "enter apply  n next match  u undo  * all alike  O overview  s step  w why  "
                "tab pane  J/K select  F follow axis  a after  r run  p patterns  e explore  "
@@ -311,9 +306,10 @@ void keymap_draw_hints(Screen *screen, Canvas *canvas)
 {
     const char *last = screen->message.length ? "? help" : ": command  ? help  q quit";
     const int width = screen->terminal.width, room = width - (int)strlen(last) - 2;
-    hints_draw(canvas, screen->setup->watch ? "space play next" : "", room);
+    hints_draw(canvas, guide_has_more(screen) ? "space play next" : "", room);
     hints_draw(canvas, screen_question(screen) ? "A answer" : "", room);
-    hints_draw(canvas, screen->setup->attempt ? "H hint  L lesson" : "", room);
+    const LessonAttempt *attempt = screen->setup->attempt;
+    hints_draw(canvas, !attempt ? "" : attempt->passed ? "L lesson" : "H hint  L lesson", room);
     const bool marks_axis = screen->axis.path.stops.count && screen->focus != PANE_OVERVIEW;
     hints_draw(canvas, marks_axis ? "} along the axis  esc unmark" : "", room);
     hints_draw(canvas, hints_of_pane(screen), room);

@@ -145,6 +145,8 @@ static void show(Screen *screen)
     cursor_start(screen);
     if (!resume_restore(screen) && starts_with_overview(screen))
         overview_toggle(screen);
+    if (session->history.current->kind == STEP_TOOL && screen_catalogue(screen))
+        screen_say(screen, "the tool is not attached, so s and r use the catalogue");
     if (screen->setup->messages && *screen->setup->messages)
         screen_show_text(screen, "On opening", span_of(screen->setup->messages));
     guide_start(screen);

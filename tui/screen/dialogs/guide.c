@@ -14,6 +14,11 @@ static const ScriptLine *next_line(const Screen *screen)
     return player && next < player->script->lines.count ? &player->script->lines.at[next] : NULL;
 }
 
+bool guide_has_more(const Screen *screen)
+{
+    return next_line(screen) != NULL;
+}
+
 static bool next_is(const Screen *screen, const char *names, Span *rest)
 {
     const ScriptLine *line = next_line(screen);
@@ -58,7 +63,7 @@ static void prepare_next(Screen *screen)
 
 void guide_play(Screen *screen)
 {
-    if (!next_line(screen))
+    if (!guide_has_more(screen))
         screen_say(screen, "the script has ended");
     else if (play_line(screen) == STATUS_OK)
         prepare_next(screen);

@@ -179,17 +179,22 @@ static void draw_frame(Screen *screen, Canvas *canvas, Rect frame)
     }
 }
 
+void preview_draw_scrolled(Screen *screen, Canvas *canvas, Rect frame, const Canvas *page)
+{
+    screen_draw_scrolled(canvas, frame, page, &screen->preview_top);
+    if (screen->preview_top + frame.height - 2 < canvas_height(page) && frame.width > HINT_ROOM) {
+        canvas_move(canvas, frame.x + frame.width - (int)sizeof " ] more  ",
+                    frame.y + frame.height - 1);
+        hints_draw(canvas, "] more", frame.x + frame.width);
+    }
+}
+
 static void draw(Screen *screen, Canvas *canvas, Rect frame)
 {
     Canvas page = {0};
     draw_page(screen, &page, frame.width - 3);
     draw_frame(screen, canvas, frame);
-    screen_draw_scrolled(canvas, frame, &page, &screen->preview_top);
-    if (screen->preview_top + frame.height - 2 < canvas_height(&page) && frame.width > HINT_ROOM) {
-        canvas_move(canvas, frame.x + frame.width - (int)sizeof " ] more  ",
-                    frame.y + frame.height - 1);
-        hints_draw(canvas, "] more", frame.x + frame.width);
-    }
+    preview_draw_scrolled(screen, canvas, frame, &page);
     canvas_free(&page);
 }
 

@@ -150,7 +150,7 @@ static void draw_preview(Screen *screen, Canvas *canvas, Rect frame)
     screen_draw_frame(screen, canvas, PANE_PREVIEW, "Preview: %s%s%s", next->pattern,
                       *next->transition.root ? " at " : "", next->transition.root);
     preview_draw_verdict_on_border(screen, canvas, frame);
-    screen_draw_scrolled(canvas, frame, &page, &screen->preview_top);
+    preview_draw_scrolled(screen, canvas, frame, &page);
     canvas_free(&page);
 }
 

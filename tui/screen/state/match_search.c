@@ -51,7 +51,7 @@ void match_search_finish(Screen *screen, const Progress *progress)
 void match_search_advise(const Screen *screen, Buffer *out)
 {
     const Cost cost = screen->session->history.current->cost;
-    if (screen->setup->attempt)
+    if (screen->setup->attempt && !screen->setup->attempt->passed)
         buffer_add_text(out, "H gives a hint");
     else if (cost.possible_transposes)
         buffer_add_text(out, "O shows the ops that may be transposes");

@@ -236,6 +236,14 @@ static int click(Showing *showing, Event event)
     return again ? INPUT_ENTER : GOES_ON;
 }
 
+/* Such a key closes the popup and acts. Over a text, that is any that the text has no use for. */
+static bool is_for_screen(const Showing *showing, int key)
+{
+    const bool is_spare = key > ' ' && key <= '~' && !strchr("jkhlgG/", key);
+    return showing->terminal->paint &&
+           (key == ':' || key == '?' || (is_spare && !showing->popup->items.count));
+}
+
 static int handle(Showing *showing, Event event, const char *keys)
 {
     const int key = event.key;
@@ -245,8 +253,7 @@ static int handle(Showing *showing, Event event, const char *keys)
         return showing->popup->items.count && showing->selected == NO_ITEM ? GOES_ON : key;
     if (key == 'q' || key == INPUT_ESCAPE || key == INPUT_CANCEL || key == INPUT_CLOSED)
         return 0;
-    /* These work anywhere, so they close the popup and go to the screen behind it. */
-    if ((key == ':' || key == '?') && showing->terminal->paint) {
+    if (is_for_screen(showing, key)) {
         terminal_unread(showing->terminal, event);
         return 0;
     }
