@@ -3,6 +3,7 @@
 
 #include "core/analysis/best/descent.h"
 #include "core/rewrite/driver/state_hash.h"
+#include "core/rewrite/rules/rules.h"
 
 /* For each start. */
 enum { LEAST_BUDGET = 500 * 1000, BUDGET_PER_OP = 20 };
@@ -21,6 +22,12 @@ static bool stands_in(const Descent *descent, const Pattern *pattern)
     return descent->in_order && pattern->rule->traits & TRAIT_MERGES_IN_ORDER;
 }
 
+static bool must_wait(const Descent *descent, const Pattern *pattern)
+{
+    return (descent->in_order && pattern->rule->traits & TRAIT_HIDES) ||
+           (descent->delays_reshapes && pattern->rule == &to_reshape_rule);
+}
+
 static void choose(const Descent *descent, RewriteOptions *options, const char *list)
 {
     const Patterns *all = &options->context->patterns;
@@ -28,8 +35,7 @@ static void choose(const Descent *descent, RewriteOptions *options, const char *
     patterns_choose(options->context, span_of(list), &chosen, NULL);
     size_t kept = 0;
     for (size_t i = 0; i < chosen.count; i++)
-        if (keeps_values(chosen.at[i]) &&
-            !(descent->in_order && chosen.at[i]->rule->traits & TRAIT_HIDES))
+        if (keeps_values(chosen.at[i]) && !must_wait(descent, chosen.at[i]))
             chosen.at[kept++] = chosen.at[i];
     chosen.count = kept;
     for (size_t i = 0; i < all->count; i++)
@@ -39,9 +45,12 @@ static void choose(const Descent *descent, RewriteOptions *options, const char *
     VEC_FREE(chosen);
 }
 
-static void set_in_order(Descent *descent, bool in_order)
+typedef enum Delay { DELAY_NOTHING, DELAY_GENERICS, DELAY_RESHAPES } Delay;
+
+static void set_delay(Descent *descent, Delay delay)
 {
-    descent->in_order = in_order;
+    descent->in_order = delay == DELAY_GENERICS;
+    descent->delays_reshapes = delay == DELAY_RESHAPES;
     choose(descent, &descent->tidying, "default,any.out-of-loop");
 }
 
@@ -49,7 +58,7 @@ static void sort_patterns(Descent *descent)
 {
     const Patterns *all = &descent->options.context->patterns;
     descent->tidying = descent->probing = descent->options;
-    set_in_order(descent, false);
+    set_delay(descent, DELAY_NOTHING);
     Patterns rest = {0};
     for (size_t i = 0; i < all->count; i++) {
         const Pattern *pattern = all->at[i];
@@ -187,25 +196,56 @@ static bool has_op_of(const Module *module, OpKind kind)
     return false;
 }
 
-/* A linalg.generic takes in any transpose, and then hides it from the choice of layouts. So
- * `in_order` writes all such transposes out, chooses the layouts, and only then lets generics take
- * the rest. */
-static void descend_from(Descent *descent, const char *start, bool in_order, Map *seen)
+/* A linalg.generic takes in any transpose, and so does a reshape one that moves only unit axes.
+ * Either then hides it from the choice of layouts. A delay chooses the layouts first, with the
+ * generics' transposes written out, and only then lets them take the rest. */
+static void descend_from(Descent *descent, const char *start, Delay delay, Map *seen)
 {
-    set_in_order(descent, in_order);
-    if (in_order) {
+    set_delay(descent, delay);
+    if (descent->in_order) {
         options_use(&descent->options, &descent->exposing);
         run_chosen(descent);
     }
     run(descent, start);
-    if (map_entry(seen, state_hash(descent->trial.module->root) + in_order)->number++)
+    if (map_entry(seen, state_hash(descent->trial.module->root) + delay)->number++)
         return;
     descend(descent);
-    if (in_order) {
-        set_in_order(descent, false);
+    if (delay != DELAY_NOTHING) {
+        set_delay(descent, DELAY_NOTHING);
         run(descent, "default");
         descend(descent);
     }
+}
+
+typedef struct Search {
+    Descent descent;
+    Cost before;
+    Best best;
+    Map seen;
+} Search;
+
+static void try_start(Search *search, const char *start, Delay delay)
+{
+    Descent *descent = &search->descent;
+    Best *best = &search->best;
+    descent->budget = descent->work + LEAST_BUDGET + BUDGET_PER_OP * search->before.ops;
+    descend_from(descent, start, delay, &search->seen);
+    best->over_budget |= descent->work >= descent->budget;
+    const Cost cost = cost_sum(search->before, trial_cost(&descent->trial, 0));
+    if (cost_compare(cost, best->cost) < 0) {
+        plan_free(&best->plan);
+        best->plan = trial_plan(&descent->trial, 0);
+        best->cost = cost;
+    }
+    trial_rewind(&descent->trial, 0);
+}
+
+static bool makes_reshapes(const Plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->at[i].pattern->rule == &to_reshape_rule)
+            return true;
+    return false;
 }
 
 Best best_find(Module *module, const RewriteOptions *options, const Progress *progress)
@@ -213,31 +253,25 @@ Best best_find(Module *module, const RewriteOptions *options, const Progress *pr
     const Cost before = cost_under(module->root);
     const bool may_inline = has_op_of(module, OP_CALL);
     const size_t rounds = COUNT_OF(starts) * (has_op_of(module, OP_GENERIC) ? 2 : 1);
-    Best best = {.cost = before};
-    Map seen = {0};
-    Descent descent = {.trial = {.module = module}, .options = *options, .progress = progress};
-    sort_patterns(&descent);
-    for (size_t i = 0; i < rounds && !descent.interrupted; i++) {
+    Search search = {{.trial = {.module = module}, .options = *options, .progress = progress},
+                     before,
+                     .best = {.cost = before}};
+    Descent *descent = &search.descent;
+    sort_patterns(descent);
+    for (size_t i = 0; i < rounds && !descent->interrupted; i++) {
         const char *start = starts[i % COUNT_OF(starts)];
-        if (i > 0 && !best.cost.transposes && best.cost.read_out_of_order == 0)
+        if (i > 0 && !search.best.cost.transposes && search.best.cost.read_out_of_order == 0)
             break;
-        if (!may_inline && strchr(start, ','))
-            continue;
-        descent.budget = descent.work + LEAST_BUDGET + BUDGET_PER_OP * before.ops;
-        descend_from(&descent, start, i + COUNT_OF(starts) < rounds, &seen);
-        best.over_budget |= descent.work >= descent.budget;
-        const Cost cost = cost_sum(before, trial_cost(&descent.trial, 0));
-        if (cost_compare(cost, best.cost) < 0) {
-            plan_free(&best.plan);
-            best.plan = trial_plan(&descent.trial, 0);
-            best.cost = cost;
-        }
-        trial_rewind(&descent.trial, 0);
+        if (may_inline || !strchr(start, ','))
+            try_start(&search, start,
+                      i + COUNT_OF(starts) < rounds ? DELAY_GENERICS : DELAY_NOTHING);
     }
-    best.interrupted = descent.interrupted;
-    map_free(&seen);
-    trial_free(&descent.trial);
-    VEC_FREE(descent.forcing);
-    VEC_FREE(descent.exposing);
-    return best;
+    if (!descent->interrupted && makes_reshapes(&search.best.plan))
+        try_start(&search, starts[0], DELAY_RESHAPES);
+    search.best.interrupted = descent->interrupted;
+    map_free(&search.seen);
+    trial_free(&descent->trial);
+    VEC_FREE(descent->forcing);
+    VEC_FREE(descent->exposing);
+    return search.best;
 }

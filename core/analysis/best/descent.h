@@ -13,6 +13,7 @@ typedef struct Descent {
     Patterns forcing;       /* D.force-sink and D.force-hoist */
     Patterns exposing;
     bool in_order;          /* no elementwise op may take a transpose in by reading out of order */
+    bool delays_reshapes;   /* no transpose may become a reshape */
     RewriteOptions probing; /* the rest that best may use */
     const Progress *progress;
     int64_t work, budget;               /* in ops looked at */

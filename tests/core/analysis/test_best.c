@@ -92,6 +92,18 @@ TEST(it_cuts_a_group_where_the_values_are_smallest)
     module_free(module);
 }
 
+TEST(transposes_of_unit_axes_cancel_and_leave_no_reshapes)
+{
+    Module *module = module_open_text(test_context()->ops, "best.mlir", SPAN(
+        "%a = stablehlo.transpose %x, dims = [1, 0] : (tensor<1x4xf32>) -> tensor<4x1xf32>\n"
+        "%b = stablehlo.reverse %a, dims = [0] : tensor<4x1xf32>\n"
+        "%c = stablehlo.transpose %b, dims = [1, 0] : (tensor<4x1xf32>) -> tensor<1x4xf32>\n"
+        "\"test.use\"(%c) : (tensor<1x4xf32>) -> ()\n"), &(Buffer){0});
+    const int64_t ops = cost_under(module->root).ops;
+    assert_int_equal(cost_after_best(module).ops, ops - 2);
+    module_free(module);
+}
+
 TEST(it_inlines_a_call_that_stands_in_the_way)
 {
     assert_best_leaves(
@@ -235,6 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_goes_uphill_where_that_pays),
         cmocka_unit_test(it_cuts_a_group_where_the_values_are_smallest),
+        cmocka_unit_test(transposes_of_unit_axes_cancel_and_leave_no_reshapes),
         cmocka_unit_test(it_inlines_a_call_that_stands_in_the_way),
         cmocka_unit_test(it_leaves_alone_what_nothing_improves),
         cmocka_unit_test(it_is_never_worse_than_a_set_and_often_better),
