@@ -84,6 +84,7 @@ struct OpDef {
     uint8_t least_operands, most_operands;
     uint8_t source_count, assumption_count;
     bool is_declared; /* by a user's file, so nothing has held it to the real op */
+    bool is_guest;    /* its dialect has no transpose, so those of any other may cross it */
     bool may_have_destination;
     const OpDef *with_destination; /* then the description of such an op that has one */
     const FieldSource *sources;
@@ -155,7 +156,8 @@ static inline bool op_is_return(const Op *op)
 static inline bool op_def_fits(const OpDef *def, Dialect dialect, OpKind kind)
 {
     return (def->kind == kind || (def->kind == OP_GENERIC && kind == OP_ELEMENTWISE)) &&
-           (def->dialect == dialect || def->dialect == DIALECT_COMMON || dialect == DIALECT_COMMON);
+           (def->dialect == dialect || def->dialect == DIALECT_COMMON ||
+            dialect == DIALECT_COMMON || def->is_guest);
 }
 
 /* NULL if the description does not say where such an op has the field. */

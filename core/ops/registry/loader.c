@@ -236,6 +236,18 @@ static void refuse_entry(Scanner *scanner, Token first)
     buffer_free(&hint);
 }
 
+/* Only of the families that every dialect's patterns treat alike. */
+static void find_guests(OpRegistry *registry)
+{
+    for (size_t i = 0; i < registry->defs.count; i++) {
+        OpDef *def = (OpDef *)registry->defs.at[i];
+        def->is_guest = def->is_declared &&
+                        !registry->dialects.at[def->dialect]->first_of[OP_TRANSPOSE] &&
+                        (def->kind == OP_ELEMENTWISE || def->kind == OP_ALONG ||
+                         def->kind == OP_REDUCE || def->kind == OP_CONCAT);
+    }
+}
+
 bool load_descriptions(OpRegistry *registry, const RuleFile *file, bool is_builtin, Buffer *errors)
 {
     Loader loader = {registry, scanner_start(file, errors), .is_builtin = is_builtin};
@@ -252,5 +264,7 @@ bool load_descriptions(OpRegistry *registry, const RuleFile *file, bool is_built
             refuse_entry(&loader.scanner, first);
     }
     VEC_FREE(names);
+    if (!is_builtin)
+        find_guests(registry);
     return !loader.scanner.failed;
 }

@@ -55,6 +55,15 @@ TEST(an_op_joins_a_family_of_a_built_in_dialect)
                   "tosa.swish %x");
 }
 
+TEST(the_transposes_of_another_dialect_cross_one_that_has_none)
+{
+    assert_clears("op my.act is elementwise\nop my.scan is along\n dimension = axis",
+                  "%a = tosa.transpose %x {perms = array<i32: 1, 2, 0>}" UNARY
+                  "%b = my.scan %a {axis = 0}" UNARY "%c = my.act %b" UNARY
+                  "%d = tosa.transpose %c {perms = array<i32: 2, 0, 1>}" UNARY,
+                  "my.scan %x {axis = 1}");
+}
+
 TEST(a_whole_dialect_needs_no_c)
 {
     assert_clears(
@@ -175,6 +184,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_op_joins_a_family_of_a_built_in_dialect),
+        cmocka_unit_test(the_transposes_of_another_dialect_cross_one_that_has_none),
         cmocka_unit_test(a_whole_dialect_needs_no_c),
         cmocka_unit_test(a_field_left_to_its_default_is_written_once_it_moves),
         cmocka_unit_test(a_bias_of_lower_rank_is_reshaped_to_follow),
