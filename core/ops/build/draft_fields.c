@@ -141,6 +141,9 @@ static Span example_of(const Draft *draft, Field field)
         if (!fixed.data || !is_digit(fixed.data[0]))
             return SPAN("true");
     }
+    /* linalg's named ops take no `array<i64>`. */
+    if (is_list && op_def_source(def, FIELD_FORMULA))
+        return SPAN("dense<0> : tensor<1xi64>");
     const char *example = is_list ? def->list : def->integer;
     return example ? span_of(example) : is_list ? list_example(draft->model) : SPAN("0 : i64");
 }

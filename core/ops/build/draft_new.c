@@ -18,12 +18,12 @@ static void add_types(Buffer *out, Value *const *values, size_t count)
     }
 }
 
-/* Each stands where its field will, and does not verify if it is never set. */
+/* Each stands where its numbers will, and does not verify if they are never set. */
 static void add_keywords(Buffer *out, const OpDef *def, const char *separator)
 {
     for (size_t i = 0; i < def->source_count; i++) {
         const FieldSource *source = &def->sources[i];
-        if (source->reader != keyword_reader)
+        if (source->reader != keyword_reader || field_infos[source->field].content == HOLDS_TEXT)
             continue;
         buffer_printf(out, "%s%.*s = %s", separator, SPAN_ARG(first_key(source->keywords)),
                       field_infos[source->field].content == HOLDS_AXIS ? "-1" : "[-1]");

@@ -208,16 +208,21 @@ static int axis_count(const Op *op)
     return result && result->rank > rank && op->def->kind != OP_TRANSPOSE ? result->rank : rank;
 }
 
-bool op_ints(const Op *op, Field field, Ints *ints)
+void op_count_from_start(const Op *op, Field field, Ints *ints)
 {
-    if (!read_ints(op, field, ints))
-        return false;
     const FieldContent content = field_infos[field].content;
     if ((content == HOLDS_AXIS || content == HOLDS_AXES) &&
         (!(op->def->traits & HAS_PLAIN_AXES) || op->def->family->counts_from_end))
         for (int i = 0; i < ints->count; i++)
             if (ints->at[i] < 0 && ints->at[i] >= -axis_count(op))
                 ints->at[i] += axis_count(op);
+}
+
+bool op_ints(const Op *op, Field field, Ints *ints)
+{
+    if (!read_ints(op, field, ints))
+        return false;
+    op_count_from_start(op, field, ints);
     return true;
 }
 

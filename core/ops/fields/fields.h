@@ -36,6 +36,8 @@ bool op_field_site(const Op *op, Field field, Span *site);
  * counted from the start. It also reads stablehlo.slice's ranges, and constant operands. */
 bool op_ints(const Op *op, Field field, Ints *ints);
 bool op_int(const Op *op, Field field, int64_t *value);
+/* Makes of `ints` what op_ints would, were they the field's. */
+void op_count_from_start(const Op *op, Field field, Ints *ints);
 /* Whether a field such as keep_dimensions is there and not zero. */
 bool op_flag(const Op *op, Field field);
 /* FIELD_DIMENSIONS or FIELD_AXIS, whichever the op has. */

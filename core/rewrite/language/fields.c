@@ -43,7 +43,7 @@ static void offer(Lookup *lookup, const char *names, RuleField field)
     }
 }
 
-static void offer_source(Lookup *lookup, const FieldSource *source)
+static void offer_source(Lookup *lookup, const OpDef *def, const FieldSource *source)
 {
     static const char *const dot_keys[DOT_KEY_COUNT] = {
         "lhs_batching_dimensions", "rhs_batching_dimensions", "lhs_contracting_dimensions",
@@ -56,11 +56,12 @@ static void offer_source(Lookup *lookup, const FieldSource *source)
     const RuleField named =
         field == FIELD_INDEXING_MAPS     ? (RuleField){FORM_MAPS, SORT_LISTS, field, 0}
         : field == FIELD_PERMUTATION_MAP ? (RuleField){FORM_MAP, SORT_LIST, field, 0}
-        : field == FIELD_PERMUTATION     ? rule_field_permutation
-                                         : rule_field_numbers(field);
+        : field == FIELD_PERMUTATION && def->kind == OP_TRANSPOSE ? rule_field_permutation
+                                                                  : rule_field_numbers(field);
     if (named.form == FORM_NUMBERS && field_infos[field].content == HOLDS_TEXT)
         return;
     offer(lookup, source->keys, named);
+    offer(lookup, source->keywords, named);
     offer(lookup, field_infos[field].name, named);
 }
 
@@ -69,7 +70,7 @@ bool rule_field_find(const OpDef *def, Suggestions *nearest, RuleField *field)
     Lookup lookup = {nearest, field, false, false};
     for (int pass = 0; pass < 2 && !lookup.found; pass++, lookup.suggests = true) {
         for (size_t i = 0; i < def->source_count; i++)
-            offer_source(&lookup, &def->sources[i]);
+            offer_source(&lookup, def, &def->sources[i]);
         offer(&lookup, "shape", (RuleField){FORM_RESULT_SHAPE, SORT_LIST, FIELD_NONE, 0});
     }
     return lookup.found;

@@ -93,7 +93,7 @@ static Verdict bind_value(Found *found, const Term *term, Value *value)
     if (!value->type)
         return DECLINE(found->match, "the type of %s is not known", value_text(value).text);
     Value **bound = &found->bindings[term->variable].value;
-    if (term->repeats && *bound != value)
+    if (*bound && *bound != value)
         return DECLINE(found->match, "%.*s would be both %s and %s", SPAN_ARG(term->label),
                        value_text(*bound).text, value_text(value).text);
     *bound = value;
@@ -170,11 +170,23 @@ static Verdict bind_fields(const Found *found, const Term *term)
     return VERDICT_MATCHED;
 }
 
+/* As in the op's own text, an axis may count from the end. */
+static bool meets(const Found *found, const Equation *equation, const Datum *expected)
+{
+    const Datum *present = found->bindings[equation->expected->captures].datum;
+    const RuleField *field = &equation->field->field;
+    Ints wanted, given;
+    if (field->form != FORM_NUMBERS || !datum_to_ints(expected, &wanted))
+        return datum_equal(expected, present);
+    op_count_from_start(found->ops[equation->term->slot], field->field, &wanted);
+    return datum_to_ints(present, &given) && ints_equal(&wanted, &given);
+}
+
 static Verdict require_equation(const Found *found, const Equation *equation)
 {
     const Expr *expr = equation->expected;
     const Datum *expected = evaluate(&found->evaluator, expr);
-    if (expected && datum_equal(expected, found->bindings[expr->captures].datum))
+    if (expected && meets(found, equation, expected))
         return VERDICT_MATCHED;
     Buffer *reason = found->match->reason;
     if (!expected || !reason)

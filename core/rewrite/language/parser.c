@@ -4,7 +4,8 @@
  *   op         = "T" "(" term "," expression ")" | NAME "(" operands ")" ["{" fields "}"]
  *   expression = the operators below, loosest first, over postfix
  *   postfix    = primary {"[" expression "]"}
- *   primary    = NUMBER | NAME | NAME "(" items ")" | "[" items "]" | "(" expression ")" */
+ *   primary    = NUMBER | "true" | "false" | NAME | NAME "(" items ")" | "[" items "]"
+ *              | "(" expression ")" */
 #include "core/rewrite/language/parser.h"
 
 typedef enum Level {
@@ -127,6 +128,11 @@ static Expr *parse_primary(Parser *parser)
     Expr *first = NULL;
     if (token.kind == TOKEN_NUMBER)
         return parse_number(parser);
+    if (span_is_any(token.text, "true|false")) {
+        Expr *flag = make_expr(parser, EXPR_NUMBER, token.text.data, advance(parser), NULL);
+        flag->number = span_is(token.text, "true");
+        return flag;
+    }
     if (take(parser, '['))
         return parse_items(parser, ']', &first)
                    ? make_expr(parser, EXPR_LIST, token.text.data, token.text, first)

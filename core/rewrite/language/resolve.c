@@ -105,8 +105,7 @@ static bool bind_label(Resolver *resolver, Term *term)
     if (!term->label.length || span_is(term->label, "_"))
         return true;
     term->variable = find_variable(resolver, term->label);
-    term->repeats = term->variable != NO_VARIABLE;
-    if (term->repeats)
+    if (term->variable != NO_VARIABLE)
         return require_sort(resolver, term->label, sort_of_variable(resolver, term->variable),
                             SORT_VALUE);
     return add_variable(resolver, term->label, (Variable){.name = term->label, .sort = SORT_VALUE},

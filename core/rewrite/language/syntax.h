@@ -57,7 +57,6 @@ struct Term {
     int slot; /* of an op: its place among those of its side, outermost first */
     const Term *parent;
     const Term *model; /* on the right side: the left side's op that it is a changed copy of */
-    bool repeats;      /* on the left side: its variable is bound at an earlier place */
     bool is_single;    /* on the left side: a condition asks for one_use of it */
     bool is_read;      /* on the left side: the right side uses its result */
     int copies;        /* on the left side: how many ops have it as their model */

@@ -42,6 +42,7 @@ TEST(why_names_the_part_that_failed_with_its_values)
         {"T(x, p) -> T(x, inv(p + 1))", "[2, 3, 1] is not a permutation\n"},
         {"T(x, p) -> x when p[0] * 9223372036854775807 * 2 > 0", "it overflows\n"},
         {"T(stablehlo.abs(x), p) -> x", "its operand %t is not stablehlo.abs\n"},
+        {"T(x, p) -> x when p[0] == false", "p[0] == false is false: p = [1, 2, 0]\n"},
         {"T(T(T(x, a), b), c) -> x", "%x, an operand of %t, is not a transpose\n"},
         {"stablehlo.abs(x) -> x", "it starts at stablehlo.abs, and %r is stablehlo.transpose"},
     };
@@ -197,6 +198,17 @@ TEST(best_leaves_out_a_rule_that_nothing_has_proved)
     workbench_close(&bench);
 }
 
+TEST(a_variable_may_come_again_nearer_the_root)
+{
+    static const char rule[] = "rule a stablehlo.add(T(x, p), x) -> stablehlo.add(x, T(x, p))";
+    assert_makes(
+        rule, FUNCTION(TRANSPOSE("%t", "%x", "1, 2, 0") "%r = stablehlo.add %t, %x : " CUBE "\n"),
+        "add %x, ");
+    assert_says(rule,
+                FUNCTION(TRANSPOSE("%t", "%x", "1, 2, 0") "%r = stablehlo.add %t, %y : " CUBE "\n"),
+                "why a %r", "x would be both %y and %x");
+}
+
 TEST(rules_whose_ops_are_not_there_are_not_tried)
 {
     static const char *const names[] = {"abs", "sine", "cosine", "tanh", "sqrt", "negate"};
@@ -268,6 +280,7 @@ int main(void)
         cmocka_unit_test(explore_joins_two_steps_that_a_deep_rule_needs_both_of),
         cmocka_unit_test(a_rule_that_grows_for_ever_meets_the_budget),
         cmocka_unit_test(best_leaves_out_a_rule_that_nothing_has_proved),
+        cmocka_unit_test(a_variable_may_come_again_nearer_the_root),
         cmocka_unit_test(rules_whose_ops_are_not_there_are_not_tried),
         cmocka_unit_test(an_edited_rule_replaces_the_old_one_and_the_steps_stay),
         cmocka_unit_test(ops_that_are_declared_after_some_steps_are_known_in_every_state),
