@@ -42,7 +42,7 @@ static bool read_roles(Span list, int rank, Ints *roles)
     return true;
 }
 
-static bool read_short_form(Span text, int rank, ConvDims *dims)
+bool conv_layouts_read(Span text, int rank, ConvDims *dims)
 {
     int side = 0;
     for (Span token; next_token(&text, &token);)
@@ -95,15 +95,19 @@ static int conv_rank(const Op *conv)
     return rank;
 }
 
-bool pooling_roles_read(const Op *pooling, Ints *roles)
+bool layout_read(Span text, int rank, Ints *roles)
 {
-    Span text;
-    const int rank = op_operand_type(pooling, 0)->rank;
-    bool complete = op_field(pooling, FIELD_CONV_DIMENSIONS, &text) &&
-                    read_roles(text, rank, roles) && roles->count == rank;
+    bool complete = read_roles(text, rank, roles) && roles->count == rank;
     for (int role = ROLE_FEATURE; complete && role < rank - 2; role++)
         complete = ints_find(roles, role) >= 0;
     return complete && rank >= 2;
+}
+
+bool pooling_roles_read(const Op *pooling, Ints *roles)
+{
+    Span text;
+    return op_field(pooling, FIELD_CONV_DIMENSIONS, &text) &&
+           layout_read(text, op_operand_type(pooling, 0)->rank, roles);
 }
 
 bool sliding_list_read(const Op *op, Field field, int count, int64_t absent, Ints *list)
@@ -136,7 +140,7 @@ bool conv_dims_read(const Op *conv, ConvDims *dims)
     if (!span_starts_with(text, "["))
         text = span_trim(group_contents(text));
     if (span_starts_with(text, "["))
-        return read_short_form(text, conv_rank(conv), dims);
+        return conv_layouts_read(text, conv_rank(conv), dims);
     return read_long_form(op_scope(conv), span_after(text, span_starts_with(text, "raw") ? 3 : 0),
                           dims);
 }

@@ -14,7 +14,11 @@ typedef struct ConvDims {
 } ConvDims;
 
 bool conv_dims_read(const Op *conv, ConvDims *dims);
-/* False unless the pooling's layout gives each axis of its operand one role. */
+/* From the short form, for operands of this rank. */
+bool conv_layouts_read(Span text, int rank, ConvDims *dims);
+/* "[b, 0, 1, f]". False unless it gives each of the axes one role. */
+bool layout_read(Span text, int rank, Ints *roles);
+/* That of a pooling, for its operand. */
 bool pooling_roles_read(const Op *pooling, Ints *roles);
 /* A list of a sliding window, which should have `count` entries: each is `absent` if the op gives
  * none, and one number may stand for all. FIELD_PADDING comes in pairs, however the op has it. */

@@ -76,16 +76,6 @@ static Extents with_axes(Sketcher *sketcher, const Extents *shape, const Ints *a
     return wider;
 }
 
-static bool keeps_dimensions(Sketcher *sketcher, Sketch *op)
-{
-    const FieldSource *source = op_def_source(op->def, FIELD_KEEP_DIMENSIONS);
-    if (!source || !source->keys)
-        return source && span_is_any(source->fixed, "true|1");
-    Ints keeps = {1, {choose(sketcher->chooser, CHOICE_PERMUTATION, 2)}};
-    sketch_set(sketcher, op, rule_field_numbers(FIELD_KEEP_DIMENSIONS), &keeps);
-    return keeps.at[0];
-}
-
 static bool sketch_reduce(Sketcher *sketcher, Sketch *op)
 {
     const int rank = op->shape.rank;
@@ -97,7 +87,7 @@ static bool sketch_reduce(Sketcher *sketcher, Sketch *op)
         add_usual_operands(sketcher, op, INPUT_DATA);
     if (has_initial_value)
         op->operands[1].shape.rank = 0;
-    if (keeps_dimensions(sketcher, op))
+    if (set_flag(sketcher, op, FIELD_KEEP_DIMENSIONS))
         return set_axis_set(sketcher, op, axis_field(op->def), rank, 0, &axes);
     const int count = 1 + choose(sketcher->chooser, CHOICE_PERMUTATION,
                                  rank < USUAL_RANK ? USUAL_RANK - rank : 1);
@@ -129,7 +119,31 @@ static bool sketch_broadcast(Sketcher *sketcher, Sketch *op)
     op->operands[0].shape.rank = count;
     for (int i = 0; i < count; i++)
         op->operands[0].shape.at[i] = op->shape.at[kept.at[i]];
+    if (count && !op_def_source(op->def, FIELD_ADDED_AXES) && sketch_strays(sketcher))
+        op->operands[0].shape.at[choose(sketcher->chooser, CHOICE_DETAIL, count)] = 1;
     return true;
+}
+
+static bool sketch_concat(Sketcher *sketcher, Sketch *op)
+{
+    Ints axis;
+    add_usual_operands(sketcher, op, INPUT_ALIKE);
+    if (!set_axis_set(sketcher, op, FIELD_AXIS, op->shape.rank, 1, &axis))
+        return false;
+    if (op->operand_count > 1 && sketch_strays(sketcher)) {
+        Sketch *longer = &op->operands[choose(sketcher->chooser, CHOICE_DETAIL, 2)];
+        longer->role = INPUT_DATA;
+        longer->shape.at[axis.at[0]]++;
+    }
+    return true;
+}
+
+static bool sketch_mask(Sketcher *sketcher, Sketch *op)
+{
+    Ints sizes = {.count = op->shape.rank};
+    for (int i = 0; i < sizes.count; i++)
+        sizes.at[i] = 1 + choose(sketcher->chooser, CHOICE_DETAIL, (int)op->shape.at[i]);
+    return sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes);
 }
 
 /* The operand has two axes merged, one more of extent 1, or the same extents in another order. */
@@ -183,15 +197,6 @@ static bool sketch_unsqueeze(Sketcher *sketcher, Sketch *op)
     return true;
 }
 
-static void equalise(const Sketcher *sketcher, Extents *shape)
-{
-    int64_t largest = 0;
-    for (int i = 0; i < shape->rank; i++)
-        largest = shape->at[i] > largest ? shape->at[i] : largest;
-    for (int i = 0; sketcher->style == EXTENTS_EQUAL && i < shape->rank; i++)
-        shape->at[i] = largest;
-}
-
 static bool sketch_slice(Sketcher *sketcher, Sketch *op)
 {
     const int rank = op->shape.rank;
@@ -213,17 +218,6 @@ static bool sketch_slice(Sketcher *sketcher, Sketch *op)
         op->operands[0].shape.at[i] = end.at[i] + (ends.field == FIELD_SIZES ? start.at[i] : 0);
     equalise(sketcher, &op->operands[0].shape);
     return true;
-}
-
-static bool set_amounts(Sketcher *sketcher, Sketch *op, const Ints *low, const Ints *high)
-{
-    const Field field = op_def_source(op->def, FIELD_PADDING) ? FIELD_PADDING : FIELD_EDGES;
-    Ints amounts = {.count = 2 * low->count};
-    for (int i = 0; i < low->count; i++) {
-        amounts.at[field == FIELD_PADDING ? 2 * i : i] = low->at[i];
-        amounts.at[field == FIELD_PADDING ? 2 * i + 1 : low->count + i] = high->at[i];
-    }
-    return sketch_set(sketcher, op, rule_field_numbers(field), &amounts);
 }
 
 static bool sketch_pad(Sketcher *sketcher, Sketch *op)
@@ -251,44 +245,6 @@ static bool sketch_pad(Sketcher *sketcher, Sketch *op)
                      : set_amounts(sketcher, op, &low, &high);
 }
 
-static bool sketch_window(Sketcher *sketcher, Sketch *op)
-{
-    static const Field optional[] = {FIELD_WINDOW_STRIDES, FIELD_BASE_DILATIONS,
-                                     FIELD_WINDOW_DILATIONS, FIELD_PADDING};
-    const int rank = op->shape.rank;
-    Ints window = distinct_numbers(sketcher, rank, 1);
-    sketch_add_operands(sketcher, op, 2);
-    op->operands[1].shape.rank = 0;
-    if (!sketch_set(sketcher, op, rule_field_numbers(FIELD_WINDOW), &window))
-        return false;
-    const bool dilates = sketch_mentions(op, rule_field_numbers(FIELD_WINDOW_DILATIONS));
-    for (int i = 0; i < rank; i++)
-        op->operands[0].shape.at[i] += (window.at[i] - 1) * (dilates ? rank : 1);
-    equalise(sketcher, &op->operands[0].shape);
-    for (size_t i = 0; i < COUNT_OF(optional); i++) {
-        const bool is_padding = optional[i] == FIELD_PADDING;
-        if ((sketch_mentions(op, rule_field_numbers(optional[i])) ||
-             (!i && sketcher->style == EXTENTS_DISTINCT)) &&
-            !set_distinct(sketcher, op, optional[i], is_padding ? 2 * rank : rank, !is_padding))
-            return false;
-    }
-    return true;
-}
-
-static bool sketch_indexed(Sketcher *sketcher, Sketch *op)
-{
-    const size_t first = (size_t)op->def->family->first_index_operand;
-    Ints sizes = {.count = op->shape.rank};
-    memcpy(sizes.at, op->shape.at, sizeof op->shape.at);
-    sketch_add_operands(sketcher, op, first + (size_t)op->shape.rank);
-    for (size_t i = first; i < op->operand_count; i++)
-        op->operands[i] = (Sketch){.role = INPUT_INDEX};
-    for (int i = 0; i < op->shape.rank; i++)
-        op->operands[0].shape.at[i] += 2;
-    return !op_def_source(op->def, FIELD_SIZES) ||
-           sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes);
-}
-
 static bool sketch_batch_norm(Sketcher *sketcher, Sketch *op)
 {
     Ints axis;
@@ -305,19 +261,31 @@ bool sketch_op(Sketcher *sketcher, Sketch *op)
     static bool (*const sketches[OP_KIND_COUNT])(Sketcher *, Sketch *) = {
         [OP_TRANSPOSE] = sketch_transpose,
         [OP_IOTA] = sketch_iota,
+        [OP_CONSTANT_MASK] = sketch_mask,
         [OP_REDUCE] = sketch_reduce,
+        [OP_MULTI_REDUCTION] = sketch_reduce,
+        [OP_ACCUMULATE] = sketch_reduce,
         [OP_BROADCAST] = sketch_broadcast,
+        [OP_CONCAT] = sketch_concat,
         [OP_RESHAPE] = sketch_reshape,
         [OP_SQUEEZE] = sketch_squeeze,
         [OP_UNSQUEEZE] = sketch_unsqueeze,
         [OP_SLICE] = sketch_slice,
         [OP_PAD] = sketch_pad,
-        [OP_REDUCE_WINDOW] = sketch_window,
+        [OP_BATCH_NORM] = sketch_batch_norm,
         [OP_DYNAMIC_SLICE] = sketch_indexed,
         [OP_DYNAMIC_UPDATE_SLICE] = sketch_indexed,
-        [OP_BATCH_NORM] = sketch_batch_norm,
-        [OP_PRODUCT] = sketch_product,
+        [OP_GATHER] = sketch_gather,
+        [OP_SCATTER] = sketch_scatter,
+        [OP_PACK] = sketch_pack,
+        [OP_UNPACK] = sketch_unpack,
+        [OP_REDUCE_WINDOW] = sketch_window,
         [OP_CONVOLUTION] = sketch_convolution,
+        [OP_POOLING] = sketch_pooling,
+        [OP_NAMED_CONVOLUTION] = sketch_named_loops,
+        [OP_NAMED_POOLING] = sketch_named_loops,
+        [OP_NAMED_PRODUCT] = sketch_named_loops,
+        [OP_PRODUCT] = sketch_product,
         [OP_DOT_GENERAL] = sketch_dot,
         [OP_CONTRACT] = sketch_contract,
     };

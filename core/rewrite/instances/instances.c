@@ -13,6 +13,7 @@ enum {
     SAMPLED_INSTANCES = 2000,
     MOST_VARIED = 150, /* of more instances, only some get a second one with other extents */
     FOREIGN_INSTANCES = 6,
+    TELLING_INSTANCES = 8, /* with each varied one, where a condition reads a shape */
 };
 
 typedef struct Maker {
@@ -23,7 +24,7 @@ typedef struct Maker {
     Buffer text;
     Map seen;
     const InstanceVisitor *visitor;
-    bool stopped;
+    bool reads_shapes, stopped;
 } Maker;
 
 /* One that takes any permutation, if the dialect has such a one. */
@@ -38,22 +39,44 @@ static const OpDef *transpose_of(const Context *context, Dialect dialect)
     return dialect == DIALECT_COMMON ? NULL : general_transpose(context->ops, dialect);
 }
 
-/* That of the ops that the sides name, as a model would have it. */
+/* The op at `index` among those of both the rule's sides; NULL for T. */
+static const OpDef *named_op(const WrittenRule *rule, int index)
+{
+    return (index < rule->left_count ? rule->left_ops[index]
+                                     : rule->right_ops[index - rule->left_count])
+        ->def;
+}
+
+/* That of the ops that the rules name, as a model would have it. */
 static const OpDef *usual_transpose(const Context *context, const Overlap *overlap)
 {
     const OpDef *transpose = transpose_of(context, overlap->dialect);
-    bool has_common_op = false;
+    const char *otherwise = "stablehlo.transpose";
     for (int side = 0; side < MAX_SIDES; side++) {
         const WrittenRule *rule = side ? overlap->second : overlap->first;
-        for (int i = 0; rule && !transpose && i < rule->left_count; i++) {
-            const OpDef *def = rule->left_ops[i]->def;
-            has_common_op |= def && def->dialect == DIALECT_COMMON && def->kind == OP_ELEMENTWISE;
+        for (int i = 0; rule && !transpose && i < rule->left_count + rule->right_count; i++) {
+            const OpDef *def = named_op(rule, i);
+            if (def && def->dialect == DIALECT_COMMON && def->kind != OP_CONSTANT)
+                otherwise = def->kind == OP_ELEMENTWISE ? "vector.transpose" : "linalg.transpose";
             transpose = def ? transpose_of(context, def->dialect) : NULL;
         }
     }
-    return transpose ? transpose
-                     : op_registry_find(context->ops, has_common_op ? SPAN("vector.transpose")
-                                                                    : SPAN("stablehlo.transpose"));
+    return transpose ? transpose : op_registry_find(context->ops, span_of(otherwise));
+}
+
+/* Returns whether the test reads a shape. A comparison turns at its number, or just past it. */
+static bool add_telling_extents(const Expr *test, Ints *extents)
+{
+    enum { LARGEST = 1024 };
+    if (test->kind == EXPR_NUMBER && test->number >= 2 && test->number <= LARGEST &&
+        extents->count + 2 <= (int)COUNT_OF(extents->at)) {
+        extents->at[extents->count++] = test->number;
+        extents->at[extents->count++] = test->number + 1;
+    }
+    bool reads_shape = test->kind == EXPR_CALL && span_is(test->name, "shape");
+    for (const Expr *part = test->first; part; part = part->next)
+        reads_shape |= add_telling_extents(part, extents);
+    return reads_shape;
 }
 
 static void maker_start(Maker *maker, Context *context, const Overlap *overlap,
@@ -68,6 +91,9 @@ static void maker_start(Maker *maker, Context *context, const Overlap *overlap,
                                  .transpose = usual_transpose(context, overlap),
                                  .sides = {{.rule = overlap->first}, {.rule = overlap->second}},
                                  .joint = overlap->joint};
+    for (const Condition *condition = overlap->first->conditions; condition;
+         condition = condition->next)
+        maker->reads_shapes |= add_telling_extents(condition->test, &maker->sketcher.telling);
     stage_open(&maker->stage, context->ops, &maker->sketcher);
 }
 
@@ -107,6 +133,8 @@ static void make_varied(Maker *maker, int rank, bool may_have_extra_users)
     const bool has_extra_users =
         style == EXTENTS_EQUAL || !choose(&maker->chooser, CHOICE_DETAIL, 4);
     make(maker, rank, style, has_extra_users && may_have_extra_users);
+    for (int i = 0; maker->reads_shapes && i < TELLING_INSTANCES; i++)
+        make(maker, rank, EXTENTS_TELLING, false);
 }
 
 static void enumerate_from_start(Maker *maker, ChoiceKind kind)
@@ -160,8 +188,8 @@ static void make_rank(Maker *maker, int rank)
 
 static bool names_an_op(const WrittenRule *rule)
 {
-    for (int i = 0; i < rule->left_count; i++)
-        if (rule->left_ops[i]->def)
+    for (int i = 0; i < rule->left_count + rule->right_count; i++)
+        if (named_op(rule, i))
             return true;
     return false;
 }

@@ -5,6 +5,22 @@
 #define SHAPE(values, count)                                                                       \
     "@_s = tosa.const_shape {values = dense<[" values "]> : tensor<" count                         \
     "xindex>} : () -> !tosa.shape<" count ">\n"
+#define LINE "tensor<1xf32>"
+#define IMAGE "tensor<1x1x1x1xf32>"
+#define EMPTY(name, type) "@_" name " = tensor.empty() : " type "\n"
+#define ZERO(value, type)                                                                          \
+    "@_z = \"tosa.const\"() <{values = dense<" value "> : " type "}> : () -> " type "\n"
+#define BODY(line, type)                                                                           \
+    "({\n  ^bb0(@_a: " SCALAR ", @_b: " SCALAR "):\n    @_c = " line                               \
+    "\n    stablehlo.return @_c : " type "\n  })"
+#define ADDING BODY("stablehlo.add @_a, @_b : " SCALAR, SCALAR)
+#define TOSA_WINDOW "pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : ("
+#define TILED(name, from, into, types)                                                             \
+    EMPTY("p", "tensor<1x1xf32>")                                                                  \
+    "@ = " name " " from                                                                           \
+    " outer_dims_perm = [0] inner_dims_pos = [0] inner_tiles = [1] into " into " : " types
+#define PACK(name) TILED(name, "%m_l", "@_p", LINE " -> tensor<1x1xf32>")
+#define UNPACK(name) TILED(name, "@_p", "%m_l", "tensor<1x1xf32> -> " LINE)
 #define MAP(results) "affine_map<(d0) -> (" results ")>"
 
 /* `@` is the model's name. A transpose is there for the sake of its custom syntax. */
@@ -23,9 +39,18 @@ static const struct {
     {"stablehlo.reduce",
      "@ = stablehlo.reduce(%m_l init: %m_s) applies stablehlo.add across dimensions = [0] : (tensor<1xf32>, " SCALAR ") -> " SCALAR},
     {"stablehlo.reduce_window",
-     "@ = \"stablehlo.reduce_window\"(%m_t, %m_s) <{window_dimensions = array<i64: 1, 1, 1>}> ({\n"
-     "  ^bb0(@_a: " SCALAR ", @_b: " SCALAR "):\n    @_c = stablehlo.add @_a, @_b : " SCALAR "\n"
-     "    stablehlo.return @_c : " SCALAR "\n  }) : (" CUBE ", " SCALAR ") -> " CUBE},
+     "@ = \"stablehlo.reduce_window\"(%m_t, %m_s) <{window_dimensions = array<i64: 1, 1, 1>}> " ADDING " : (" CUBE ", " SCALAR ") -> " CUBE},
+    {"stablehlo.sort",
+     "@ = \"stablehlo.sort\"(%m_l) <{dimension = 0 : i64, is_stable = true}> "
+     BODY("stablehlo.compare LT, @_a, @_b, TOTALORDER : (" SCALAR ", " SCALAR ") -> tensor<i1>", "tensor<i1>") " : (" LINE ") -> " LINE},
+    {"stablehlo.gather",
+     EMPTY("i", "tensor<1xi32>") "@ = \"stablehlo.gather\"(%m_t, @_i) <{dimension_numbers = #stablehlo.gather<offset_dims = [0, 1], "
+     "collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 0>, slice_sizes = array<i64: 1, 1, 1>}> : ("
+     CUBE ", tensor<1xi32>) -> tensor<1x1xf32>"},
+    {"stablehlo.scatter",
+     EMPTY("i", "tensor<1xi32>") EMPTY("u", "tensor<1x1xf32>") "@ = \"stablehlo.scatter\"(%m_t, @_i, @_u) <{scatter_dimension_numbers = "
+     "#stablehlo.scatter<update_window_dims = [0, 1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 0>}> "
+     ADDING " : (" CUBE ", tensor<1xi32>, tensor<1x1xf32>) -> " CUBE},
     {"stablehlo.batch_norm_inference",
      "@ = \"stablehlo.batch_norm_inference\"(%m_t, %m_l, %m_l, %m_l, %m_l) <{epsilon = 1.0e-5 : f32, feature_index = 2 : i64}> : ("
      CUBE ", tensor<1xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> " CUBE},
@@ -37,6 +62,26 @@ static const struct {
     {"vector.contract",
      "@ = vector.contract {indexing_maps = [" MAP("d0") ", " MAP("d0") ", " MAP("") "], iterator_types = [\"reduction\"]} "
      "%m_v, %m_v, %m_e : vector<1xf32>, vector<1xf32> into f32"},
+    {"vector.multi_reduction",
+     "@_v = vector.broadcast %m_v : vector<1xf32> to vector<1x1xf32>\n"
+     "@ = vector.multi_reduction <add>, @_v, %m_v [0] : vector<1x1xf32> to vector<1xf32>"},
+    {"vector.constant_mask", "@ = vector.constant_mask [1] : vector<1xi1>"},
+    {"arith.cmpf", "@ = arith.cmpf olt, %m_v, %m_v : vector<1xf32>"},
+    {"arith.cmpi", "@_v = arith.fptosi %m_v : vector<1xf32> to vector<1xi32>\n@ = arith.cmpi slt, @_v, @_v : vector<1xi32>"},
+    {"linalg.reduce", "@ = linalg.reduce { arith.addf } ins(%m_l : " LINE ") outs(%m_s : " SCALAR ") dimensions = [0]"},
+    {"linalg.pack", PACK("linalg.pack")},
+    {"tensor.pack", PACK("tensor.pack")},
+    {"linalg.unpack", UNPACK("linalg.unpack")},
+    {"tensor.unpack", UNPACK("tensor.unpack")},
+    {"tosa.clamp", "@ = tosa.clamp %m_l {max_val = 0.5 : f32, min_val = -0.25 : f32} : (" LINE ") -> " LINE},
+    {"tosa.mul", ZERO("0", "tensor<1xi8>") "@ = tosa.mul %m_l, %m_l, @_z : (" LINE ", " LINE ", tensor<1xi8>) -> " LINE},
+    {"tosa.negate", ZERO("0.0", LINE) "@ = tosa.negate %m_l, @_z, @_z : (" LINE ", " LINE ", " LINE ") -> " LINE},
+    {"tosa.conv2d",
+     EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.conv2d @_i, @_i, %m_l, @_z, @_z {acc_type = f32, dilation = array<i64: 1, 1>, "
+     TOSA_WINDOW IMAGE ", " IMAGE ", " LINE ", " LINE ", " LINE ") -> " IMAGE},
+    {"tosa.avg_pool2d",
+     EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.avg_pool2d @_i, @_z, @_z {acc_type = f32, kernel = array<i64: 1, 1>, "
+     TOSA_WINDOW IMAGE ", " LINE ", " LINE ") -> " IMAGE},
     {"tosa.reshape", SHAPE("1", "1") "@ = tosa.reshape %m_t, @_s : (" CUBE ", !tosa.shape<1>) -> tensor<1xf32>"},
     {"tosa.tile", SHAPE("1", "1") "@ = tosa.tile %m_l, @_s : (tensor<1xf32>, !tosa.shape<1>) -> tensor<1xf32>"},
     {"tosa.slice", SHAPE("1", "1") "@ = tosa.slice %m_l, @_s, @_s : (tensor<1xf32>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<1xf32>"},

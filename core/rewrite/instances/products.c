@@ -1,67 +1,48 @@
 /* Sketches of the ops that sum products, whose fields give each axis of each operand a role. */
+#include "core/ops/fields/formula.h"
 #include "core/rewrite/instances/families.h"
 
-/* As a product of matrices with batch axes; any other formula is met with equal extents. */
+/* The result's leading axes, if the term takes any, and then its own. */
+static bool shape_factor(Sketcher *sketcher, Sketch *op, const Formula *formula, int side,
+                         int64_t *extents)
+{
+    const Ints *term = &formula->terms[side];
+    int leading =
+        formula->has_leading[side] ? op->shape.rank - formula->terms[RESULT_TERM].count : 0;
+    Extents *shape = &op->operands[side].shape;
+    /* The right one may be a layer's weights, which lack those. */
+    if (side == RIGHT_TERM && formula->has_leading[LEFT_TERM] && sketch_strays(sketcher))
+        leading = 0;
+    shape->rank = leading + term->count;
+    if (shape->rank > MAX_SKETCH_RANK)
+        return false;
+    for (int i = 0; i < term->count; i++) {
+        int64_t *extent = &extents[term->at[i]];
+        shape->at[leading + i] = *extent = *extent ? *extent : sketch_extent(sketcher);
+    }
+    if (set_flag(sketcher, op, FIELD_LHS_TRANSPOSED + side) && term->count > 1) {
+        shape->at[shape->rank - 1] = extents[term->at[term->count - 2]];
+        shape->at[shape->rank - 2] = extents[term->at[term->count - 1]];
+    }
+    return true;
+}
+
 bool sketch_product(Sketcher *sketcher, Sketch *op)
 {
-    const int rank = op->shape.rank;
+    Formula formula;
+    const Span text = op_def_source(op->def, FIELD_FORMULA)->fixed;
+    if (!text.data || formula_parse(text, &formula))
+        return false;
+    const Ints *result = &formula.terms[RESULT_TERM];
+    const int leading = op->shape.rank - result->count;
+    if (leading < 0 || (leading && !formula.has_leading[RESULT_TERM]))
+        return false;
+    int64_t extents[COUNT_OF(formula.names)] = {0};
+    for (int i = 0; i < result->count; i++)
+        extents[result->at[i]] = op->shape.at[leading + i];
     sketch_add_operands(sketcher, op, op->def->least_operands);
-    if (rank >= 2)
-        op->operands[0].shape.at[rank - 1] = op->operands[1].shape.at[rank - 2] =
-            sketch_extent(sketcher);
-    return true;
-}
-
-/* One side's keys. `places` gets the axes of the two that have a letter, then the spatial ones. */
-static bool set_conv_side(Sketcher *sketcher, Sketch *op, ConvSide side, Ints *places)
-{
-    Ints vacant = axes_below(op->shape.rank), axes;
-    for (int part = 0; part < CONV_KEY_COUNT; part++) {
-        const int role = conv_keys[part].role;
-        if (conv_keys[part].side != side)
-            continue;
-        if (!set_axis_list(sketcher, op, rule_field_conv_key(part), role ? 1 : op->shape.rank - 2,
-                           &vacant, &axes))
-            return false;
-        const int first = !role ? 2 : role == ROLE_FEATURE || role == ROLE_KERNEL_INPUT;
-        memcpy(&places->at[first], axes.at, axes.count * sizeof *axes.at);
-    }
-    return true;
-}
-
-/* The padding keeps the input's spatial extents, so that the shape that is wanted comes out. */
-bool sketch_convolution(Sketcher *sketcher, Sketch *op)
-{
-    static const Field steps[] = {FIELD_WINDOW_STRIDES, FIELD_BASE_DILATIONS,
-                                  FIELD_WINDOW_DILATIONS};
-    const int rank = op->shape.rank;
-    Ints places[CONV_SIDES], padding = {0};
-    sketch_add_operands(sketcher, op, 2);
-    for (int side = 0; side < CONV_SIDES; side++)
-        if (rank < 3 || !op_def_source(op->def, FIELD_PADDING) ||
-            !set_conv_side(sketcher, op, (ConvSide)side, &places[side]))
-            return false;
-    int64_t *const input = op->operands[0].shape.at, *const kernel = op->operands[1].shape.at;
-    for (int i = 0; i < rank; i++) {
-        const int64_t result = op->shape.at[places[CONV_OUTPUT].at[i]];
-        const int64_t own = sketch_extent(sketcher);
-        input[places[CONV_INPUT].at[i]] = i == 1 ? own : result;
-        kernel[places[CONV_KERNEL].at[i]] = i ? own : op->shape.at[places[CONV_OUTPUT].at[1]];
-        if (i < 2)
-            continue;
-        padding.at[padding.count] = (i % 2) * (own - 1);
-        padding.at[padding.count + 1] = own - 1 - padding.at[padding.count];
-        padding.count += 2;
-    }
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        const bool varies = sketch_mentions(op, rule_field_numbers(steps[i]));
-        Ints numbers = distinct_numbers(sketcher, rank - 2, 1);
-        for (int k = 0; !varies && k < numbers.count; k++)
-            numbers.at[k] = 1;
-        if (!sketch_set(sketcher, op, rule_field_numbers(steps[i]), &numbers))
-            return false;
-    }
-    return sketch_set(sketcher, op, rule_field_numbers(FIELD_PADDING), &padding);
+    return shape_factor(sketcher, op, &formula, LEFT_TERM, extents) &&
+           shape_factor(sketcher, op, &formula, RIGHT_TERM, extents);
 }
 
 /* How many axes of each role a product has. */

@@ -3,11 +3,31 @@
 #include "core/ops/family.h"
 #include "core/rewrite/language/functions.h"
 
+/* One at most is large, so that the instance is not. */
+static int64_t telling_extent(Sketcher *sketcher)
+{
+    enum { LARGE = 7 };
+    const Ints *telling = &sketcher->telling;
+    if (!telling->count || sketcher->has_large_extent ||
+        choose(sketcher->chooser, CHOICE_DETAIL, 3))
+        return 1 + choose(sketcher->chooser, CHOICE_DETAIL, 2);
+    const int64_t extent = telling->at[choose(sketcher->chooser, CHOICE_DETAIL, telling->count)];
+    sketcher->has_large_extent = extent >= LARGE;
+    return extent;
+}
+
 int64_t sketch_extent(Sketcher *sketcher)
 {
+    if (sketcher->style == EXTENTS_TELLING)
+        return telling_extent(sketcher);
     if (sketcher->style == EXTENTS_UNIT && choose(sketcher->chooser, CHOICE_DETAIL, 2))
         return 1;
     return sketcher->style == EXTENTS_EQUAL ? 2 : 2 + sketcher->fresh_extent++ % 5;
+}
+
+bool sketch_strays(Sketcher *sketcher)
+{
+    return sketcher->style != EXTENTS_EQUAL && choose(sketcher->chooser, CHOICE_DETAIL, 2);
 }
 
 static const Expr *pattern_of(const Term *term, RuleField field)
@@ -162,9 +182,8 @@ static bool settle_def(const Sketcher *sketcher, Sketch *sketch)
 static void broadcast_an_input(Sketcher *sketcher, Sketch *op)
 {
     const OpDef *def = op->def;
-    if (sketcher->style == EXTENTS_EQUAL || def->family != &elementwise_family ||
-        def->is_declared || def->checks & CHECK_SAME_SHAPES || op->operand_count < 2 ||
-        !op->shape.rank || choose(sketcher->chooser, CHOICE_DETAIL, 2))
+    if (def->family != &elementwise_family || def->is_declared || def->checks & CHECK_SAME_SHAPES ||
+        op->operand_count < 2 || !op->shape.rank || !sketch_strays(sketcher))
         return;
     Sketch *input = &op->operands[choose(sketcher->chooser, CHOICE_DETAIL, (int)op->operand_count)];
     if (input->role != INPUT_ALIKE || input->def)
@@ -233,9 +252,11 @@ Sketch *sketch_draw(Sketcher *sketcher, int rank)
     Sketch *root = ARENA_NEW(sketcher->arena, Sketch, 1);
     root->terms[0] = sides[0].rule->left;
     sketcher->fresh_extent = 0;
+    sketcher->has_large_extent = false;
     while (root->shape.rank < rank)
         root->shape.at[root->shape.rank++] = sketch_extent(sketcher);
-    return draw(sketcher, root) && may_match(&sides[0]) && (!sides[1].rule || may_match(&sides[1]))
+    return draw(sketcher, root) && may_match(&sides[0]) &&
+                   (!sides[1].rule || may_match(&sides[1])) && sketch_elements(sketcher, root)
                ? root
                : NULL;
 }

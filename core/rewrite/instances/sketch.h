@@ -12,7 +12,8 @@ enum { MAX_SKETCH_RANK = 8, MAX_SKETCH_FIELDS = 16, MAX_SIDES = 2 };
 typedef enum ExtentStyle {
     EXTENTS_EQUAL,
     EXTENTS_DISTINCT,
-    EXTENTS_UNIT,
+    EXTENTS_UNIT,    /* some are 1, and the others distinct */
+    EXTENTS_TELLING, /* 1, 2, or near a number of the rule's conditions */
     EXTENT_STYLES
 } ExtentStyle;
 
@@ -33,6 +34,7 @@ struct Sketch {
     const OpDef *def;             /* NULL for an input */
     const Term *terms[MAX_SIDES]; /* what each left side has here, or NULL */
     Extents shape;
+    const char *element;
     InputRole role;
     Sketch *operands;
     size_t operand_count;
@@ -47,7 +49,9 @@ typedef struct Sketcher {
     const OpDef *transpose;     /* what T stands for */
     Evaluator sides[MAX_SIDES]; /* set each rule; the second may be NULL */
     const Term *joint;          /* the first side's term at which the second has its root */
+    Ints telling;               /* extents at which the first side's conditions may turn */
     int64_t fresh_extent;
+    bool has_large_extent;
 } Sketcher;
 
 /* NULL if the choices contradict the left sides or their conditions. */
@@ -56,6 +60,8 @@ Sketch *sketch_draw(Sketcher *sketcher, int rank);
 /* For the families' sketches. What gives a bool gives false for a contradiction. */
 
 int64_t sketch_extent(Sketcher *sketcher);
+/* Whether to stray from the plainest instance: at times, but never with equal extents. */
+bool sketch_strays(Sketcher *sketcher);
 bool sketch_mentions(const Sketch *op, RuleField field);
 /* How the field, or item `item` of its list, is to be chosen. */
 ChoiceKind sketch_choice_kind(const Sketcher *sketcher, const Sketch *op, RuleField field,
@@ -72,3 +78,5 @@ void sketch_add_operands(Sketcher *sketcher, Sketch *op, size_t count);
 
 /* families.c: chooses the op's fields and the shapes of its operands. */
 bool sketch_op(Sketcher *sketcher, Sketch *op);
+/* elements.c: gives every value an element type. False if some op can take none. */
+bool sketch_elements(Sketcher *sketcher, Sketch *root);

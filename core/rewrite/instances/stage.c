@@ -52,18 +52,20 @@ typedef struct Assembly {
     const Stage *stage;
     Rewriter *rewriter;
     const Scope *scope;
-    const Type *data; /* gives the container and the elements */
+    const Type *container; /* a tensor or a vector */
     Arena arena;
     VEC(Input) inputs;
     Values results;
     bool has_extra_users;
 } Assembly;
 
-static const Type *type_of(const Assembly *assembly, const Extents *shape)
+static const Type *type_of(const Assembly *assembly, const Sketch *sketch)
 {
-    Ints extents = {.count = shape->rank};
-    memcpy(extents.at, shape->at, sizeof shape->at);
-    return type_with_shape(assembly->scope, assembly->data, &extents, 0);
+    Ints extents = {.count = sketch->shape.rank};
+    memcpy(extents.at, sketch->shape.at, sizeof sketch->shape.at);
+    return type_with_element(assembly->scope,
+                             type_with_shape(assembly->scope, assembly->container, &extents, 0),
+                             type_read(assembly->scope, span_of(sketch->element)));
 }
 
 static bool is_free(const Assembly *assembly, const Buffer *name)
@@ -122,12 +124,8 @@ static Value *make_input(Assembly *assembly, const Sketch *sketch, const Type *b
     if (known)
         return known;
     const bool follows = beside && (sketch->role == INPUT_ALIKE || sketch->role == INPUT_CONDITION);
-    const Type *type = follows ? type_with_element(assembly->scope, beside, assembly->data->element)
-                               : type_of(assembly, &sketch->shape);
-    if (sketch->role == INPUT_CONDITION || sketch->role == INPUT_INDEX)
-        type = type_with_element(
-            assembly->scope, type,
-            type_read(assembly->scope, sketch->role == INPUT_INDEX ? SPAN("i32") : SPAN("i1")));
+    const Type *type = type_of(assembly, sketch);
+    type = follows ? type_with_element(assembly->scope, beside, type->element) : type;
     const Term *term = sketch->terms[0] ? sketch->terms[0] : sketch->terms[1];
     return remember(
         assembly, sketch,
@@ -196,30 +194,38 @@ static Draft draft_sketched_transpose(Assembly *assembly, const Sketch *sketch, 
         return draft_first_transpose(assembly->rewriter, anchor, sketch->def->dialect, operand,
                                      &perm);
     Draft draft = draft_new(assembly->rewriter, anchor, sketch->def, NULL, &operand, 1, result);
-    draft_set_permutation(&draft, &perm);
+    /* Two axes that are swapped come before the permutation, and in either order. */
+    if (sketch->field_count > 1)
+        draft_set_fields(&draft, sketch->fields, sketch->field_count - 1);
+    else
+        draft_set_permutation(&draft, &perm);
     return draft;
 }
 
-static const Type *sketched_type(const Assembly *assembly, const Sketch *sketch,
-                                 Value *const *operands)
+/* The model has the settings, such as a shift, and the operands that only hold fields. */
+static size_t take_settings(Assembly *assembly, const Op *model, Value **operands, size_t count)
 {
-    const size_t data = sketch->def->traits & SELECTS && sketch->operand_count > 1;
-    const Type *element = sketch->def->gives == BOOLEANS ? type_read(assembly->scope, SPAN("i1"))
-                          : sketch->operand_count        ? operands[data]->type->element
-                                                         : assembly->data->element;
-    return type_with_element(assembly->scope, type_of(assembly, &sketch->shape), element);
+    while (count < model->operand_count && operand_is_implied(model->def, count))
+        operands[count++] = NULL;
+    for (size_t i = 0; i < count && i < model->operand_count; i++) {
+        Value *own = op_operand(model, i);
+        if (op_is_data_constant(own->op)) {
+            Draft copy = draft_of(assembly->rewriter, own->op, assembly->stage->anchor);
+            operands[i] = draft_insert(&copy)->results;
+        } else if (!operands[i] || op_operand_holds_numbers(model, i)) {
+            operands[i] = own;
+        }
+    }
+    return count;
 }
 
 static Draft draft_sketched_op(Assembly *assembly, const Sketch *sketch, Value **operands,
                                Op *model)
 {
     Op *anchor = assembly->stage->anchor;
-    const Type *result = sketched_type(assembly, sketch, operands);
-    size_t count = sketch->operand_count;
-    for (size_t i = 0; model && i < model->operand_count; i++)
-        if (i >= count || op_operand_holds_numbers(model, i))
-            operands[i] = op_operand(model, i);
-    count = model && model->operand_count > count ? model->operand_count : count;
+    const Type *result = type_of(assembly, sketch);
+    const size_t count = model ? take_settings(assembly, model, operands, sketch->operand_count)
+                               : sketch->operand_count;
     Draft draft = model ? draft_of(assembly->rewriter, model, anchor)
                         : draft_new(assembly->rewriter, anchor, sketch->def,
                                     find_model(assembly, assembly->stage->transpose), operands,
@@ -275,38 +281,22 @@ static Value *make_op(Assembly *assembly, const Sketch *sketch, bool is_root)
     Value *value = draft_insert_as(&draft, is_root ? assembly->stage->anchor : NULL)->results;
     if (model)
         journal_erase(&assembly->rewriter->journal, model);
-    if (!value->type || type_element_count(value->type) > MOST_ELEMENTS)
+    if (!value->type || !type_element_count(value->type) ||
+        type_element_count(value->type) > MOST_ELEMENTS)
         return NULL;
     if (is_root || assembly->has_extra_users)
         VEC_PUSH(assembly->results, value);
     return remember(assembly, sketch, value);
 }
 
-static unsigned elements_taken(const Sketch *sketch)
-{
-    unsigned taken = sketch->def ? sketch->def->takes : ANY_ELEMENTS;
-    for (size_t i = 0; i < sketch->operand_count; i++)
-        taken &= elements_taken(&sketch->operands[i]);
-    return taken;
-}
-
-static const Type *data_type(const Scope *scope, const Sketch *root, const OpDef *transpose)
-{
-    const unsigned taken = elements_taken(root);
-    const Span element = taken & FLOATS            ? SPAN("f32")
-                         : taken & SIGNED_INTEGERS ? SPAN("i32")
-                                                   : SPAN("i1");
-    const Type *container = type_read(
-        scope, transpose->traits & ON_VECTORS ? SPAN("vector<1xf32>") : SPAN("tensor<1xf32>"));
-    return type_with_element(scope, container, type_read(scope, element));
-}
-
 bool stage_write(Stage *stage, const Sketch *root, const OpDef *transpose, bool has_extra_users,
                  Buffer *out)
 {
     const Scope *scope = op_scope(stage->anchor);
-    Assembly assembly = {stage, &workspace_of(stage->module)->rewriter, scope,
-                         data_type(scope, root, transpose), .has_extra_users = has_extra_users};
+    const Type *container = type_read(
+        scope, transpose->traits & ON_VECTORS ? SPAN("vector<1xf32>") : SPAN("tensor<1xf32>"));
+    Assembly assembly = {stage, &workspace_of(stage->module)->rewriter, scope, container,
+                         .has_extra_users = has_extra_users};
     stage->transpose = transpose;
     rewriter_begin(assembly.rewriter, stage->module);
     const Value *result = make_op(&assembly, root, true);

@@ -49,14 +49,37 @@ TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
         "@[d]} when len(d) + 1 == rank(x)",
         "T(stablehlo.broadcast_in_dim(x) {broadcast_dimensions = d}, p) -> "
         "stablehlo.broadcast_in_dim(x) {broadcast_dimensions = inv(@)[d]}",
-        "T(stablehlo.reduce_window(x, z) {window_dimensions = w, window_strides = s}, p) -> "
-        "stablehlo.reduce_window(T(x, p), z) "
-        "{window_dimensions = w[@], window_strides = s[@]}",
+        "T(stablehlo.reduce_window(x, z) {window_dimensions = w, window_strides = s, "
+        "base_dilations = b, window_dilations = d, padding = q}, p) -> "
+        "stablehlo.reduce_window(T(x, p), z) {window_dimensions = w[@], window_strides = s[@], "
+        "base_dilations = b[@], window_dilations = d[@], "
+        "padding = q[[2 * p[0], 2 * p[0] + 1, 2 * p[1], 2 * p[1] + 1, 2 * p[2], 2 * p[2] + 1]]} "
+        "when len(p) == 3",
         "T(tosa.slice(x) {start = s, size = z}, p) -> tosa.slice(T(x, p)) {start = s[@], size = "
         "z[p]}",
         "tosa.reduce_sum(T(x, p)) {axis = a} -> T(tosa.reduce_sum(x) {axis = @[a]}, p)",
         "T(arith.subf(x, y), p) -> arith.subf(T(x, p), T(y, @))",
         "T(stablehlo.select(c, x, y), p) -> stablehlo.select(T(c, @), T(x, p), T(y, p))",
+        "stablehlo.select(T(c, p), T(x, p), T(y, p)) -> T(stablehlo.select(c, x, y), @)",
+        "arith.extf(T(x, p)) -> T(arith.extf(x), @)",
+        "tosa.mul(T(x, p), T(y, p), s) -> T(tosa.mul(x, y, s), @)",
+        "tosa.clamp(T(x, p)) -> T(tosa.clamp(x), @)",
+        "ttir.sum(T(x, p)) {dim_arg = a, keep_dim = true} -> T(ttir.sum(x) {dim_arg = @[a]}, p)",
+        "onnx.Softmax(T(x, p)) {axis = -1} -> T(onnx.Softmax(x) {axis = @[rank(x) - 1]}, p)",
+        "stablehlo.sort(T(x, p)) {dimension = d} -> T(stablehlo.sort(x) {dimension = @[d]}, p)",
+        "stablehlo.gather(T(x, p), i) {collapsed_slice_dims = c, start_index_map = m, slice_sizes "
+        "= s} -> "
+        "stablehlo.gather(x, i) {collapsed_slice_dims = sorted(@[c]), start_index_map = @[m], "
+        "slice_sizes = s[inv(@)]} "
+        "when len(c) + 1 == rank(x)",
+        "linalg.pack(T(x, p), e) {inner_dims_pos = d, outer_dims_perm = o} -> linalg.pack(x, e) "
+        "{inner_dims_pos = @[d], outer_dims_perm = @[o]}",
+        "T(linalg.unpack(x, e) {inner_dims_pos = d, outer_dims_perm = o}, p) -> linalg.unpack(x, "
+        "T(e, p)) {inner_dims_pos = inv(@)[d], outer_dims_perm = inv(@)[o]}",
+        "vector.multi_reduction(T(x, p), c) {reduction_dims = d} -> vector.multi_reduction(x, c) "
+        "{reduction_dims = @[d]} when len(d) + 1 == rank(x)",
+        "T(vector.constant_mask() {mask_dim_sizes = s}, p) -> vector.constant_mask() "
+        "{mask_dim_sizes = s[@]}",
         "my.scan(T(x, p)) {axis = a} -> T(my.scan(x) {axis = @[a]}, p)\nop my.scan is along\n "
         "dimension = axis\nop my.t is transpose\n permutation = to",
     };
@@ -92,6 +115,51 @@ TEST(faults_that_only_the_sample_shows_are_found)
     assert_verdict("rule a T(x, p) -> x when rank(x) == 5", RULE_WRONG, "2x2x2x2x2");
     assert_verdict("rule a tosa.add(x, y) -> x when shape(x) != shape(y)", RULE_WRONG, "tosa.add");
     assert_verdict("rule a T(x, p) -> T(x, p + 1)", RULE_WRONG, "would not verify");
+}
+
+TEST(what_a_rule_does_not_mention_varies_too)
+{
+    static const char *const wrong[] = {
+        "rule a stablehlo.reduce_window(T(x, p), v) {window_dimensions = w, window_strides = s} -> "
+        "T(stablehlo.reduce_window(x, v) {window_dimensions = w[inv(p)], window_strides = "
+        "s[inv(p)]}, p)",
+        "rule a stablehlo.convolution(x, w) {input_spatial_dimensions = [a, b], "
+        "kernel_spatial_dimensions = [c, d], output_spatial_dimensions = [e, f], padding = q} -> "
+        "stablehlo.convolution(x, w) {input_spatial_dimensions = [b, a], kernel_spatial_dimensions "
+        "= [d, c], output_spatial_dimensions = [f, e], padding = q[[2, 3, 0, 1]]}",
+        "rule a linalg.conv_2d_nhwc_hwcf(x, T(w, [1, 2, 3, 0]), c) -> linalg.conv_2d_nhwc_fhwc(x, "
+        "w, c)",
+        "rule a tosa.max_pool2d(T(x, [0, 2, 1, 3])) -> T(tosa.max_pool2d(x), [0, 2, 1, 3])",
+        "rule a T(ttir.matmul(x, y), [1, 0]) -> ttir.matmul(T(y, [1, 0]), T(x, [1, 0]))",
+        "rule a b: stablehlo.broadcast_in_dim(x) {broadcast_dimensions = d} -> T(x, inv(d)) when "
+        "rank(b) == rank(x)",
+        "rule a stablehlo.convert(stablehlo.convert(x)) -> stablehlo.convert(x)",
+        "rule a ttir.transpose(x) {dim0 = i, dim1 = j} -> x when i > j",
+        "rule a T(x, p) -> x when shape(x)[0] == 1 and shape(x)[p] == shape(x)",
+        "rule a T(x, p) -> x when p == sorted(p) or shape(x)[0] > 16",
+    };
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_verdict(wrong[i], RULE_WRONG, "func.func");
+}
+
+TEST(rules_on_ops_of_one_layout_hold)
+{
+    static const char *const right[] = {
+        "rule a linalg.matmul(T(x, [1, 0]), y, c) -> linalg.matmul_transpose_a(x, y, c)",
+        "rule a linalg.matmul_transpose_b(x, T(y, [1, 0]), c) -> linalg.matmul(x, y, c)",
+        "rule a linalg.conv_2d_nhwc_hwcf(x, T(w, [1, 2, 3, 0]), c) {strides = s, dilations = d} -> "
+        "linalg.conv_2d_nhwc_fhwc(x, w, c) {strides = s, dilations = d}",
+        "rule a tosa.conv2d(T(x, [0, 2, 1, 3]), T(w, [0, 2, 1, 3]), b, y, z) {pad = q, stride = s, "
+        "dilation = d} -> "
+        "T(tosa.conv2d(x, w, b, y, z) {pad = q[[2, 3, 0, 1]], stride = s[[1, 0]], dilation = d[[1, "
+        "0]]}, [0, 2, 1, 3])",
+        "rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1",
+        "op my.t is transpose\n permutation = to\nop my.mv is product\n formula = \"b h m k, b h k "
+        "-> b h m\"\n"
+        "rule a my.mv(T(x, [1, 0, 2, 3]), T(y, [1, 0, 2])) -> T(my.mv(x, y), [1, 0, 2])",
+    };
+    for (size_t i = 0; i < COUNT_OF(right); i++)
+        assert_verdict(right[i], RULE_HOLDS, "every permutation");
 }
 
 TEST(what_was_not_shown_is_not_checked)
@@ -153,6 +221,8 @@ int main(void)
         cmocka_unit_test(a_rule_for_each_family_holds_and_its_inverse_slip_is_found),
         cmocka_unit_test(a_missing_guard_is_found),
         cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
+        cmocka_unit_test(what_a_rule_does_not_mention_varies_too),
+        cmocka_unit_test(rules_on_ops_of_one_layout_hold),
         cmocka_unit_test(what_was_not_shown_is_not_checked),
         cmocka_unit_test(built_in_patterns_that_fight_are_found_without_a_module),
         cmocka_unit_test(only_the_conflicts_of_the_file_are_reported),
