@@ -11,6 +11,7 @@ enum { WIDEST_NAME = 36, ADDRESS_WIDTH = 12 };
 
 typedef struct Review {
     Session *session;
+    Log *log;     /* NULL unless the session is kept */
     json_t *rows; /* NULL for a table */
     int pass_width, pattern_width;
     CheckAnswer answer;
@@ -60,9 +61,23 @@ static json_t *json_rewrite(const Step *step)
                 : json_null();
 }
 
+static void note_finding(Review *review, Step *step, const CheckResult *result)
+{
+    Buffer verdict = {0};
+    check_result_print(&verdict, result);
+    history_add_note(&review->session->history, step, buffer_span(&verdict));
+    buffer_printf(&review->findings, "step %zu: %s\n", step->number, buffer_text(&verdict));
+    buffer_free(&verdict);
+}
+
+/* A step is saved before it is shown, as a long run may well be killed. */
 static void review_step(Review *review, Step *step)
 {
     const CheckResult result = check_current_step(review->session, CHECK_THOROUGH);
+    if (result.answer != CHECK_EQUAL)
+        note_finding(review, step, &result);
+    if (review->log)
+        log_catch_up(review->log);
     if (review->rows) {
         json_t *row = json_rewrite(step);
         json_object_set_new(row, "state", report_json_state(step));
@@ -75,13 +90,6 @@ static void review_step(Review *review, Step *step)
     review->unchecked += result.answer == CHECK_NOT_CHECKED;
     if (result.answer == CHECK_DIFFERENT && !review->first_wrong)
         review->first_wrong = step;
-    if (result.answer == CHECK_EQUAL)
-        return;
-    Buffer verdict = {0};
-    check_result_print(&verdict, &result);
-    history_add_note(&review->session->history, step, buffer_span(&verdict));
-    buffer_printf(&review->findings, "step %zu: %s\n", step->number, buffer_text(&verdict));
-    buffer_free(&verdict);
 }
 
 /* How the run ended. */
@@ -153,9 +161,9 @@ static void print_json(Buffer *out, const Review *review, const RunResult *run)
                               "rewrites", review->rows));
 }
 
-static Status print_run(const Arguments *arguments, Session *session)
+static Status print_run(const Arguments *arguments, Session *session, Log *log)
 {
-    Review review = {.session = session, .rows = arguments->json ? json_array() : NULL};
+    Review review = {session, log, .rows = arguments->json ? json_array() : NULL};
     RunResult run = review_run(&review);
     Status status = run.status == STATUS_OK || review.first_wrong ? status_of_answer(review.answer)
                                                                   : run.status;
@@ -185,10 +193,10 @@ static Status print_run(const Arguments *arguments, Session *session)
 static Status print_and_keep(const Arguments *arguments, Session *session)
 {
     if (!arguments->session)
-        return print_run(arguments, session);
+        return print_run(arguments, session, NULL);
     Store *store = store_open(arguments->database);
     Log *log = log_start(store, session, arguments->session);
-    const Status status = print_run(arguments, session);
+    const Status status = print_run(arguments, session, log);
     launch_say_farewell(log);
     log_close(log);
     store_close(store);

@@ -205,9 +205,22 @@ static void a_kept_run_replays_without_the_tool(void **state)
     assert_string_equal(folder_read(*state, "runs"), "");
 }
 
+static void a_step_that_was_shown_outlasts_a_kill(void **state)
+{
+    /* The second row is the first step. */
+    const char *const killed = "mkfifo rows; \"$0\" debug --session run \"$@\" > rows & "
+                               "{ read -r _; read -r _; kill -9 $!; } < rows; wait";
+    PROGRAM_RUN(*state, .program = "sh",
+                .arguments = WORDS("-c", killed, PERMSCOPE_BINARY, INPUT, "--", MOCK_OPT,
+                                   "--pass=P", DROP, "--pattern=Grow/addf/COUNT"));
+    assert_contains(PROGRAM_RUN(*state, .arguments = WORDS("sessions", "show", "run")).out,
+                    " in P (");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        folder_test(a_step_that_was_shown_outlasts_a_kill),
         folder_test(each_rewrite_has_a_line_with_its_pass_pattern_and_op),
         folder_test(the_last_line_names_the_first_pattern_to_change_values),
         folder_test(a_change_before_any_attempt_is_laid_to_a_fold),
