@@ -157,9 +157,15 @@ static Status play(Replay *replay, bool until_open)
 
 static Status require_module(Replay *replay)
 {
-    if (session_is_open(replay->session))
+    const Session *session = replay->session;
+    const char *input = replay->arguments->input;
+    if (!session_is_open(session))
+        buffer_add_text(&replay->err, "error: the script loads no module; give one with --input\n");
+    /* What a compiler that has crashed leaves behind would meet most expectations. */
+    else if (input && !span_trim(session->history.steps.at[0]->module->source).length)
+        buffer_printf(&replay->err, "error: the input %s is empty\n", input);
+    else
         return STATUS_OK;
-    buffer_add_text(&replay->err, "error: the script loads no module; give one with --input\n");
     return STATUS_BAD_INPUT;
 }
 
@@ -257,8 +263,17 @@ static Status worse(Status a, Status b)
     return rank[a] > rank[b] ? a : b;
 }
 
+static bool is_read_once(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
 static Status run_replay(const Arguments *arguments)
 {
+    if (arguments->count > 1 && arguments->input && is_read_once(arguments->input))
+        return console_fail(STATUS_BAD_INPUT, "an --input that comes down a pipe serves one "
+                                              "script only; save it in a file");
     if (arguments->count > 1 && (arguments->output || arguments->watch))
         return console_fail(STATUS_BAD_INPUT, "-o and --watch take one script or session");
     if (arguments->output && file_is_same(arguments->output, arguments->operands[0]))

@@ -193,9 +193,21 @@ static void compare_gives_the_verdict_and_the_steps(void **state)
     assert_contains(result.out, "{\"verdict\": \"different\"");
 }
 
+static void no_guard_passes_for_want_of_an_input(void **state)
+{
+    record(state, FUNCTION(OP("0", "abs", "x"), "%0"), "expect transposes 0\n");
+    const ProgramResult empty = replayed_on(state, "\n");
+    assert_int_equal(empty.status, 2);
+    assert_contains(empty.err, "new.mlir is empty");
+    const ProgramResult drained = RUN("replay", "s", "s", "--input", "-");
+    assert_int_equal(drained.status, 2);
+    assert_contains(drained.err, "one script only");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        folder_test(no_guard_passes_for_want_of_an_input),
         folder_test(an_expectation_guards_a_renumbered_module),
         folder_test(structure_outranks_a_name_that_now_means_a_twin),
         folder_test(a_location_tells_twins_apart_and_else_they_are_ambiguous),
