@@ -76,20 +76,31 @@ bool change_renews(const Change *change, const Op *op)
     return false;
 }
 
-Op *change_place(const Change *change, Op *root)
+static Op *replacement_of(const Change *change, Op *op)
 {
-    Op *place = root->erased ? NULL : root;
-    for (size_t i = 0; !place && i < change->count; i++) {
+    for (size_t i = 0; op->erased && i < change->count; i++) {
         const Edit *edit = &change->edits[i];
-        if (edit->kind == EDIT_REPLACE && edit->op == root && edit->to->op && !edit->to->op->erased)
-            place = edit->to->op;
+        if (edit->kind == EDIT_REPLACE && edit->op == op && edit->to->op && !edit->to->op->erased)
+            return edit->to->op;
     }
-    for (size_t i = change->count; !place && i-- > 0;)
-        place = change->edits[i].op->erased ? NULL : change->edits[i].op;
+    return op->erased ? NULL : op;
+}
+
+Op *change_place_near(const Change *change, Op *op)
+{
+    Op *place = replacement_of(change, op);
     /* An erased op still knows the one that followed it. */
-    for (Op *op = root; !place && op; op = op->next)
+    for (; !place && op; op = op->next)
         place = op->erased || op->is_note ? NULL : op;
     return place;
+}
+
+Op *change_place(const Change *change, Op *root)
+{
+    Op *place = replacement_of(change, root);
+    for (size_t i = change->count; !place && i-- > 0;)
+        place = change->edits[i].op->erased ? NULL : change->edits[i].op;
+    return place ? place : change_place_near(change, root);
 }
 
 static void list_ops(Buffer *out, const Change *change, const char *verb, EditKind kind,

@@ -20,3 +20,5 @@ int preview_draw(Canvas *canvas, const Candidate *step, const Change *change,
 bool change_renews(const Change *change, const Op *op);
 /* The live op that stands where `root` stood before the change, or NULL if none is near. */
 Op *change_place(const Change *change, Op *root);
+/* The same for one of the many places of a change: it never leads to another of them. */
+Op *change_place_near(const Change *change, Op *op);

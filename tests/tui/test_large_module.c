@@ -74,6 +74,7 @@ static void the_position_and_the_strip_follow_the_cursor_and_the_steps(void **st
     assert_keys_show(tty, "/%d47\r", "op 335 of 338");
     assert_true(tty_find(tty, "▼").x > 75);
     assert_keys_show(tty, "*", "op 287 of 290");
+    assert_keys_show(tty, "u/%t1\r*", "op 11 of 290");
     assert_keys_show(tty, "u/%d47\r", "op 335 of 338");
     tty_click(tty, (TtyPlace){tty_find(tty, " @main ").x + 7, 1});
     assert_shows(tty, "op 2 of 338");

@@ -143,7 +143,7 @@ void cursor_follow(Screen *screen, const Step *former, Span address)
                                               : NULL;
     /* A step at many places leaves the cursor at its own. */
     if (step->parent == former && step->place_count > 1 && is_rewrite(step) && screen->cursor)
-        op = change_place(&step->change, screen->cursor);
+        op = change_place_near(&step->change, screen->cursor);
     else if (undone && undone->place_count > 1 && op_at_address(screen, address))
         op = NULL;
     const Step *crossed = went_back ? step->redo : step;
