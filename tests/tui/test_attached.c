@@ -16,6 +16,7 @@ static void the_screen_shows_the_next_rewrite_and_what_failed_before_it(void **s
     assert_keys_show(tty, "s", "values: different");
     assert_keys_show(tty, "\r", "DropIdentity %again");
     assert_keys_show(tty, "s", "no more rewrites");
+    assert_keys_show(tty, "\f", ":reduce shrink");
     assert_keys_show(tty, "uuu", "values: equal");
     assert_keys_show(tty, ":detach\r", "detached");
     assert_keys_show(tty, "U", "step 1:");

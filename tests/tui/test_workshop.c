@@ -25,7 +25,7 @@ static void a_lesson_asks_before_it_shows_and_is_resumed(void **state)
     tty = TTY_START(*state, 80, 24, .arguments = WORDS("resume"));
     assert_shows(tty, "Question 2 of 2");
     assert_keys_show(tty, "H", "Hint: Move to");
-    assert_keys_show(tty, "qA0 1 2\rss", "Done. The three undo each other.");
+    assert_keys_show(tty, "qA0 1 2\rsss", "Done. The three undo each other.");
     assert_keys_show(tty, "\r", "Done: Composing");
     assert_hides(tty, "hint");
     tty_quit(tty);

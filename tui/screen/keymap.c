@@ -9,6 +9,7 @@
 #include "tui/screen/state/cursor.h"
 #include "tui/screen/state/match_search.h"
 #include "tui/screen/state/message.h"
+#include "tui/screen/state/tool_preview.h"
 
 typedef enum Need { NEED_NOTHING, NEED_LESSON, NEED_SURVEY, NEED_SCRIPT } Need;
 
@@ -283,6 +284,9 @@ static const char *hints_of_pane(Screen *screen)
                                                     : "enter go there  j/k select  u undo  esc "
                                                       "back  B best  h/l in the group  w why";
     }
+    const Next *next = screen_catalogue(screen) ? NULL : tool_next(screen);
+    if (next && next->kind == NEXT_END)
+        return "u undo  :bisect culprit  :reduce shrink  :detach catalogue  o origin  tab pane";
     if (!screen_catalogue(screen))
         return "s step  r run  u undo  :bisect culprit  b break  n go to next  a after  tab pane";
     if (screen->shows_driver)

@@ -22,7 +22,9 @@ void lesson_show(Screen *screen)
     const LessonAttempt *attempt = screen->setup->attempt;
     const Lesson *lesson = attempt->lesson;
     const int width = prose_width(screen);
-    Popup popup = {.title = lesson->title, .hint = "enter go on"};
+    Popup popup = {.title = lesson->title,
+                   .hint = "enter go on",
+                   .is_unasked = attempt->passed && !screen->guide.concluded};
     if (attempt->passed) {
         prose_draw_section(&popup.rows, INK_ADDED, "Done.", lesson->conclusion, width);
         canvas_text(&popup.rows, INK_FAINT, "\nLook around, or leave the lesson with q.\n\n");

@@ -239,9 +239,9 @@ static int click(Showing *showing, Event event)
 /* Such a key closes the popup and acts. Over a text, that is any that the text has no use for. */
 static bool is_for_screen(const Showing *showing, int key)
 {
+    const bool yields = !showing->popup->items.count && !showing->popup->is_unasked;
     const bool is_spare = key > ' ' && key <= '~' && !strchr("jkhlgG/", key);
-    return showing->terminal->paint &&
-           (key == ':' || key == '?' || (is_spare && !showing->popup->items.count));
+    return showing->terminal->paint && (key == ':' || key == '?' || (yields && is_spare));
 }
 
 static int handle(Showing *showing, Event event, const char *keys)

@@ -8,6 +8,7 @@ enum { NO_ITEM = -1 };
 /* Set the title and the hint, draw the rows, run it, then call popup_free. */
 typedef struct Popup {
     const char *title, *hint;
+    bool is_unasked; /* so a key that was meant for the screen must not dismiss it */
     Canvas rows;
     VEC(int) items; /* by row: what it stands for, or NO_ITEM; empty for a text */
     int item;       /* the chosen one; NO_ITEM if the filter leaves none */
