@@ -2,7 +2,9 @@
  * as many. Two that are also read by the same ops are taken to be one free input; of others the
  * data may have been folded, so no difference can be held against them. */
 #include "core/analysis/compare/pair.h"
+#include "core/attr/constant.h"
 #include "core/base/hash.h"
+#include "core/ops/fields/fields.h"
 
 typedef VEC(const Op *) Constants;
 
@@ -22,6 +24,15 @@ static Constants find_constants(const Block *body, ElidedOrder order)
         }
     map_free(&seen);
     return constants;
+}
+
+/* A lowering may hand the data to another dialect's constant. */
+static uint64_t kind_of(const Op *constant)
+{
+    if (!op_is_literal(constant) || !constant->results->type)
+        return op_identity(constant);
+    return hash_span(constant_literal(constant).text,
+                     hash_span(constant->results->type->canonical->spelling, 0));
 }
 
 /* Repeated users count once. */
@@ -44,7 +55,7 @@ bool pair_elided_constants(const Pair *pair, ElidedOrder order, Map *keys)
     for (Side side = 0; side < SIDES; side++) {
         constants[side] = find_constants(pair->bodies[side], order);
         for (size_t i = 0; i < constants[side].count; i++) {
-            const uint64_t type = op_identity(constants[side].at[i]);
+            const uint64_t type = kind_of(constants[side].at[i]);
             const uint64_t key = hash_mix(type, map_entry(&counts[side], type)->number++);
             map_entry(&numbered, hash_mix(key, side))->pointer = (void *)constants[side].at[i];
             sequences[side] = hash_mix(sequences[side], type);

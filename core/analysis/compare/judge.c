@@ -169,6 +169,8 @@ CheckResult compare_values(const Module *before, const Module *after, CheckEffor
                            const Progress *progress)
 {
     Pairs pairs = pair_functions(before, after);
+    if (pairs.count == 0)
+        return check_result(CHECK_NOT_CHECKED, "no function has a body");
     const CheckAnswer answer = pairs_judge(&pairs, effort, progress, false);
     CheckResult worst = same_ops_result(false);
     for (size_t i = pairs.count; i-- > 0 && !worst.interrupted;) {

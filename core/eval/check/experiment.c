@@ -15,6 +15,11 @@ static bool is_final(const CheckResult *result)
     return result->answer != CHECK_NOT_CHECKED || result->interrupted;
 }
 
+static bool ends_search(const CheckResult *result)
+{
+    return result->answer == CHECK_DIFFERENT || result->interrupted;
+}
+
 /* The ops of one step may have smaller extents; those of a whole program depend on each other. */
 static Series run_shrunk(Experiment *experiment, Series series)
 {
@@ -58,11 +63,8 @@ static CheckResult decide_by_regions(Experiment *experiment, const Series *small
     return small->stop == STOP_TOO_LARGE ? narrow.result : small->result;
 }
 
-static CheckResult decide_at_one_vscale(Experiment *experiment)
+static CheckResult decide_by_runs(Experiment *experiment, Proof proof)
 {
-    const Proof proof = prove(experiment, BY_TERMS);
-    if (is_final(&proof.result) && (!proof.is_dynamic || proof.result.interrupted))
-        return proof.result;
     Series series = series_run_fitted(experiment, 0, small_budgets[experiment->effort]);
     /* A proof at one choice of sizes says nothing of a way that those sizes never take. */
     if (series.result.answer == CHECK_EQUAL && proof.result.answer == CHECK_EQUAL &&
@@ -75,6 +77,36 @@ static CheckResult decide_at_one_vscale(Experiment *experiment)
     if (series.stop == STOP_TOO_LARGE)
         series = series_run_fitted(experiment, 0, full_budgets[experiment->effort]);
     return doubt_agreement(experiment, &series, proof.has_terms);
+}
+
+/* Programs that agree at one choice of sizes may part at an extent of 1, or past a constant. Loops
+ * grow long there, so this gets little effort. */
+static CheckResult confirm_without_data(Experiment *experiment, const Proof *proof,
+                                        CheckResult agreement)
+{
+    const int64_t growths[] = {1 - LEAST_SIZE, proof->largest_count};
+    const CheckEffort effort = experiment->effort;
+    experiment->effort = CHECK_QUICK;
+    CheckResult other = agreement;
+    for (size_t i = 0; i < COUNT_OF(growths) && growths[i] && !ends_search(&other); i++) {
+        experiment->growth = growths[i];
+        other = prove(experiment, BY_REGIONS).result;
+    }
+    experiment->growth = 0;
+    experiment->effort = effort;
+    return ends_search(&other) ? other : agreement;
+}
+
+static CheckResult decide_at_one_vscale(Experiment *experiment)
+{
+    const Proof proof = prove(experiment, BY_TERMS);
+    if (is_final(&proof.result) && (!proof.is_dynamic || proof.result.interrupted))
+        return proof.result;
+    const CheckResult result = decide_by_runs(experiment, proof);
+    return result.answer == CHECK_EQUAL && proof.is_dynamic && proof.has_terms &&
+                   !experiment->is_local
+               ? confirm_without_data(experiment, &proof, result)
+               : result;
 }
 
 CheckResult experiment_decide(Experiment *experiment)

@@ -23,6 +23,7 @@ typedef struct Experiment {
     Catalog *catalog;
 
     int64_t vscale;        /* that is being tried */
+    int64_t growth;        /* likewise, of dynamic extents from their least sizes */
     bool met_scalable;     /* in any run so far */
     bool shows_zero_signs; /* likewise, as in Findings */
     Terms terms;           /* of the last run without data */

@@ -1,6 +1,6 @@
 #include "core/eval/check/extents.h"
 
-enum { MAX_STATIC_CHOICES = 6, LEAST_SIZE = 3, OTHER_SIZES = 5 };
+enum { MAX_STATIC_CHOICES = 6, OTHER_SIZES = 5 };
 enum { MOST_GROWN = 8, WORK_PAST_A_TILE = 32 * 1000 * 1000 };
 
 void experiment_note_type(Experiment *experiment, const Type *type)
@@ -23,7 +23,8 @@ static bool is_static(const Experiment *experiment, int64_t size)
 Sizes first_sizes(const Experiment *experiment, int64_t largest_kept)
 {
     Sizes sizes = {.largest_kept = largest_kept, .vscale = experiment->vscale};
-    for (int64_t i = 0, size = LEAST_SIZE; i < MAX_DYNAMIC_EXTENTS; i++, size++) {
+    for (int64_t i = 0, size = LEAST_SIZE + experiment->growth; i < MAX_DYNAMIC_EXTENTS;
+         i++, size++) {
         while (is_static(experiment, size))
             size++;
         sizes.dynamic[i] = size;
@@ -71,11 +72,12 @@ static Series confirm_at(Experiment *experiment, Sizes sizes, double budget, Ser
     return other.result.answer == CHECK_DIFFERENT || other.result.interrupted ? other : series;
 }
 
-/* While an extent is below the size of a tile, there is no second tile to go wrong. They pass it
- * one by one, which keeps the runs small. */
-static Series confirm_past_tiles(Experiment *experiment, Sizes sizes, Series series)
+/* An extent of 1 is a special case to many ops and lowerings. And while an extent is below the size
+ * of a tile, there is no second tile to go wrong. They change one by one, so the runs stay small.
+ */
+static Series confirm_one_by_one(Experiment *experiment, Sizes sizes, Series series)
 {
-    if (series.largest_count <= OTHER_SIZES || series.work > WORK_PAST_A_TILE)
+    if (series.work > WORK_PAST_A_TILE)
         return series;
     const int64_t tile_and_a_half = series.largest_count * 3 / 2;
     Ints done = {0};
@@ -84,8 +86,11 @@ static Series confirm_past_tiles(Experiment *experiment, Sizes sizes, Series ser
         if (done.count == MOST_GROWN || ints_find(&done, size) >= 0 || is_static(experiment, size))
             continue;
         done.at[done.count++] = size;
-        series = confirm_at(experiment, grown(experiment, sizes, size, tile_and_a_half),
-                            WORK_PAST_A_TILE, series);
+        series = confirm_at(experiment, grown(experiment, sizes, size, 1 - size), WORK_PAST_A_TILE,
+                            series);
+        if (series.largest_count > OTHER_SIZES)
+            series = confirm_at(experiment, grown(experiment, sizes, size, tile_and_a_half),
+                                WORK_PAST_A_TILE, series);
     }
     return series;
 }
@@ -98,7 +103,7 @@ static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double
         return series;
     if (series.work <= budget)
         series = confirm_at(experiment, grown(experiment, sizes, 0, OTHER_SIZES), budget, series);
-    return experiment->is_local ? series : confirm_past_tiles(experiment, sizes, series);
+    return experiment->is_local ? series : confirm_one_by_one(experiment, sizes, series);
 }
 
 /* `*strained` gets the last misfit that only the second program had. */

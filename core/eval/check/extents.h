@@ -7,7 +7,7 @@
 /* series_run, with sizes that fit. */
 Series series_run_fitted(Experiment *experiment, int64_t largest_kept, double budget);
 
-enum { MOST_REPAIRS = 2 * MAX_DYNAMIC_EXTENTS };
+enum { LEAST_SIZE = 3, MOST_REPAIRS = 2 * MAX_DYNAMIC_EXTENTS };
 
 Sizes first_sizes(const Experiment *experiment, int64_t largest_kept);
 /* Makes the extents of a clash equal. False if neither is dynamic. */

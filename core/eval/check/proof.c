@@ -6,7 +6,7 @@
 #include "core/eval/check/witness.h"
 #include "core/eval/machine/unknown.h"
 
-enum { WIDE_LEVELS = 4 };
+enum { WIDE_LEVELS = 4, MAX_EXTENT_TRIED = 1 << 17 };
 
 static const double budgets[] = {[CHECK_QUICK] = 2e7, [CHECK_THOROUGH] = 4e9};
 
@@ -118,7 +118,9 @@ Proof prove(Experiment *experiment, Method method)
         pairing_free(&pairing);
     }
     Proof proof = {check_result(CHECK_NOT_CHECKED, "%s", buffer_text(&runs.probe.why)),
-                   runs.probe.found.dynamic_extents > 0, .has_terms = runs.reached == SIDES};
+                   runs.probe.found.dynamic_extents > 0, .has_terms = runs.reached == SIDES,
+                   .largest_count =
+                       landmarks_largest_count(&runs.probe.found.landmarks, MAX_EXTENT_TRIED)};
     if (proof.has_terms)
         judge(experiment, method, &pairing, &runs, &proof);
     if (runs.probe.stop == STOP_INTERRUPTED || pairing.interrupted)

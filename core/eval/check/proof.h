@@ -16,6 +16,7 @@ typedef struct Proof {
     bool is_dynamic; /* so it holds only for the sizes chosen */
     bool has_terms;  /* both programs ran without data */
     double work;     /* about what it would take to run all that leads to the first open result */
+    int64_t largest_count; /* among the constants that an extent may be compared with */
 } Proof;
 
 /* The terms are left in the experiment. */

@@ -53,13 +53,16 @@ static Noise measure_noise(const Readings *readings)
         logarithms += log(noise);
         noisy++;
     }
+    /* What nothing has rounded may not stand in for a near value: a cast may yet part the two. */
+    if (readings->is_strict && noisy == 0)
+        return (Noise){roundoff / 2, 0, typical, MARGIN_OF_ONE_FORMULA};
     const double relative = fmax(sum / (double)before->count, roundoff / 2);
     if (before->lineage.formula == after->lineage.formula)
         return (Noise){relative, 0, typical, MARGIN_OF_ONE_FORMULA};
     const double absolute = fmax(relative * typical, noisy > 0 ? exp(logarithms / noisy) : 0);
     return (Noise){range_is_extreme(readings->range) ? fmax(relative, most) : relative,
                    readings->is_strict ? 0 : absolute, typical,
-                   roundoff > 1e-4 ? MARGIN_OF_NARROW_FLOATS : MARGIN};
+                   roundoff > NARROW_ROUNDOFF ? MARGIN_OF_NARROW_FLOATS : MARGIN};
 }
 
 /* How far apart the sides are at an element. An unknown one before may become anything. */

@@ -32,3 +32,6 @@ typedef struct Evidence {
 void evidence_add(Evidence *evidence, const Tensor *tensor);
 /* Why it shows nothing, to follow the result's name; or NULL. */
 const char *evidence_lack(const Evidence *evidence);
+
+/* That of f16 and bf16 is above this, and that of f32 below. */
+#define NARROW_ROUNDOFF 1e-4

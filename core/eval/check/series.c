@@ -262,6 +262,7 @@ static CheckResult describe_agreement(const Prober *prober)
 
 static void find_untaken(Prober *prober)
 {
+    prober->series.one_way_branch = prober->series.one_way_select = NULL;
     for (size_t i = 0; i < prober->choices.capacity; i++) {
         const MapEntry *way = &prober->choices.entries[i];
         if (!way->used || map_find(&prober->choices, way->key ^ 1))
@@ -285,25 +286,19 @@ static bool wants_more(const Prober *prober, double budget)
 
 static void probe_special_values(Prober *prober)
 {
+    /* A choice that no number has swayed may be a test for a NaN. */
+    find_untaken(prober);
     /* A run of the whole sees for itself whether the sign of a zero reaches a result. */
     const Contrast contrast = {prober->differs_in_arithmetic,
                                prober->found.nan_rules[SIDE_BEFORE] !=
-                                   prober->found.nan_rules[SIDE_AFTER],
+                                       prober->found.nan_rules[SIDE_AFTER] ||
+                                   prober->series.one_way_select,
                                .shows_zero_signs = true};
     const double enough = prober->work + WORK_OF_A_SMALL_SERIES;
     Range range;
     for (int turn = 0; prober->probes && !prober->decided &&
                        special_range(&contrast, &turn, prober->work < enough, &range);)
         run_probe(prober, range);
-}
-
-static int64_t largest_count(const Landmarks *landmarks)
-{
-    double largest = 0;
-    for (int i = 0; i < landmarks->count; i++)
-        if (landmarks->at[i] <= MAX_COUNT && landmarks->at[i] == floor(landmarks->at[i]))
-            largest = fmax(largest, landmarks->at[i]);
-    return (int64_t)largest;
 }
 
 Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
@@ -336,7 +331,7 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
         prober.series.result = describe_agreement(&prober);
     if (prober.decided || prober.probes)
         prober.series.stop = STOP_NONE;
-    prober.series.largest_count = largest_count(&prober.settings.landmarks);
+    prober.series.largest_count = landmarks_largest_count(&prober.settings.landmarks, MAX_COUNT);
     find_untaken(&prober);
     map_free(&prober.choices);
     VEC_FREE(prober.evidence);

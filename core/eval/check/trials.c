@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/hash.h"
 #include "core/eval/check/rounding.h"
 #include "core/eval/check/special.h"
 
@@ -123,9 +124,43 @@ static bool went_every_way(const Map *choices)
     return true;
 }
 
+static bool ignores_repeats(const Term *term)
+{
+    const Operation operation = term->function.arithmetic.operation;
+    return term->kind == TERM_FOLD
+               ? operation != DO_ADD && operation != DO_MULTIPLY && operation != DO_XOR
+               : term->kind == TERM_OPAQUE && term->operand_count;
+}
+
+/* A maximum over a periodic input is the same when some elements are left out, which may be so if
+ * the sides take theirs over different ranges, or if one masks by the index. And a sum of repeated
+ * terms is so large that in a narrow type its rounding drowns one wrong weight. */
+static bool periods_may_hide(const Subgraph *region)
+{
+    uint64_t odd_ranges = 0;
+    bool picks = false, masks = false, sums = false, has_narrow_weights = false;
+    for (size_t i = 0; i < region->members.count; i++) {
+        const Member *member = &region->members.at[i];
+        if (member->is_free || member->is_common)
+            continue;
+        const Term *term = member->term;
+        masks |= term->kind == TERM_RAMP;
+        sums |= term->kind == TERM_FOLD && term->varies;
+        has_narrow_weights |= term->data && term->size > 1 && term->format.floats &&
+                              format_roundoff(&term->format) > NARROW_ROUNDOFF;
+        if (!ignores_repeats(term))
+            continue;
+        picks = true;
+        odd_ranges ^= hash_mix(term->operands[0]->size, term->operands[0]->offset);
+    }
+    return (picks && (odd_ranges || masks)) || (sums && has_narrow_weights);
+}
+
 Trials trials_of_region(const Experiment *experiment, const Subgraph *region, double budget)
 {
     Trials trials = {FOUND_NOTHING, .sampling = sampling_for(experiment, region, budget)};
+    if (periods_may_hide(region))
+        trials.sampling.period.rounds = 1;
     ProbeSettings *settings = &trials.sampling.settings;
     Evidence evidence = {0};
     Map choices = {0};

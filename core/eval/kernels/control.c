@@ -85,6 +85,21 @@ static bool run_if(Machine *machine, const Op *op)
 
 const Kernel if_kernel = {run_if, KERNEL_LOOPS, ""};
 
+/* An index out of range takes the last branch. */
+static bool run_case(Machine *machine, const Op *op)
+{
+    const Lineage lineage = machine_operand(machine, op, 0)->lineage;
+    const uint64_t index = machine_index(machine, op, 0);
+    const size_t taken = index < op->region_count ? index : op->region_count - 1U;
+    note_steering(machine, &lineage);
+    for (size_t i = 0; i < op->region_count; i++)
+        machine_note_way(machine, op, i, lineage, i == taken);
+    Tensors values = {0};
+    return finish(machine, op, enter(machine, op_entry(op, taken), 0, &values, &values), &values);
+}
+
+const Kernel case_kernel = {run_case, KERNEL_LOOPS, ""};
+
 /* A step is checked on free inputs, for which a loop may never start or never end. So there every
  * other probe makes a first trip regardless, and none makes many. Elsewhere, a body that no
  * input reaches is a branch not taken. `bounds` is the lineage of what decides. */
@@ -94,9 +109,8 @@ static bool makes_trip(Machine *machine, const Op *op, Lineage bounds, int64_t t
     if (probe->settings.terms)
         return wanted && (trip < UNROLLED_TRIPS || machine_decline(machine));
     if (!probe->settings.is_local) {
-        Element way = {.integer = wanted};
         bounds.varies |= probe->found.dynamic_extents > 0;
-        machine_note_choices(machine, op, &(Tensor){.count = 1, .data = &way, .lineage = bounds});
+        machine_note_way(machine, op, 0, bounds, wanted);
         return wanted;
     }
     probe->found.cut_loop |= wanted && trip >= LOCAL_TRIPS;

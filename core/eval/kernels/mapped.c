@@ -160,6 +160,30 @@ static bool run_generic(Machine *machine, const Op *op)
 
 const Kernel generic_kernel = {run_generic, KERNEL_LOOPS, "doc|library_call"};
 
+/* Only later releases give the body the output's element too. */
+static bool run_map(Machine *machine, const Op *op)
+{
+    const size_t inputs = op->operand_count - 1;
+    const Block *block = op_entry(op, 0);
+    if (block->argument_count != inputs && block->argument_count != op->operand_count)
+        return machine_decline(machine);
+    Tensor *output = own_copy(machine, op, inputs);
+    if (!output)
+        return false;
+    const Body body = {output->shape, block, memory_zeroed(inputs + 1, sizeof(Access)), inputs, 1};
+    bool ran = true;
+    for (size_t i = 0; ran && i <= inputs; i++) {
+        body.accesses[i] = access_in_order(i < inputs ? machine_operand(machine, op, i) : output);
+        ran = machine_shapes_agree(machine, &body.accesses[i].tensor->shape, &output->shape);
+    }
+    ran = ran && loops_run_body(machine, &body) &&
+          (!op->result_count || machine_result(machine, op, output));
+    free(body.accesses);
+    return ran;
+}
+
+const Kernel map_kernel = {run_map, KERNEL_LOOPS, ""};
+
 static bool run_loop_index(Machine *machine, const Op *op)
 {
     const Lanes *lanes = machine->lanes;

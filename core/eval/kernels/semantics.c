@@ -10,7 +10,7 @@ static const Kernel *const by_family[OP_KIND_COUNT] = {
  * verified them, so their functions take nothing for granted but these counts. */
 static const struct {
     const char *names;
-    uint32_t least_operands, regions;
+    uint32_t least_operands, least_regions; /* 0 regions means none */
     const Kernel *kernel;
 } by_name[] = {
     {"tosa.identity|stablehlo.optimization_barrier", 1, 0, &identity_kernel},
@@ -19,6 +19,7 @@ static const struct {
     {"vector.shuffle", 2, 0, &shuffle_kernel},
     {"vector.to_elements", 1, 0, &to_elements_kernel},
     {"tosa.gather", 2, 0, &batched_lookup_kernel},
+    {"linalg.map", 1, 1, &map_kernel},
     {"math.fpowi|math.ipowi", 2, 0, &elementwise_kernel},
     {"memref.get_global", 0, 0, &global_kernel},
     {"memref.alloc|memref.alloca", 0, 0, &alloc_kernel},
@@ -27,6 +28,7 @@ static const struct {
     {"memref.store", 2, 0, &store_kernel},
     {"memref.extract_strided_metadata", 1, 0, &metadata_kernel},
     {"scf.if", 1, 2, &if_kernel},
+    {"stablehlo.case|mhlo.case", 1, 2, &case_kernel},
     {"scf.for", 3, 1, &for_kernel},
     {"vector.mask", 1, 1, &masked_region_kernel},
 };
@@ -38,7 +40,9 @@ static const Kernel *find_kernel(const Op *op)
     for (size_t i = 0; i < COUNT_OF(by_name); i++)
         if (span_is_any(op_name(op), by_name[i].names) &&
             op->operand_count >= by_name[i].least_operands &&
-            op->region_count == by_name[i].regions && (op->result_count || op->operand_count))
+            op->region_count >= by_name[i].least_regions &&
+            (by_name[i].least_regions || !op->region_count) &&
+            (op->result_count || op->operand_count))
             return by_name[i].kernel;
     return NULL;
 }

@@ -20,8 +20,8 @@ Span op_function_name(const Op *op);
 #undef FAMILY
 /* For ops that nothing describes. */
 extern const Kernel identity_kernel, matmul_kernel, shuffle_kernel, to_elements_kernel,
-    batched_lookup_kernel, global_kernel, for_kernel, masked_region_kernel, alloc_kernel,
-    dealloc_kernel, load_kernel, store_kernel, metadata_kernel;
+    batched_lookup_kernel, global_kernel, for_kernel, case_kernel, map_kernel, masked_region_kernel,
+    alloc_kernel, dealloc_kernel, load_kernel, store_kernel, metadata_kernel;
 
 /* attributes.c */
 /* Whether each attribute is a field, one of "a|b", or of no concern to the op's values. */

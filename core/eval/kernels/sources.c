@@ -1,6 +1,7 @@
 /* Ops that make a tensor out of nothing but attributes, shapes and scalars. */
 #include "core/attr/constant.h"
 #include "core/eval/kernels/semantics.h"
+#include "core/eval/machine/unknown.h"
 #include "core/text/lexer.h"
 
 enum { LARGEST_DATA_IN_TERMS = 1 << 24, LANDMARKS_OF_A_CONSTANT = 4 };
@@ -111,7 +112,8 @@ static bool run_global(Machine *machine, const Op *op)
     Buffer text = {0};
     if (!buffer && global && type && type_is_static(type) && read_global(global, type, &text)) {
         const Literal literal = literal_read(op_scope(global), buffer_span(&text));
-        buffer = literal_tensor(machine, &literal, type);
+        buffer = literal.form == LITERAL_UNREADABLE ? guess_elided_global(machine, op)
+                                                    : literal_tensor(machine, &literal, type);
         if (buffer) {
             buffer->is_buffer = true;
             map_entry(&machine->globals, POINTER_KEY(global))->pointer = tensor_retain(buffer);

@@ -1,4 +1,5 @@
 #include "core/eval/loops/symbolic.h"
+#include "core/eval/machine/aliases.h"
 
 static Access access_from(const Access *access, const Ints *origin)
 {
@@ -71,6 +72,23 @@ static bool run_as_fold(Machine *machine, const Body *body, const Lanes *lanes, 
                          view_walk(terms, step->operands[own], &walk));
 }
 
+/* Whether some point reads an element of the output other than the one that it writes. */
+static bool overwrites_an_input(const Body *body, const Access *output)
+{
+    for (const Access *input = body->accesses; input < body->accesses + body->first_output;
+         input++) {
+        if (!buffers_overlap(input->tensor, output->tensor))
+            continue;
+        Ints point = {.count = body->loops.count};
+        do
+            if (alias_place(input->tensor, access_from(input, &point).offset) !=
+                alias_place(output->tensor, access_from(output, &point).offset))
+                return true;
+        while (index_advance(&point, &body->loops));
+    }
+    return false;
+}
+
 bool loops_run_body(Machine *machine, const Body *body)
 {
     if (shape_size(&body->loops) == 0)
@@ -99,5 +117,8 @@ bool loops_run_body(Machine *machine, const Body *body)
     } while (ran && !folds && index_advance(&lanes.origin, &ordered));
     machine->lanes = NULL;
     tensors_free(&returned);
+    for (size_t i = 0; ran && i < body->output_count; i++)
+        if (overwrites_an_input(body, body_output(body, i)))
+            buffer_make_undefined(body_output(body, i)->tensor);
     return ran;
 }

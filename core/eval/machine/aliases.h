@@ -11,4 +11,9 @@ void alias_load(Tensor *view);
 void alias_store(Tensor *view);
 /* The buffer that a view shows a part of; else the tensor itself. */
 Tensor *alias_root(Tensor *tensor);
+/* Where in its root a buffer has an element. */
+size_t alias_place(const Tensor *buffer, size_t index);
+/* Whether both are buffers, and have some element in common. */
+bool buffers_overlap(Tensor *a, Tensor *b);
+void buffer_make_undefined(Tensor *buffer);
 bool buffer_has_escaped(const Tensor *tensor);

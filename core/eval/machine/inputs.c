@@ -5,6 +5,8 @@
 
 #include "core/base/hash.h"
 
+enum { LEAST_WITH_ENDS = 16 };
+
 /* Where all elements of an input lie. */
 typedef enum End { END_NONE, END_LOW, END_HIGH, END_BY_INPUT } End;
 
@@ -69,6 +71,15 @@ bool landmarks_hold_largest(const Landmarks *landmarks, const Format *format)
         if (isinf(float_round(format->floats, landmarks->at[i] * step)))
             return true;
     return false;
+}
+
+int64_t landmarks_largest_count(const Landmarks *landmarks, double limit)
+{
+    double largest = 0;
+    for (int i = 0; i < landmarks->count; i++)
+        if (landmarks->at[i] <= limit && landmarks->at[i] == floor(landmarks->at[i]))
+            largest = fmax(largest, landmarks->at[i]);
+    return (int64_t)largest;
 }
 
 static double fraction(uint64_t random)
@@ -193,8 +204,22 @@ static Element draw_element(const Tensor *tensor, const Draw *draw, uint64_t ran
                                 format);
 }
 
+/* A loop that stops short or starts late changes a maximum only if that lies at its very end. */
+static void put_extremes_at_ends(Tensor *tensor, bool rises)
+{
+    double most = 0;
+    for (size_t i = 0; i < tensor->count; i++)
+        most = fmax(most, fabs(tensor->data[i].real));
+    const size_t last = tensor->count - 1;
+    tensor->data[rises ? last : 0].real = fitted_real(1.25 * most, &tensor->format);
+    tensor->data[rises ? 0 : last].real = fitted_real(-1.125 * most, &tensor->format);
+}
+
 void input_fill(Tensor *tensor, const Draw *draw)
 {
     for (size_t i = 0; i < tensor->count; i++)
         tensor->data[i] = draw_element(tensor, draw, hash_mix(draw->seed, i));
+    if (tensor->format.floats && tensor->count >= LEAST_WITH_ENDS &&
+        (draw->range == RANGE_EIGHT || draw->range == RANGE_WEIGHTS))
+        put_extremes_at_ends(tensor, draw->range == RANGE_EIGHT);
 }

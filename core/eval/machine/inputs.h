@@ -43,6 +43,8 @@ typedef struct Landmarks {
 void landmarks_note(Landmarks *landmarks, Element element, const Format *format);
 /* Whether one is the largest finite number of the format, or the lowest. */
 bool landmarks_hold_largest(const Landmarks *landmarks, const Format *format);
+/* The largest that is whole and within the limit, or 0. */
+int64_t landmarks_largest_count(const Landmarks *landmarks, double limit);
 /* Whether overflow is to be expected in it, so that it proves nothing. */
 bool range_is_extreme(Range range);
 /* Whether whole inputs are infinite in it. */

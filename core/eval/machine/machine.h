@@ -99,6 +99,8 @@ bool machine_mask(Machine *machine, const Op *op, Tensor **mask);
 bool machine_result_shape(Machine *machine, const Op *op, Ints *shape);
 /* Records which ways an op or a term goes, so that one never taken is not overlooked. */
 void machine_note_choices(Machine *machine, const void *chooser, const Tensor *conditions);
+/* The same for whether an op enters one of its regions, given the lineage of what decides. */
+void machine_note_way(Machine *machine, const Op *op, size_t region, Lineage lineage, bool enters);
 /* These two return false. The first hands the op to the stand-in for unknown ops. */
 bool machine_decline(Machine *machine);
 bool machine_misfit(Machine *machine);

@@ -75,6 +75,22 @@ typedef struct Closure {
 
 static uint64_t closure_at_depth(Identities *identities, const Op *op, ValueList *reads, int depth);
 
+static uint64_t definition_meaning(Identities *identities, const Op *definition, int depth);
+
+/* No op names them, and any of them may set any global beside them. */
+static uint64_t initializers_meaning(Identities *identities, const Block *block, int depth)
+{
+    const MapEntry *known = map_find(&identities->definitions, POINTER_KEY(block));
+    if (known)
+        return known->number;
+    map_entry(&identities->definitions, POINTER_KEY(block));
+    uint64_t hash = 0;
+    FOR_EACH_OP (op, block)
+        if (span_ends_with(op_name(op), "initializer"))
+            hash = hash_mix(hash, definition_meaning(identities, op, depth));
+    return map_entry(&identities->definitions, POINTER_KEY(block))->number = hash;
+}
+
 /* One that names itself, through others or not, counts there by its name alone. One that is too
  * deep to follow is like no other. */
 static uint64_t definition_meaning(Identities *identities, const Op *definition, int depth)
@@ -84,8 +100,10 @@ static uint64_t definition_meaning(Identities *identities, const Op *definition,
         return known ? known->number : POINTER_KEY(definition);
     map_entry(&identities->definitions, POINTER_KEY(definition));
     ValueList reads = {0};
-    const uint64_t hash = closure_at_depth(identities, definition, &reads, depth + 1);
+    uint64_t hash = closure_at_depth(identities, definition, &reads, depth + 1);
     VEC_FREE(reads);
+    if (span_ends_with(op_name(definition), "global"))
+        hash = hash_mix(hash, initializers_meaning(identities, definition->block, depth));
     return map_entry(&identities->definitions, POINTER_KEY(definition))->number = hash;
 }
 
@@ -198,7 +216,7 @@ static const char value_dialects[] = "affine|arith|chlo|complex|index|linalg|mat
 static const char *const effect_words[] = {
     "custom", "Custom", "rand",       "Rand",           "rng",       "feed",  "send",
     "recv",   "all_",   "collective", "reduce_scatter", "print",     "Print", "variable",
-    "assert", "load",   "store",      "ropout",         "Bernoulli", "call"};
+    "assert", "load",   "store",      "ropout",         "Bernoulli", "call",  "Multinomial"};
 
 static bool is_handle(const Type *type)
 {

@@ -1,4 +1,5 @@
 /* What kernels ask of the machine. */
+#include "core/eval/machine/aliases.h"
 #include "core/eval/machine/machine.h"
 #include "core/ir/names.h"
 
@@ -70,6 +71,24 @@ Tensor *machine_copy(Machine *machine, const Tensor *source, const Ints *shape)
     return copy;
 }
 
+/* The order of an op's steps is open, so it may overwrite only what the same step has read. */
+static bool overwrites_its_input(const Machine *machine, const Op *op, Tensor *output)
+{
+    const bool keeps_places = op->permutation ? perm_is_identity(op->permutation)
+                                              : op_is_elementwise(op) || op_kind(op) == OP_COPY;
+    for (size_t i = 0; i + 1 < op->operand_count; i++) {
+        Tensor *input = machine_operand(machine, op, i);
+        if (!buffers_overlap(input, output))
+            continue;
+        if (!keeps_places || input->count != output->count)
+            return true;
+        for (size_t k = 0; k < input->count; k++)
+            if (alias_place(input, k) != alias_place(output, k))
+                return true;
+    }
+    return false;
+}
+
 bool machine_result(Machine *machine, const Op *op, Tensor *tensor)
 {
     if (!tensor)
@@ -85,6 +104,8 @@ bool machine_result(Machine *machine, const Op *op, Tensor *tensor)
         return false;
     memmove(buffer->data, tensor->data, tensor->count * sizeof(Element));
     buffer->lineage = lineage_merge(tensor->lineage, buffer->lineage);
+    if (overwrites_its_input(machine, op, buffer))
+        buffer_make_undefined(buffer);
     return true;
 }
 
@@ -120,6 +141,13 @@ void machine_note_choices(Machine *machine, const void *chooser, const Tensor *c
         if (i > 0)
             return;
     }
+}
+
+void machine_note_way(Machine *machine, const Op *op, size_t region, Lineage lineage, bool enters)
+{
+    Map *choices = machine->probe->settings.choices;
+    if (choices && lineage.varies)
+        map_entry(choices, POINTER_KEY(op_region(op, region)) + enters)->pointer = (void *)op;
 }
 
 bool machine_decline(Machine *machine)

@@ -90,6 +90,14 @@ static void make_opaque(Terms *terms, const Assumption *assumption, size_t index
     free((void *)operands);
 }
 
+static void mark_as_guessed(const Machine *machine, const Op *op, Tensor *result)
+{
+    const Guess guess = machine->probe->settings.guess;
+    result->lineage.assumed = op;
+    for (size_t k = 0; guess != GUESS_ANYTHING && k < result->count; k++)
+        result->data[k] = element_from_integer(guess == GUESS_ONES, &result->format);
+}
+
 static bool bind_results(Machine *machine, const Op *op, size_t number, bool is_input)
 {
     const ProbeSettings *settings = &machine->probe->settings;
@@ -100,12 +108,10 @@ static bool bind_results(Machine *machine, const Op *op, size_t number, bool is_
         result->escaped = result->is_buffer;
         if (is_input)
             continue;
-        result->lineage.assumed = op;
+        mark_as_guessed(machine, op, result);
         result->lineage.made_up = op_is_elided(op) ? op : NULL;
         if (result->view && result->view->term->kind == TERM_INPUT)
             make_opaque(settings->terms, &machine->probe->assumptions.at[number - 1], i, result);
-        for (size_t k = 0; settings->guess != GUESS_ANYTHING && k < result->count; k++)
-            result->data[k] = element_from_integer(settings->guess == GUESS_ONES, &result->format);
     }
     return true;
 }
@@ -139,6 +145,20 @@ bool run_unknown(Machine *machine, const Op *op)
     probe->assumptions.at[number - 1].seen[machine->side] = true;
     probe->found.met_elided |= is_elided;
     return bind_results(machine, op, number, partner && partner->number & ELIDED_IS_INPUT);
+}
+
+Tensor *guess_elided_global(Machine *machine, const Op *op)
+{
+    Probe *probe = machine->probe;
+    const uint64_t meaning = op_meaning(&machine->catalog->identities, op);
+    const size_t number = assume(probe, op, meaning, &(Tensors){0});
+    Tensor *buffer = number ? machine_bind_input(machine, op->results, hash_mix(number, 0)) : NULL;
+    if (!buffer)
+        return NULL;
+    probe->assumptions.at[number - 1].seen[machine->side] = probe->found.met_elided = true;
+    mark_as_guessed(machine, op, buffer);
+    buffer->lineage.made_up = op;
+    return buffer;
 }
 
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only)

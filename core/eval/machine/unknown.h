@@ -5,6 +5,8 @@
 #include "core/eval/machine/machine.h"
 
 bool run_unknown(Machine *machine, const Op *op);
+/* For an op that names a constant global without data. No other op can write or alias that. */
+Tensor *guess_elided_global(Machine *machine, const Op *op);
 /* An unknown op that only one side ran on its inputs, or NULL. With `effects_only`, ops that are
  * known to have no effect do not count. */
 const Assumption *unmatched_assumption(const Probe *probe, bool effects_only);

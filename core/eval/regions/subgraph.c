@@ -105,7 +105,7 @@ bool subgraph_find(Subgraph *region, const View *const tops[SIDES], int levels, 
             (is_common && visit.level >= levels &&
              (term->varies || (term->kind == TERM_DATA && term->size > LARGEST_CONSTANT_KEPT)));
         region->unknown = is_unknown && !is_common ? term->op : region->unknown;
-        VEC_PUSH(region->members, (Member){term, .is_free = is_free});
+        VEC_PUSH(region->members, (Member){term, .is_free = is_free, .is_common = is_common});
         for (size_t i = 0; !is_free && i < term->operand_count; i++)
             heap_push(&heap, (Visit){term->operands[i]->term, visit.sides,
                                      is_common ? visit.level + 1 : 0});

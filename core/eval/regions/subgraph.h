@@ -6,6 +6,7 @@
 typedef struct Member {
     const Term *term;
     bool is_free;     /* it stands for any elements, and its operands play no part */
+    bool is_common;   /* both sides depend on it */
     size_t last_user; /* index of the last member that reads it; SIZE_MAX for a top */
     int64_t summed;   /* the length of a sum of products in which it is the weight, or 0 */
 } Member;

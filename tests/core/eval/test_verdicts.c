@@ -164,7 +164,7 @@ TEST(bounds_and_extents_reach_past_the_size_of_a_tile)
         {"%y: f32, %end: index", "f32", TILES, "", "constant 32", "constant 16", .answer = CHECK_DIFFERENT},
         {"%y: f32, %x: T", "f32", "%one = arith.constant 1 : index\n%end = tensor.dim %x, %one : T\n" TILES,
          "tensor<?x?xf32>", "constant 32", "constant 16", .answer = CHECK_DIFFERENT},
-        {"%y: f32, %x: T", "f32", "%one = arith.constant 1 : index\n%far = arith.constant 9000 : index\n"
+        {"%y: f32, %x: T", "f32", "%one = arith.constant 1 : index\n%far = arith.constant 900000 : index\n"
          "%all = tensor.dim %x, %one : T\n%end = arith.subi %all, %far : index\n" TILES,
          "tensor<?x?xf32>", "addf", "mulf", .answer = CHECK_NOT_CHECKED, .detail = "the same way"});
 }
@@ -403,6 +403,107 @@ TEST(layouts_are_checked_at_any_size)
         {"%x: T", "T", "%t = stablehlo.transpose %x, dims = [0, 1, 2] : (T) -> T\n%r = stablehlo.abs %t : T",
          "tensor<?x30000x30000xf32>", "abs %t", "abs %x", .answer = CHECK_EQUAL, .detail = "dynamic extents"});
 }
+
+#define WIDE "tensor<1024x1024xf32>"
+#define SHORT_SLICE "%s = stablehlo.slice %x [0:1024, 0:1023] : (T) -> tensor<1024x1023xf32>\n"
+#define LOWEST "%c = stablehlo.constant dense<0xFF800000> : tensor<f32>\n"
+
+TEST(a_maximum_that_stops_short_is_seen)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "tensor<1024xf32>", SHORT_SLICE LOWEST
+         "%a = stablehlo.reduce(%x init: %c) applies stablehlo.maximum across dimensions = [1] : (T, tensor<f32>) -> tensor<1024xf32>\n"
+         "%b = stablehlo.reduce(%s init: %c) applies stablehlo.maximum across dimensions = [1] : (tensor<1024x1023xf32>, tensor<f32>) -> tensor<1024xf32>\n"
+         "%r = stablehlo.abs %a : tensor<1024xf32>", WIDE, "abs %a", "abs %b", .answer = CHECK_DIFFERENT},
+        {"%x: T", "tensor<f32>", "%s = stablehlo.slice %x [0:4095] : (T) -> tensor<4095xf32>\n" LOWEST
+         "%a = stablehlo.reduce(%x init: %c) applies stablehlo.maximum across dimensions = [0] : (T, tensor<f32>) -> tensor<f32>\n"
+         "%b = stablehlo.reduce(%s init: %c) applies stablehlo.maximum across dimensions = [0] : (tensor<4095xf32>, tensor<f32>) -> tensor<f32>\n"
+         "%r = stablehlo.abs %a : tensor<f32>", "tensor<4096xf32>", "abs %a", "abs %b", .answer = CHECK_DIFFERENT});
+}
+
+TEST(a_near_bound_does_not_stand_in_for_another)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "tensor<1024x1024xi32>", SPLAT("%c", "-128.0") "%m = stablehlo.maximum %x, %c : T\n"
+         "%r = stablehlo.convert %m : (T) -> tensor<1024x1024xi32>", "tensor<1024x1024xbf16>", "-128.0", "-127.0",
+         .answer = CHECK_DIFFERENT});
+}
+
+#define FIRST_EXTENT "%z = arith.constant 0 : index\n%n = tensor.dim %x, %z : T\n"
+#define TURN_IF(predicate, bound) FIRST_EXTENT "%k = arith.constant " bound " : index\n" \
+    "%b = arith.cmpi " predicate ", %n, %k : index\n%t = stablehlo.transpose %x, dims = [0, 2, 1] : (T) -> T\n" \
+    "%r = arith.select %b, %t, %x : T"
+
+TEST(dynamic_extents_are_also_one_and_past_any_bound)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "T", TURN_IF("sgt", "4096"), "tensor<?x2048x2048xf32>", "%b, %t", "%b, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T", "T", TURN_IF("eq", "1"), "tensor<?x2048x2048xf32>", "%b, %t", "%b, %x", .answer = CHECK_DIFFERENT},
+        {"%x: T", "vector<2xf32>", "%z = arith.constant 0 : index\n%p = arith.constant 0.0 : f32\n"
+         "%r = vector.transfer_read %x[%z], %p : T, vector<2xf32>", "tensor<?xf32>", "%p : T",
+         "%p {in_bounds = [true]} : T", .answer = CHECK_DIFFERENT});
+}
+
+#define SAVED "%r = arith.constant 0 : i32\n%a = memref.alloc() : T\nmemref.copy %x, %a : T to T\n"
+#define NEGATED(map) "linalg.generic {indexing_maps = [affine_map<(i, j) -> " map ">, affine_map<(i, j) -> (i, j)>], " \
+    "iterator_types = [\"parallel\", \"parallel\"]} ins(%a : T) outs(%x : T) {\n" \
+    "^bb0(%p: f32, %q: f32):\n%n = arith.negf %p : f32\nlinalg.yield %n : f32\n}"
+#define IN_PLACE "memref<4x4xf32>", "ins(%a", "ins(%x"
+
+TEST(an_op_may_overwrite_only_the_element_that_it_has_read)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "i32", SAVED "linalg.transpose ins(%a : T) outs(%x : T) permutation = [1, 0]", IN_PLACE, .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "i32", SAVED "linalg.matmul ins(%a, %y : T, T) outs(%x : T)", IN_PLACE, .answer = CHECK_DIFFERENT},
+        {"%x: T", "i32", SAVED NEGATED("(j, i)"), IN_PLACE, .answer = CHECK_DIFFERENT},
+        {"%x: T", "i32", SAVED NEGATED("(i, j)"), IN_PLACE, .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "i32", SAVED "linalg.add ins(%a, %y : T, T) outs(%x : T)", IN_PLACE, .answer = CHECK_EQUAL});
+}
+
+#define ELIDED_GLOBALS "memref.global \"private\" constant @v : T = dense_resource<__elided__>\n" \
+    "memref.global \"private\" constant @w : T = dense_resource<__elided__>"
+#define GLOBAL_ADDED "%r = arith.constant 0 : i32\n%w = memref.get_global @w : T\nlinalg.add ins(%w, %x : T, T) outs(%x : T)"
+
+TEST(a_global_holds_what_its_definition_and_the_initializers_give_it)
+{
+    ASSERT_VERDICTS(
+        {"", "T", "%r = util.global.load @w : T", CUBE, "1.0", "2.0", .answer = CHECK_NOT_CHECKED,
+         .beside = "util.global private @w : T\nutil.initializer {\n" SPLAT("%c", "1.0") "util.global.store %c, @w : T\nutil.return\n}"},
+        {"%x: T", "i32", GLOBAL_ADDED, "memref<4x4xf32>", "%w, %x", "%x, %w", CHECK_EQUAL, "elided data", ELIDED_GLOBALS},
+        {"%x: T", "i32", GLOBAL_ADDED, "memref<4x4xf32>", "get_global @w", "get_global @v", CHECK_NOT_CHECKED, .beside = ELIDED_GLOBALS},
+        {"%x: T", "T", "%w = stablehlo.constant dense_resource<__elided__> : T\n%r = arith.addf %x, %w : T", CUBE,
+         "stablehlo.constant", "arith.constant", .answer = CHECK_EQUAL, .detail = "elided data"});
+}
+
+#define THREE_WAYS TURN("%t", "%x") "%r = \"stablehlo.case\"(%i) ({\nstablehlo.return %x : T\n}, {\n" \
+    "stablehlo.return %x : T\n}, {\nstablehlo.return %t : T\n}) : (tensor<i32>) -> T"
+
+TEST(each_branch_of_a_case_is_run)
+{
+    ASSERT_VERDICTS(
+        {"%x: T, %i: tensor<i32>", "T", THREE_WAYS, CUBE, INVERTED, .answer = CHECK_DIFFERENT},
+        {"%x: T, %i: tensor<i32>", "T", THREE_WAYS, CUBE, "stablehlo.return %t",
+         TURN("%u", "%x") "stablehlo.return %u", .answer = CHECK_EQUAL});
+}
+
+#define MAPPED(arguments) "%r = linalg.map ins(%x, %y : T, T) outs(%x : T) (" arguments ") {\n" \
+    "%d = arith.mulf %p, %q : f32\nlinalg.yield %d : f32\n}"
+
+TEST(the_body_of_a_map_is_run)
+{
+    ASSERT_VERDICTS(
+        {"%x: T, %y: T", "T", MAPPED("%p: f32, %q: f32"), CUBE, "%p, %q", "%q, %p", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", MAPPED("%p: f32, %q: f32, %o: f32"), CUBE, "mulf", "addf", .answer = CHECK_DIFFERENT},
+        {"%x: T, %y: T", "T", "%r = linalg.map { arith.subf } ins(%x, %y : T, T) outs(%x : T)", CUBE,
+         "ins(%x, %y", "ins(%y, %x", .answer = CHECK_NOT_CHECKED});
+}
+
+TEST(a_misplaced_element_shows_behind_a_test_for_nans)
+{
+    ASSERT_VERDICTS(
+        {"%x: T, %y: T", "T", TURN("%t", "%y") "%n = arith.cmpf uno, %x, %x : T\n"
+         "%r = arith.select %n, %t, %x : tensor<4x4x4xi1>, T", CUBE, INVERTED, .answer = CHECK_DIFFERENT});
+}
 /* clang-format on */
 
 int main(void)
@@ -428,6 +529,14 @@ int main(void)
         cmocka_unit_test(a_declared_op_shows_changed_axes_and_no_algebra),
         cmocka_unit_test(a_view_of_a_buffer_shows_what_is_written_later),
         cmocka_unit_test(layouts_are_checked_at_any_size),
+        cmocka_unit_test(a_maximum_that_stops_short_is_seen),
+        cmocka_unit_test(a_near_bound_does_not_stand_in_for_another),
+        cmocka_unit_test(dynamic_extents_are_also_one_and_past_any_bound),
+        cmocka_unit_test(an_op_may_overwrite_only_the_element_that_it_has_read),
+        cmocka_unit_test(a_global_holds_what_its_definition_and_the_initializers_give_it),
+        cmocka_unit_test(each_branch_of_a_case_is_run),
+        cmocka_unit_test(the_body_of_a_map_is_run),
+        cmocka_unit_test(a_misplaced_element_shows_behind_a_test_for_nans),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,7 +103,7 @@ static bool bind_index(Machine *machine, const Value *result, int64_t number)
 
 static int64_t place_of(const Tensor *buffer, int64_t element)
 {
-    return buffer->alias.root ? (int64_t)buffer->alias.places[element] : element;
+    return (int64_t)alias_place(buffer, element);
 }
 
 /* The allocation, the offset, the sizes and the strides. Only its type tells a unit axis's stride.
