@@ -141,7 +141,9 @@ static Span example_of(const Draft *draft, Field field)
         if (!fixed.data || !is_digit(fixed.data[0]))
             return SPAN("true");
     }
-    /* linalg's named ops take no `array<i64>`. */
+    /* linalg's named ops take no `array<i64>`, nor does the padding of StableHLO's windows. */
+    if (field == FIELD_PADDING && op_def_source(def, FIELD_BASE_DILATIONS))
+        return SPAN("dense<0> : tensor<1x2xi64>");
     if (is_list && op_def_source(def, FIELD_FORMULA))
         return SPAN("dense<0> : tensor<1xi64>");
     const char *example = is_list ? def->list : def->integer;

@@ -3,6 +3,14 @@
 #include "core/ops/registry.h"
 #include "core/text/type_reader.h"
 
+/* `!tosa.shape<2>`, in the op's dialect. */
+static const Type *shape_type(const Draft *draft, int rank)
+{
+    return type_read(op_scope(draft->before),
+                     rewriter_printf(draft->rewriter, "!%.*s.shape<%d>",
+                                     SPAN_ARG(op_prefix(draft->model)), rank));
+}
+
 /* Sets the value, spelled as `like` is. */
 static void set_ints(Draft *draft, Span like, const Ints *ints)
 {
@@ -11,6 +19,8 @@ static void set_ints(Draft *draft, Span like, const Ints *ints)
     draft_set_literal(draft, literal.text, literal.type);
     if (op_is_data_constant(draft->model))
         draft->results[0] = literal.type;
+    else if (type_element_count(constant_literal(draft->model).type) != ints->count)
+        draft->results[0] = shape_type(draft, ints->count);
 }
 
 Value *make_int_constant(Rewriter *rewriter, Op *before, const Op *model, const Ints *ints)
@@ -80,10 +90,7 @@ Value *make_new_ints(const Draft *user, Field field, const Ints *ints)
                 : example && !strncmp(example, "dense", 5) ? example
                                                            : "dense<0> : tensor<1xi64>");
     const Span value = spell_ints(rewriter, scope, like, ints);
-    const Type *type =
-        shape ? type_read(scope, rewriter_printf(rewriter, "!%.*s.shape<%d>",
-                                                 SPAN_ARG(op_prefix(user->model)), ints->count))
-              : literal_read(scope, value).type;
+    const Type *type = shape ? shape_type(user, ints->count) : literal_read(scope, value).type;
     Draft draft = draft_new(rewriter, user->before, def, user->style, NULL, 0, type);
     draft_set_text(&draft, FIELD_VALUE, value);
     return &draft_insert(&draft)->results[0];

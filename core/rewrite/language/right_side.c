@@ -280,7 +280,7 @@ static Value *build_op(const Builder *builder, const Term *term, const Type *wan
         return NULL;
     const Type *result = wanted ? wanted : likely_type(builder, term, operands, operand_count);
     FieldValue values[FIELD_COUNT + CONV_KEY_COUNT + DOT_KEY_COUNT];
-    bool has_shape = wanted != NULL;
+    bool has_shape = false;
     for (const FieldTerm *field = term->fields; field; field = field->next) {
         const Datum *datum = evaluate(&builder->found->evaluator, field->value);
         values[field_count++] = (FieldValue){field->field, datum};
@@ -290,13 +290,22 @@ static Value *build_op(const Builder *builder, const Term *term, const Type *wan
         has_shape |= is_shape;
     }
     const Op *model = model_of(builder->found, term);
+    /* A reshape that spells out its result's shape has to say the one that is wanted. */
+    if (wanted && wanted->ranked && !has_shape && op_def_source(term->def, FIELD_NEW_SHAPE) &&
+        !(model && type_equal(wanted, model->results[0].type))) {
+        Ints extents = {.count = wanted->rank};
+        for (int i = 0; i < wanted->rank; i++)
+            extents.at[i] = wanted->extents[i];
+        values[field_count++] = (FieldValue){rule_field_numbers(FIELD_NEW_SHAPE),
+                                             datum_of_ints(&rewriter->scratch, &extents)};
+    }
     Draft draft = model ? draft_of(rewriter, model, builder->before)
                         : draft_new(rewriter, builder->before, term->def, builder->root, operands,
                                     operand_count, result);
     draft.results[0] = result;
     draft_set_operands(&draft, operands, operand_count);
     draft_set_fields(&draft, values, field_count);
-    if (!has_shape && !rewriter->failure)
+    if (!wanted && !has_shape && !rewriter->failure)
         draft_infer_results(&draft);
     return finish(builder, term, &draft);
 }
