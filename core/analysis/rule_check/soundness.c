@@ -163,7 +163,8 @@ static void conclude(const Checker *checker)
         check->verdict = RULE_WRONG;
         return;
     }
-    check->verdict = check->matched && check->equal == check->matched && !check->interrupted
+    check->verdict = check->matched && check->equal == check->matched && !check->interrupted &&
+                             !check->coverage.falls_short
                          ? RULE_HOLDS
                          : RULE_NOT_CHECKED;
     Buffer why = {0};
@@ -171,6 +172,8 @@ static void conclude(const Checker *checker)
         buffer_add_text(&why, "interrupted");
     else if (!checker->built)
         buffer_add_text(&why, "no instance of its left side could be built");
+    else if (check->coverage.falls_short)
+        buffer_add_text(&why, "no instance of its left side could be built from rank 3 on");
     else if (!check->matched)
         buffer_printf(&why, "no instance matched, of %lld; at the last, %s",
                       (long long)checker->built, buffer_text(&checker->refusal));
@@ -186,7 +189,7 @@ static void conclude(const Checker *checker)
 RuleCheck rule_check(const RewriteOptions *options, const Pattern *pattern,
                      const Progress *progress)
 {
-    RuleCheck check = {.pattern = pattern, .coverage = {-1, -1}};
+    RuleCheck check = {.pattern = pattern, .coverage = {-1, -1, false}};
     Checker checker = {.check = &check, .options = options, .progress = progress};
     const InstanceVisitor visitor = {try_instance, &checker};
     if (pattern->written) {

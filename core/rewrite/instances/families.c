@@ -64,6 +64,7 @@ static bool sketch_by_roles(Sketcher *sketcher, Sketch *op)
 static bool sketch_iota(Sketcher *sketcher, Sketch *op)
 {
     Ints axis;
+    add_usual_operands(sketcher, op, INPUT_DATA);
     return set_axis_set(sketcher, op, FIELD_AXIS, op->shape.rank, 1, &axis);
 }
 
@@ -141,6 +142,7 @@ static bool sketch_concat(Sketcher *sketcher, Sketch *op)
 static bool sketch_mask(Sketcher *sketcher, Sketch *op)
 {
     Ints sizes = {.count = op->shape.rank};
+    add_usual_operands(sketcher, op, INPUT_DATA);
     for (int i = 0; i < sizes.count; i++)
         sizes.at[i] = 1 + choose(sketcher->chooser, CHOICE_DETAIL, (int)op->shape.at[i]);
     return sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes);
@@ -209,14 +211,30 @@ static bool sketch_slice(Sketcher *sketcher, Sketch *op)
     if (!sketch_set(sketcher, op, rule_field_numbers(FIELD_START), &start) ||
         (has_strides && !sketch_set(sketcher, op, rule_field_numbers(FIELD_STRIDES), &strides)))
         return false;
-    for (int i = 0; i < rank; i++)
-        end.at[i] = (ends.field == FIELD_LIMIT ? start.at[i] : 0) +
-                    (op->shape.at[i] - 1) * (has_strides ? strides.at[i] : 1) + 1;
+    for (int i = 0; i < rank; i++) {
+        strides.at[i] = has_strides ? strides.at[i] : 1;
+        end.at[i] = ends.field == FIELD_SIZES
+                        ? op->shape.at[i]
+                        : start.at[i] + (op->shape.at[i] - 1) * strides.at[i] + 1;
+    }
     if (!sketch_set(sketcher, op, ends, &end))
         return false;
     for (int i = 0; i < rank; i++)
-        op->operands[0].shape.at[i] = end.at[i] + (ends.field == FIELD_SIZES ? start.at[i] : 0);
+        op->operands[0].shape.at[i] = ends.field == FIELD_SIZES
+                                          ? start.at[i] + (end.at[i] - 1) * strides.at[i] + 1
+                                          : end.at[i];
     equalise(sketcher, &op->operands[0].shape);
+    return true;
+}
+
+/* A slice the other way round, so it is the part that has the shape that was wanted. */
+static bool sketch_insertion(Sketcher *sketcher, Sketch *op)
+{
+    const Extents part = op->shape;
+    if (!sketch_slice(sketcher, op) || op->operand_count < 2)
+        return false;
+    op->shape = op->operands[1].shape = op->operands[0].shape;
+    op->operands[0].shape = part;
     return true;
 }
 
@@ -271,6 +289,8 @@ bool sketch_op(Sketcher *sketcher, Sketch *op)
         [OP_SQUEEZE] = sketch_squeeze,
         [OP_UNSQUEEZE] = sketch_unsqueeze,
         [OP_SLICE] = sketch_slice,
+        [OP_SUBVIEW] = sketch_slice,
+        [OP_INSERT_SLICE] = sketch_insertion,
         [OP_PAD] = sketch_pad,
         [OP_BATCH_NORM] = sketch_batch_norm,
         [OP_DYNAMIC_SLICE] = sketch_indexed,

@@ -13,6 +13,7 @@ enum {
     SAMPLED_INSTANCES = 2000,
     MOST_VARIED = 150, /* of more instances, only some get a second one with other extents */
     FOREIGN_INSTANCES = 6,
+    TELLING_RANK = 3,      /* below it, every permutation is its own inverse */
     TELLING_INSTANCES = 8, /* with each varied one, where a condition reads a shape */
 };
 
@@ -24,6 +25,7 @@ typedef struct Maker {
     Buffer text;
     Map seen;
     const InstanceVisitor *visitor;
+    int highest_drawn, highest_written; /* ranks of the root */
     bool reads_shapes, stopped;
 } Maker;
 
@@ -119,12 +121,16 @@ static bool make(Maker *maker, int rank, ExtentStyle style, bool has_extra_users
 {
     const Sketch *sketch = maker->stopped ? NULL : draw(maker, rank, style);
     buffer_truncate(&maker->text, 0);
-    if (sketch &&
-        stage_write(&maker->stage, sketch, maker->sketcher.transpose, has_extra_users,
-                    &maker->text) &&
-        !map_entry(&maker->seen, hash_span(buffer_span(&maker->text), 0))->number++)
+    if (!sketch)
+        return false;
+    maker->highest_drawn = rank;
+    if (!stage_write(&maker->stage, sketch, maker->sketcher.transpose, has_extra_users,
+                     &maker->text))
+        return true;
+    maker->highest_written = rank;
+    if (!map_entry(&maker->seen, hash_span(buffer_span(&maker->text), 0))->number++)
         maker->stopped = !maker->visitor->visit(maker->visitor->context, buffer_span(&maker->text));
-    return sketch != NULL;
+    return true;
 }
 
 static void make_varied(Maker *maker, int rank, bool may_have_extra_users)
@@ -217,13 +223,15 @@ Coverage instances_of_rule(Context *context, const Pattern *pattern, const Insta
     Maker maker;
     maker_start(&maker, context, &(Overlap){.first = pattern->written, .dialect = pattern->dialect},
                 visitor);
-    Coverage coverage = {-1, -1};
+    Coverage coverage = {-1, -1, false};
     for (int rank = 0; rank <= ENUMERATED_RANK && !maker.stopped; rank++) {
         make_rank(&maker, rank);
         const bool *sampled = maker.chooser.sampled;
         coverage.every_permutation += !sampled[CHOICE_PERMUTATION];
         coverage.every_axis += !sampled[CHOICE_PERMUTATION] && !sampled[CHOICE_AXIS];
     }
+    coverage.falls_short =
+        maker.highest_written < TELLING_RANK && maker.highest_written < maker.highest_drawn;
     make_foreign(&maker, context, pattern);
     for (int rank = ENUMERATED_RANK + 1; rank < MAX_SKETCH_RANK - 1; rank++)
         make_sample(&maker, rank, FOREIGN_INSTANCES);

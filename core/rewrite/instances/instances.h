@@ -14,6 +14,7 @@ enum { ENUMERATED_RANK = 4 };
 /* Up to what rank of the root nothing was left to the sample; -1 if not even at rank 0. */
 typedef struct Coverage {
     int every_permutation, every_axis;
+    bool falls_short; /* the left side has ranks from 3 on, and only lower ones could be built */
 } Coverage;
 
 /* For a written rule, smallest first: every permutation and choice of axes with equal extents, and

@@ -196,9 +196,19 @@ static void broadcast_an_input(Sketcher *sketcher, Sketch *op)
         memmove(shape->at, shape->at + 1, --shape->rank * sizeof *shape->at);
 }
 
+/* A rule's own numbers may have left it none, and extents multiply along a chain of ops. */
+static bool has_fair_extents(const Extents *shape)
+{
+    enum { LARGEST = 1 << 16 };
+    for (int i = 0; i < shape->rank; i++)
+        if (shape->at[i] < 1 || shape->at[i] > LARGEST)
+            return false;
+    return true;
+}
+
 static bool draw(Sketcher *sketcher, Sketch *sketch)
 {
-    if (!settle_def(sketcher, sketch))
+    if (!has_fair_extents(&sketch->shape) || !settle_def(sketcher, sketch))
         return false;
     if (!sketch->def)
         return true;

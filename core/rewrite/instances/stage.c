@@ -203,9 +203,12 @@ static Draft draft_sketched_transpose(Assembly *assembly, const Sketch *sketch, 
 }
 
 /* The model has the settings, such as a shift, and the operands that only hold fields. */
-static size_t take_settings(Assembly *assembly, const Op *model, Value **operands, size_t count)
+static size_t take_settings(Assembly *assembly, const Sketch *sketch, const Op *model,
+                            Value **operands)
 {
-    while (count < model->operand_count && operand_is_implied(model->def, count))
+    const bool has_rest = sketch->terms[0] && sketch->terms[0]->has_rest;
+    size_t count = sketch->operand_count;
+    while (count < model->operand_count && (has_rest || operand_is_implied(model->def, count)))
         operands[count++] = NULL;
     for (size_t i = 0; i < count && i < model->operand_count; i++) {
         Value *own = op_operand(model, i);
@@ -224,8 +227,8 @@ static Draft draft_sketched_op(Assembly *assembly, const Sketch *sketch, Value *
 {
     Op *anchor = assembly->stage->anchor;
     const Type *result = type_of(assembly, sketch);
-    const size_t count = model ? take_settings(assembly, model, operands, sketch->operand_count)
-                               : sketch->operand_count;
+    const size_t count =
+        model ? take_settings(assembly, sketch, model, operands) : sketch->operand_count;
     Draft draft = model ? draft_of(assembly->rewriter, model, anchor)
                         : draft_new(assembly->rewriter, anchor, sketch->def,
                                     find_model(assembly, assembly->stage->transpose), operands,

@@ -24,8 +24,11 @@ static bool set_steps(Sketcher *sketcher, Sketch *op, Field field, int count, In
     *steps = distinct_numbers(sketcher, count, 1);
     for (int i = 0; !are_distinct && i < count; i++)
         steps->at[i] = 1;
-    return !count || !is_settable(op, field) ||
-           sketch_set(sketcher, op, rule_field_numbers(field), steps);
+    bool fits = !count || !is_settable(op, field) ||
+                sketch_set(sketcher, op, rule_field_numbers(field), steps);
+    for (int i = 0; fits && i < count; i++)
+        fits = steps->at[i] > 0;
+    return fits;
 }
 
 /* Whether a reduce_window gets the field. Unasked, it gets few that would make it large. */
@@ -71,11 +74,14 @@ static bool slide(Sketcher *sketcher, Sketch *op, const Ints *window, Ints *exte
         !set_steps(sketcher, op, FIELD_BASE_DILATIONS, window->count, &spread) ||
         !set_steps(sketcher, op, FIELD_WINDOW_DILATIONS, window->count, &dilations))
         return false;
+    /* Where the layout is fixed, no axis can go astray, and TOSA wants no input left over. */
+    const bool stretches = !is_settable(op, FIELD_CONV_DIMENSIONS) ||
+                           (sketcher->style != EXTENTS_EQUAL && op->shape.rank <= USUAL_RANK);
     for (int i = 0; i < window->count; i++) {
         const int64_t reach = (window->at[i] - 1) * dilations.at[i];
         low.at[i] = i % 2 * reach;
         high.at[i] = reach - low.at[i];
-        if (sketcher->style != EXTENTS_EQUAL && op->shape.rank <= USUAL_RANK)
+        if (stretches)
             extents->at[i] = (extents->at[i] - 1) * strides.at[i] / spread.at[i] + 1;
         extents->at[i] += pads ? 0 : reach;
     }

@@ -80,6 +80,10 @@ TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
         "{reduction_dims = @[d]} when len(d) + 1 == rank(x)",
         "T(vector.constant_mask() {mask_dim_sizes = s}, p) -> vector.constant_mask() "
         "{mask_dim_sizes = s[@]}",
+        "T(tensor.extract_slice(x) {static_offsets = o, static_sizes = s, static_strides = t}, p) "
+        "-> "
+        "tensor.extract_slice(T(x, p)) {static_offsets = o[@], static_sizes = s[p], static_strides "
+        "= t[@]}",
         "my.scan(T(x, p)) {axis = a} -> T(my.scan(x) {axis = @[a]}, p)\nop my.scan is along\n "
         "dimension = axis\nop my.t is transpose\n permutation = to",
     };
@@ -114,6 +118,11 @@ TEST(faults_that_only_the_sample_shows_are_found)
                    "return %r_1, %r");
     assert_verdict("rule a T(x, p) -> x when rank(x) == 5", RULE_WRONG, "2x2x2x2x2");
     assert_verdict("rule a tosa.add(x, y) -> x when shape(x) != shape(y)", RULE_WRONG, "tosa.add");
+    assert_verdict("rule a tosa.tile(T(x, p)) -> tosa.tile(x) when len(p) == 3", RULE_WRONG,
+                   "() -> !tosa.shape<3>");
+    assert_verdict("rule a stablehlo.reduce_window(x, z) {padding = q} -> "
+                   "stablehlo.reduce_window(stablehlo.abs(x), z)",
+                   RULE_WRONG, "padding = dense<");
     assert_verdict("rule a T(x, p) -> T(x, p + 1)", RULE_WRONG, "would not verify");
 }
 
@@ -153,6 +162,7 @@ TEST(rules_on_ops_of_one_layout_hold)
         "dilation = d} -> "
         "T(tosa.conv2d(x, w, b, y, z) {pad = q[[2, 3, 0, 1]], stride = s[[1, 0]], dilation = d[[1, "
         "0]]}, [0, 2, 1, 3])",
+        "rule a T(x, [1, 0]) -> tosa.reshape(x) when shape(x)[0] == 1",
         "rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1",
         "op my.t is transpose\n permutation = to\nop my.mv is product\n formula = \"b h m k, b h k "
         "-> b h m\"\n"
