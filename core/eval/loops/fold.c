@@ -22,6 +22,17 @@ static void add_plainly(const Rows *rows)
             left[i * rows->step[1]].real * (right ? right[i * rows->step[2]].real : 1);
 }
 
+static void add_halves(const Rows *rows, const FloatFormat *format)
+{
+    const Element *left = rows->at[1], *right = rows->at[2];
+    for (int64_t i = 0; i < rows->length; i++) {
+        double *total = &rows->at[0][i * rows->step[0]].real, term = left[i * rows->step[1]].real;
+        if (right)
+            term = real_rounded(format, term * right[i * rows->step[2]].real);
+        *total = real_rounded(format, *total + term);
+    }
+}
+
 static Element step(const Folder *folder, const Function *function, Element a, Element b)
 {
     const Element result = function_apply(function, (Element[MAX_ARITY]){a, b});
@@ -51,11 +62,13 @@ static bool fold_data(Machine *machine, const Folder *folder)
     Rows rows = {.count = 2, .accesses = {&fold->total, &fold->left}};
     if (fold->right.tensor)
         rows.accesses[rows.count++] = &fold->right;
-    bool is_plain = fold->combine.operation == DO_ADD && !fold->combine.variant &&
-                    !fold->mask.tensor && !folder->rounds;
+    bool is_real_sum =
+        fold->combine.operation == DO_ADD && !fold->combine.variant && !fold->mask.tensor;
     for (size_t i = 0; i < rows.count; i++)
-        is_plain = is_plain && rows.accesses[i]->tensor->format.domain == DOMAIN_REAL &&
-                   tensor_count_unknown(rows.accesses[i]->tensor) == 0;
+        is_real_sum = is_real_sum && rows.accesses[i]->tensor->format.domain == DOMAIN_REAL &&
+                      tensor_count_unknown(rows.accesses[i]->tensor) == 0;
+    const bool is_plain = is_real_sum && !folder->rounds;
+    const FloatFormat *floats = fold->total.tensor->format.floats;
     if (fold->mask.tensor)
         rows.accesses[rows.count++] = &fold->mask;
     if (!rows_start(machine, &rows, &fold->loops))
@@ -68,6 +81,8 @@ static bool fold_data(Machine *machine, const Folder *folder)
     do
         if (is_plain)
             add_plainly(&rows);
+        else if (is_real_sum && floats->bits == 16)
+            add_halves(&rows, floats);
         else
             fold_row(folder, &rows);
     while (rows_next(machine, &rows));

@@ -72,9 +72,9 @@ Element element_fit(Element element, const Format *format)
                                                         : (int64_t)high >> shift};
     }
     const bool has_imaginary = format->domain == DOMAIN_COMPLEX;
-    return (Element){.real = float_round(format->floats, element.real),
+    return (Element){.real = real_rounded(format->floats, element.real),
                      .imaginary =
-                         has_imaginary ? float_round(format->floats, element.imaginary) : 0};
+                         has_imaginary ? real_rounded(format->floats, element.imaginary) : 0};
 }
 
 static double integer_value(Element element, const Format *format)

@@ -34,6 +34,23 @@ static inline bool elements_identical(Element a, Element b)
     return a.integer == b.integer && a.mark == b.mark;
 }
 
+/* Sums in bf16 and f16 round at each step. Only near the ends of the range does that need packing.
+ */
+static inline double real_rounded(const FloatFormat *format, double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const int exponent = (int)(bits >> 52 & 0x7FF) - 1023, dropped = 52 - format->fraction_bits;
+    if (format->bits == 16 && (exponent == 1024 || value == 0))
+        return value;
+    if (format->bits != 16 || exponent <= -format->bias || exponent >= format->bias)
+        return float_round(format, value);
+    bits += (UINT64_C(1) << (dropped - 1)) - 1 + (bits >> dropped & 1);
+    bits = bits >> dropped << dropped;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
 typedef enum Domain { DOMAIN_INTEGER, DOMAIN_REAL, DOMAIN_COMPLEX } Domain;
 
 typedef struct Format {
