@@ -81,6 +81,9 @@ install(TARGETS permscope)
 install(DIRECTORY share/examples share/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/permscope)
 install(DIRECTORY share/doc/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+# Jansson is linked into the program, and its licence asks that its notice go with it.
+install(FILES /usr/share/doc/libjansson-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        RENAME copyright.jansson OPTIONAL)
 install(FILES share/man/permscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES share/completions/permscope.bash RENAME permscope
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
