@@ -12,7 +12,7 @@ add_executable(mock_opt tools/mock_opt.c)
 target_link_libraries(mock_opt PRIVATE permscope_core)
 add_dependencies(test_support mock_opt)
 
-# tests/core/base/test_span.c is the program and the test core_base_test_span.
+# tests/core/base/test_text.c is the program and the test core_base_test_text.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "\\.c$" "" name ${source})

@@ -17,6 +17,17 @@ bool span_is_any(Span span, const char *words)
     }
 }
 
+bool span_lacks_all(Span span, const char *words)
+{
+    enum { LONGEST_SEARCHED = 4096 };
+    if (span.length > LONGEST_SEARCHED)
+        return false;
+    for (Span rest = span_of(words), word; span.length && span_split(&rest, '|', &word);)
+        if (memmem(span.data, span.length, word.data, word.length))
+            return false;
+    return true;
+}
+
 bool span_holds(Span outer, Span inner)
 {
     const uintptr_t start = (uintptr_t)outer.data;

@@ -63,6 +63,9 @@ static inline bool span_ends_with(Span span, const char *suffix)
 const char *span_find(Span span, const char *text);
 /* Whether `span` is one of the words in "a|b|c". */
 bool span_is_any(Span span, const char *words);
+/* Whether a short text has none of them anywhere, which is quicker to tell than its tokens are.
+ * False for a long one, such as a constant's data, which is not searched. */
+bool span_lacks_all(Span span, const char *words);
 /* Whether `inner` lies in the memory that `outer` views. */
 bool span_holds(Span outer, Span inner);
 Span span_trim(Span span);

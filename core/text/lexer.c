@@ -55,6 +55,18 @@ static bool starts_comment(const char *at, const char *end)
     return peek(at + 1, end) == '/' && at[-1] != ':';
 }
 
+/* May stop short in the last few bytes. */
+static const char *skip_plain(const char *at, const char *end)
+{
+    enum { STRIDE = 8 };
+    for (; end - at >= STRIDE; at += STRIDE)
+#pragma GCC unroll 8
+        for (int i = 0; i < STRIDE; i++)
+            if (bracket_class[(unsigned char)at[i]] != PLAIN)
+                return at + i;
+    return at;
+}
+
 const char *skip_group_or_blame(const char *at, const char *end, const char **fault)
 {
     const char *open[MAX_NESTING];
@@ -63,7 +75,7 @@ const char *skip_group_or_blame(const char *at, const char *end, const char **fa
     while (at < end) {
         const unsigned char class = bracket_class[(unsigned char)*at];
         if (class == PLAIN) {
-            at++;
+            at = skip_plain(at + 1, end);
             continue;
         }
         const char *next = at + 1;
@@ -218,8 +230,12 @@ Span group_contents(Span text)
 
 bool entry_find(Span dictionary, const char *keys, Span *value)
 {
-    Span key;
-    for (Span rest = group_contents(dictionary); next_entry(&rest, &key, value);)
+    if (span_lacks_all(dictionary, keys))
+        return false;
+    const bool is_bare = span_starts_with(dictionary, "{") && span_ends_with(dictionary, "}");
+    Span key, rest = is_bare ? (Span){dictionary.data + 1, dictionary.length - 2}
+                             : group_contents(dictionary);
+    while (next_entry(&rest, &key, value))
         if (span_is_any(key, keys))
             return true;
     return false;

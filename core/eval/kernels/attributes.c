@@ -8,6 +8,8 @@ typedef struct Attributes {
     const Op *op;
     Span rest, entries, previous;
     Span key, value;
+    Span sites[FIELD_COUNT]; /* of the op's fields, as far as they have been looked for */
+    size_t site_count;
 } Attributes;
 
 static bool next_attribute(Attributes *walk)
@@ -29,18 +31,23 @@ static bool next_attribute(Attributes *walk)
 }
 
 /* One with a dot in its name belongs to some other dialect, and leaves the op's values alone. */
-static bool is_accounted_for(const Attributes *walk)
+static bool is_accounted_for(Attributes *walk)
 {
     if (span_find(walk->key, ".") ||
         span_is_any(walk->key, "operandSegmentSizes|operand_segment_sizes") ||
         (walk->op->def && op_def_accounts_for(walk->op->def, walk->key)))
         return true;
-    Span site;
     const OpDef *def = walk->op->def;
-    for (size_t i = 0; def && i < def->source_count; i++)
-        if (op_field_site(walk->op, def->sources[i].field, &site) &&
-            site.data <= span_end(walk->value) && span_end(site) > walk->key.data)
+    for (size_t i = 0; def && i < def->source_count; i++) {
+        Span *site = &walk->sites[i];
+        if (i == walk->site_count) {
+            if (!op_field_site(walk->op, def->sources[i].field, site))
+                *site = (Span){0};
+            walk->site_count++;
+        }
+        if (site->data && site->data <= span_end(walk->value) && span_end(*site) > walk->key.data)
             return true;
+    }
     return false;
 }
 

@@ -138,7 +138,8 @@ unsigned read_promises(const Op *op)
                 : starts_word(*at) ? skip_word(at, end)
                                    : at + 1;
         after = after > at ? after : at + 1;
-        for (size_t i = 0; after - at > 2 && i < COUNT_OF(promises); i++)
+        const bool is_keyword = after - at > 2 && *at != '%' && peek(after, end) != '<';
+        for (size_t i = 0; is_keyword && i < COUNT_OF(promises); i++)
             variant |=
                 span_is_any(span_between(at, after), promises[i].words) ? promises[i].variant : 0;
     }
@@ -164,7 +165,8 @@ static bool is_plain(Machine *machine, const Op *op, size_t arity)
         !span_is(text, "false"))
         return false;
     for (Span rest = op_text_after_name(op); next_token(&rest, &text);)
-        if (span_is_any(text, "TOTALORDER|downward|upward|toward_zero|to_nearest_away"))
+        if (starts_word(text.data[0]) &&
+            span_is_any(text, "TOTALORDER|downward|upward|toward_zero|to_nearest_away"))
             return false;
     return !(op_attribute(op, "compare_type", &text) && span_find(text, "TOTALORDER")) &&
            operands_are_zero(machine, op, arity + has_destination(op));

@@ -25,6 +25,8 @@ static bool next_value(Span *rest, Span *value)
 /* `entry` gets `keyword = value`. */
 static bool find_keyword(const Op *op, const char *keywords, Span *entry, Span *value)
 {
+    if (span_lacks_all(op_text_after_name(op), keywords))
+        return false;
     Span previous = {0};
     Span token;
     for (Span rest = op_text_after_name(op); next_token(&rest, &token); previous = token)
@@ -123,7 +125,8 @@ static bool find_dot_keywords(const Op *op, const char *keywords, Span *site)
 static bool find_in_window(const Op *op, const char *keywords, Span *site)
 {
     Span window;
-    return op_keyword(op, "window", &window) && entry_find(window, keywords, site);
+    return !span_lacks_all(op_text_after_name(op), keywords) && op_keyword(op, "window", &window) &&
+           entry_find(window, keywords, site);
 }
 
 /* Within the one attribute of dimension numbers, which old releases write as a dictionary. */

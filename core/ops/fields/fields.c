@@ -28,8 +28,11 @@ Span token_as_dictionary(const Scope *scope, Span token)
 
 bool op_attribute(const Op *op, const char *keys, Span *value)
 {
-    Span token;
-    for (Span rest = op_text_after_name(op); next_token(&rest, &token);) {
+    Span token, rest = op_text_after_name(op);
+    /* An alias may stand for a whole dictionary. */
+    if (span_lacks_all(rest, keys) && span_lacks_all(rest, "#"))
+        return false;
+    while (next_token(&rest, &token)) {
         const Span dictionary = token_as_dictionary(op_scope(op), token);
         if (dictionary.length && entry_find(dictionary, keys, value))
             return true;

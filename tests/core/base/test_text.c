@@ -36,6 +36,15 @@ TEST(a_span_is_any_of_the_words_only_as_a_whole)
     assert_false(span_is_any(SPAN("ins|outs"), "ins|outs"));
 }
 
+TEST(only_a_short_text_is_said_to_lack_words)
+{
+    assert_true(span_lacks_all(SPAN("{axis = 1}"), "dim|perm"));
+    assert_false(span_lacks_all(SPAN("{perms = 1}"), "dim|perm"));
+    assert_true(span_lacks_all((Span){0}, "dim"));
+    static const char data[5000];
+    assert_false(span_lacks_all((Span){data, sizeof data}, "dim"));
+}
+
 TEST(numbers_counts_and_sizes_are_spelled_for_people)
 {
     Buffer text = {0};
@@ -114,6 +123,7 @@ int main(void)
         cmocka_unit_test(integers_are_read_whole_and_within_range),
         cmocka_unit_test(splitting_keeps_empty_pieces_but_for_a_last_one),
         cmocka_unit_test(a_span_is_any_of_the_words_only_as_a_whole),
+        cmocka_unit_test(only_a_short_text_is_said_to_lack_words),
         cmocka_unit_test(numbers_counts_and_sizes_are_spelled_for_people),
         cmocka_unit_test(a_buffer_stays_terminated_as_it_grows_and_shrinks),
         cmocka_unit_test(inert_text_keeps_accents_and_spells_out_controls),
