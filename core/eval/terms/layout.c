@@ -1,5 +1,8 @@
 #include "core/eval/terms/layout.h"
 
+#include <stddef.h>
+#include <string.h>
+
 Layout layout_line(int64_t size, int64_t stride)
 {
     Layout layout = {0};
@@ -38,7 +41,7 @@ int64_t layout_at(const Layout *layout, int64_t index)
 static int64_t add_reach(const Layout *base, int64_t index, int64_t times, int64_t *reach)
 {
     int64_t distance = 0;
-    for (int i = base->count; i-- > 0; index /= base->digits[i].extent) {
+    for (int i = base->count; index && i-- > 0; index /= base->digits[i].extent) {
         const int64_t digit = index % base->digits[i].extent;
         reach[i] += digit * times;
         distance += digit * base->digits[i].stride;
@@ -61,8 +64,11 @@ static int64_t steps_in_a_digit(const Layout *base, int64_t extent, int64_t stri
 
 int layout_compose(const Layout *walk, const Layout *base, Layout *out)
 {
-    int64_t reach[MAX_DIGITS] = {0}, least = walk->offset;
-    Layout composed = {0};
+    /* Layouts have room for far more digits than most use, so only those are set and copied. */
+    int64_t reach[MAX_DIGITS], least = walk->offset;
+    memset(reach, 0, base->count * sizeof *reach);
+    Layout composed;
+    composed.offset = composed.count = 0;
     for (int i = 0; i < walk->count; i++) {
         const Digit digit = walk->digits[i];
         const int64_t sign = digit.stride < 0 ? -1 : 1;
@@ -83,7 +89,7 @@ int layout_compose(const Layout *walk, const Layout *base, Layout *out)
     for (int i = base->count; i-- > 1;)
         if (reach[i] >= base->digits[i].extent)
             return i;
-    *out = composed;
+    memcpy(out, &composed, offsetof(Layout, digits) + composed.count * sizeof(Digit));
     return -1;
 }
 
