@@ -95,12 +95,13 @@ static bool fetch(Screen *screen, const Progress *idle)
 {
     Debuggee *debuggee = screen->session->debuggee;
     while (attached_poll(screen->session, POLL_MILLISECONDS)->kind == NEXT_PENDING) {
+        const bool key_waits = !progress_continues(idle, "", 0, 0);
         debuggee->is_paused = terminal_take_interrupt();
         if (debuggee->is_paused) {
             stepper_pause(debuggee->stepper);
             return true;
         }
-        if (!progress_continues(idle, "", 0, 0))
+        if (key_waits)
             return false;
     }
     /* Whoever has not moved since the last command is waiting to see this. */

@@ -315,7 +315,10 @@ void terminal_unread(Terminal *terminal, Event event)
 bool terminal_has_input(Terminal *terminal)
 {
     const Event event = terminal_read(terminal, 0);
-    if (event.key != INPUT_TIMEOUT)
+    /* Ctrl-C stays an interrupt, for the work that it is meant to stop. */
+    if (event.key == INPUT_CANCEL)
+        cancelled = 1;
+    else if (event.key != INPUT_TIMEOUT)
         terminal_unread(terminal, event);
     return event.key != INPUT_TIMEOUT;
 }
