@@ -14,8 +14,9 @@ typedef struct Checker {
     const RewriteOptions *options;
     const Progress *progress;
     int64_t built, eligible_cases;
-    const OpDef *transpose; /* of the first case that has one */
-    Buffer refusal;         /* of the last instance that did not match */
+    int64_t dynamic_runs, dynamic_misses; /* instances with a `?` that were, and were not, run */
+    const OpDef *transpose;               /* of the first case that has one */
+    Buffer refusal;                       /* of the last instance that did not match */
 } Checker;
 
 static void set_text(Buffer *buffer, Span text)
@@ -61,6 +62,10 @@ static void note_result(Checker *checker, const Module *module, const CheckResul
     RuleCheck *check = checker->check;
     check->equal += result->answer == CHECK_EQUAL;
     check->interrupted |= result->interrupted;
+    if (span_find(module->source, "?"))
+        ++*(result->answer == CHECK_EQUAL || result->answer == CHECK_DIFFERENT
+                ? &checker->dynamic_runs
+                : &checker->dynamic_misses);
     if (result->answer == CHECK_DIFFERENT) {
         set_text(&check->counterexample, module->source);
         print_module(&check->rewritten, module);
@@ -163,6 +168,9 @@ static void conclude(const Checker *checker)
         check->verdict = RULE_WRONG;
         return;
     }
+    /* Extents are left open at random, and for some choices no sizes are found that suit. */
+    if (checker->dynamic_runs)
+        check->matched -= checker->dynamic_misses;
     check->verdict = check->matched && check->equal == check->matched && !check->interrupted &&
                              !check->coverage.falls_short
                          ? RULE_HOLDS

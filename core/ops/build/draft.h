@@ -80,3 +80,5 @@ void draft_set_conv_dims(Draft *draft, const ConvDims *dims);
 void draft_set_dot_dims(Draft *draft, const DotDims *dims);
 /* One text for each operand's map; an empty one leaves that map as it is. */
 void draft_set_indexing_maps(Draft *draft, const Span *maps);
+/* The three maps of a named product that has none, each a list of the `loops` loops. */
+void draft_add_indexing_maps(Draft *draft, int loops, const Ints *maps);

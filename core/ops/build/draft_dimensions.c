@@ -88,3 +88,20 @@ void draft_set_indexing_maps(Draft *draft, const Span *maps)
     buffer_add(text, span_between(from, span_end(list)));
     draft_set_text(draft, FIELD_INDEXING_MAPS, rewriter_keep(draft->rewriter));
 }
+
+void draft_add_indexing_maps(Draft *draft, int loops, const Ints *maps)
+{
+    Rewriter *rewriter = draft->rewriter;
+    const Span left = spell_map(rewriter, loops, &maps[0]),
+               right = spell_map(rewriter, loops, &maps[1]),
+               result = spell_map(rewriter, loops, &maps[2]);
+    const Span list = rewriter_printf(rewriter, "[%.*s, %.*s, %.*s]", SPAN_ARG(left),
+                                      SPAN_ARG(right), SPAN_ARG(result));
+    if (draft->model->generic) {
+        draft_set_text(draft, FIELD_INDEXING_MAPS, list);
+        return;
+    }
+    draft_splice(draft, (Span){span_end(op_name(draft->model)), 0},
+                 rewriter_printf(rewriter, " indexing_maps = %.*s", SPAN_ARG(list)));
+    draft_settle(draft);
+}

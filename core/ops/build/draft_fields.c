@@ -136,11 +136,13 @@ static Span example_of(const Draft *draft, Field field)
     if (style && style->def == def && op_attribute(style, op_def_source(def, field)->keys, &site))
         return resolved(draft, site);
     if (field == FIELD_KEEP_DIMENSIONS || field == FIELD_LHS_TRANSPOSED ||
-        field == FIELD_RHS_TRANSPOSED) {
+        field == FIELD_RHS_TRANSPOSED || field == FIELD_COUNTS_PADDING) {
         const Span fixed = op_def_source(def, field)->fixed;
         if (!fixed.data || !is_digit(fixed.data[0]))
             return SPAN("true");
     }
+    if (field == FIELD_WINDOW_REVERSAL)
+        return SPAN("array<i1: false>");
     /* linalg's named ops take no `array<i64>`, nor does the padding of StableHLO's windows. */
     if (field == FIELD_PADDING && op_def_source(def, FIELD_BASE_DILATIONS))
         return SPAN("dense<0> : tensor<1x2xi64>");

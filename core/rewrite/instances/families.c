@@ -171,6 +171,9 @@ static bool sketch_reshape(Sketcher *sketcher, Sketch *op)
     }
     Ints shape = {.count = rank};
     memcpy(shape.at, op->shape.at, sizeof op->shape.at);
+    /* One extent is left to be worked out, so that inputs of many sizes suit. */
+    if (op->dynamic_axes)
+        shape.at[__builtin_ctz(op->dynamic_axes)] = DYNAMIC_EXTENT;
     return !op_def_source(op->def, FIELD_NEW_SHAPE) ||
            sketch_set(sketcher, op, rule_field_numbers(FIELD_NEW_SHAPE), &shape);
 }

@@ -14,7 +14,7 @@ enum {
     MOST_VARIED = 150, /* of more instances, only some get a second one with other extents */
     FOREIGN_INSTANCES = 6,
     TELLING_RANK = 3,      /* below it, every permutation is its own inverse */
-    TELLING_INSTANCES = 8, /* with each varied one, where a condition reads a shape */
+    TELLING_INSTANCES = 8, /* with each varied one, where the rule reads a shape */
 };
 
 typedef struct Maker {
@@ -81,6 +81,16 @@ static bool add_telling_extents(const Expr *test, Ints *extents)
     return reads_shape;
 }
 
+static bool fields_read_shapes(const Term *const *ops, int count)
+{
+    bool reads = false;
+    for (int i = 0; i < count; i++)
+        for (const FieldTerm *field = ops[i]->fields; field; field = field->next)
+            reads |= field->field.form == FORM_RESULT_SHAPE ||
+                     add_telling_extents(field->value, &(Ints){0});
+    return reads;
+}
+
 static void maker_start(Maker *maker, Context *context, const Overlap *overlap,
                         const InstanceVisitor *visitor)
 {
@@ -93,8 +103,10 @@ static void maker_start(Maker *maker, Context *context, const Overlap *overlap,
                                  .transpose = usual_transpose(context, overlap),
                                  .sides = {{.rule = overlap->first}, {.rule = overlap->second}},
                                  .joint = overlap->joint};
-    for (const Condition *condition = overlap->first->conditions; condition;
-         condition = condition->next)
+    const WrittenRule *rule = overlap->first;
+    maker->reads_shapes = fields_read_shapes(rule->left_ops, rule->left_count) ||
+                          fields_read_shapes(rule->right_ops, rule->right_count);
+    for (const Condition *condition = rule->conditions; condition; condition = condition->next)
         maker->reads_shapes |= add_telling_extents(condition->test, &maker->sketcher.telling);
     stage_open(&maker->stage, context->ops, &maker->sketcher);
 }
@@ -135,12 +147,14 @@ static bool make(Maker *maker, int rank, ExtentStyle style, bool has_extra_users
 
 static void make_varied(Maker *maker, int rank, bool may_have_extra_users)
 {
-    const ExtentStyle style = (ExtentStyle)choose(&maker->chooser, CHOICE_DETAIL, EXTENT_STYLES);
+    const ExtentStyle style = (ExtentStyle)choose(&maker->chooser, CHOICE_DETAIL, EXTENTS_DYNAMIC);
     const bool has_extra_users =
         style == EXTENTS_EQUAL || !choose(&maker->chooser, CHOICE_DETAIL, 4);
     make(maker, rank, style, has_extra_users && may_have_extra_users);
-    for (int i = 0; maker->reads_shapes && i < TELLING_INSTANCES; i++)
+    for (int i = 0; maker->reads_shapes && i < TELLING_INSTANCES; i++) {
         make(maker, rank, EXTENTS_TELLING, false);
+        make(maker, rank, EXTENTS_DYNAMIC, false);
+    }
 }
 
 static void enumerate_from_start(Maker *maker, ChoiceKind kind)

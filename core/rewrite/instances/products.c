@@ -90,7 +90,6 @@ bool sketch_dot(Sketcher *sketcher, Sketch *op)
 bool sketch_contract(Sketcher *sketcher, Sketch *op)
 {
     enum { ACCUMULATOR = 2 };
-    const RuleField field = {FORM_MAPS, SORT_LISTS, FIELD_INDEXING_MAPS, 0};
     const int rank = op->shape.rank;
     Roles roles;
     sketch_add_operands(sketcher, op, ACCUMULATOR + 1);
@@ -107,8 +106,8 @@ bool sketch_contract(Sketcher *sketcher, Sketch *op)
                                     : is_shared || (loop >= roles.batch + roles.free[0]) == side)
                 vacant.at[vacant.count++] = loop;
         }
-        sketch_pick(sketcher, sketch_choice_kind(sketcher, op, field, side), vacant.count, &vacant,
-                    &loops);
+        sketch_pick(sketcher, sketch_choice_kind(sketcher, op, rule_field_maps, side), vacant.count,
+                    &vacant, &loops);
         op->operands[side].shape.rank = loops.count;
         for (int i = 0; i < loops.count; i++) {
             if (side == ACCUMULATOR)
@@ -117,5 +116,5 @@ bool sketch_contract(Sketcher *sketcher, Sketch *op)
         }
         maps->items[side] = *datum_of_ints(sketcher->arena, &loops);
     }
-    return sketch_set_datum(sketcher, op, field, maps);
+    return sketch_set_datum(sketcher, op, rule_field_maps, maps);
 }

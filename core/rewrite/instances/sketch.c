@@ -18,7 +18,7 @@ static int64_t telling_extent(Sketcher *sketcher)
 
 int64_t sketch_extent(Sketcher *sketcher)
 {
-    if (sketcher->style == EXTENTS_TELLING)
+    if (sketcher->style >= EXTENTS_TELLING)
         return telling_extent(sketcher);
     if (sketcher->style == EXTENTS_UNIT && choose(sketcher->chooser, CHOICE_DETAIL, 2))
         return 1;
@@ -210,6 +210,11 @@ static bool draw(Sketcher *sketcher, Sketch *sketch)
 {
     if (!has_fair_extents(&sketch->shape) || !settle_def(sketcher, sketch))
         return false;
+    if (sketcher->style == EXTENTS_DYNAMIC &&
+        (sketch->def ? op_def_source(sketch->def, FIELD_NEW_SHAPE) != NULL
+                     : sketch->role != INPUT_INDEX))
+        sketch->dynamic_axes =
+            (unsigned)choose(sketcher->chooser, CHOICE_DETAIL, 1 << sketch->shape.rank);
     if (!sketch->def)
         return true;
     sketch->fields = ARENA_NEW(sketcher->arena, FieldValue, MAX_SKETCH_FIELDS);

@@ -7,14 +7,14 @@
 #include "core/rewrite/language/evaluate.h"
 
 /* Two left sides may overlap in one instance. */
-enum { MAX_SKETCH_RANK = 8, MAX_SKETCH_FIELDS = 16, MAX_SIDES = 2 };
+enum { MAX_SKETCH_RANK = 8, MAX_SKETCH_FIELDS = 17, MAX_SIDES = 2 };
 
 typedef enum ExtentStyle {
     EXTENTS_EQUAL,
     EXTENTS_DISTINCT,
     EXTENTS_UNIT,    /* some are 1, and the others distinct */
     EXTENTS_TELLING, /* 1, 2, or near a number of the rule's conditions */
-    EXTENT_STYLES
+    EXTENTS_DYNAMIC, /* the same, and the inputs' types leave some open; for rules that ask */
 } ExtentStyle;
 
 typedef struct Extents {
@@ -34,6 +34,7 @@ struct Sketch {
     const OpDef *def;             /* NULL for an input */
     const Term *terms[MAX_SIDES]; /* what each left side has here, or NULL */
     Extents shape;
+    unsigned dynamic_axes; /* a bit for each; only where no operand decides the type */
     const char *element;
     InputRole role;
     Sketch *operands;

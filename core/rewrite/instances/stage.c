@@ -62,7 +62,9 @@ typedef struct Assembly {
 static const Type *type_of(const Assembly *assembly, const Sketch *sketch)
 {
     Ints extents = {.count = sketch->shape.rank};
-    memcpy(extents.at, sketch->shape.at, sizeof sketch->shape.at);
+    const unsigned dynamic = assembly->container->kind == TYPE_VECTOR ? 0 : sketch->dynamic_axes;
+    for (int i = 0; i < extents.count; i++)
+        extents.at[i] = dynamic >> i & 1 ? DYNAMIC_EXTENT : sketch->shape.at[i];
     return type_with_element(assembly->scope,
                              type_with_shape(assembly->scope, assembly->container, &extents, 0),
                              type_read(assembly->scope, span_of(sketch->element)));
@@ -235,7 +237,7 @@ static Draft draft_sketched_op(Assembly *assembly, const Sketch *sketch, Value *
                                     count, result);
     draft.results[0] = result;
     draft_set_operands(&draft, operands, count);
-    if (sketch->field_count && sketch->fields[0].field.form == FORM_MAPS)
+    if (sketch->def->kind == OP_CONTRACT)
         set_loops(&draft, sketch->fields[0].datum, sketch->shape.rank);
     else if (op_is_data_constant(model))
         set_numbers(&draft);

@@ -133,6 +133,50 @@ static int64_t *extent_of(Extents *shape, const Ints *roles, int role)
     return &shape->at[ints_find(roles, role)];
 }
 
+/* One that the rule leaves out divides the result's features, so that those stay as wanted. */
+static bool set_groups(Sketcher *sketcher, Sketch *op, Field field, int64_t features,
+                       int64_t *groups)
+{
+    enum { MOST_GROUPS = 4 };
+    const RuleField named = rule_field_numbers(field);
+    Ints count = {1, {1}};
+    if (sketch_mentions(op, named))
+        count.at[0] +=
+            choose(sketcher->chooser, sketch_choice_kind(sketcher, op, named, 0), MOST_GROUPS);
+    else if (is_settable(op, field) && sketch_strays(sketcher))
+        count.at[0] = features % 2 ? features : 2;
+    const bool fits = !is_settable(op, field) || sketch_set(sketcher, op, named, &count);
+    *groups = count.at[0];
+    return fits && *groups > 0;
+}
+
+/* Only one of the two counts may be above 1. Each group has as many of the result's features. */
+static bool split_into_groups(Sketcher *sketcher, Sketch *op, const Ints *roles)
+{
+    int64_t *const features = extent_of(&op->shape, &roles[CONV_OUTPUT], ROLE_FEATURE);
+    int64_t of_features, of_batch;
+    if (!set_groups(sketcher, op, FIELD_FEATURE_GROUPS, *features, &of_features) ||
+        !set_groups(sketcher, op, FIELD_BATCH_GROUPS, of_features > 1 ? 1 : *features, &of_batch) ||
+        (of_features > 1 && of_batch > 1))
+        return false;
+    const int64_t groups = of_features * of_batch;
+    *features = (*features + groups - 1) / groups * groups;
+    *extent_of(&op->operands[0].shape, &roles[CONV_INPUT], ROLE_FEATURE) *= of_features;
+    *extent_of(&op->operands[0].shape, &roles[CONV_INPUT], ROLE_BATCH) *= of_batch;
+    return true;
+}
+
+static bool set_reversal(Sketcher *sketcher, Sketch *op, int count)
+{
+    const RuleField field = rule_field_numbers(FIELD_WINDOW_REVERSAL);
+    if (!is_settable(op, FIELD_WINDOW_REVERSAL) ||
+        !(sketch_mentions(op, field) || sketch_strays(sketcher)))
+        return true;
+    Ints reversed = {.count = count};
+    reversed.at[choose(sketcher->chooser, CHOICE_DETAIL, count)] = 1;
+    return sketch_set(sketcher, op, field, &reversed);
+}
+
 bool sketch_convolution(Sketcher *sketcher, Sketch *op)
 {
     ConvDims dims;
@@ -141,15 +185,23 @@ bool sketch_convolution(Sketcher *sketcher, Sketch *op)
     if (!choose_layouts(sketcher, op, &dims))
         return false;
     Extents *const input = &op->operands[0].shape, *const kernel = &op->operands[1].shape;
-    const int64_t features = *extent_of(&op->shape, &roles[CONV_OUTPUT], ROLE_FEATURE);
     *extent_of(input, &roles[CONV_INPUT], ROLE_BATCH) =
         *extent_of(&op->shape, &roles[CONV_OUTPUT], ROLE_BATCH);
     *extent_of(input, &roles[CONV_INPUT], ROLE_FEATURE) =
         *extent_of(kernel, &roles[CONV_KERNEL], ROLE_KERNEL_INPUT) = sketch_extent(sketcher);
+    if (!split_into_groups(sketcher, op, roles))
+        return false;
+    const int64_t features = *extent_of(&op->shape, &roles[CONV_OUTPUT], ROLE_FEATURE);
     *extent_of(kernel, &roles[CONV_KERNEL], ROLE_KERNEL_OUTPUT) = features;
+    if (set_flag(sketcher, op, FIELD_DEPTHWISE)) {
+        const int64_t each = features % 2 ? 1 : 2;
+        *extent_of(kernel, &roles[CONV_KERNEL], ROLE_KERNEL_OUTPUT) = each;
+        *extent_of(input, &roles[CONV_INPUT], ROLE_FEATURE) =
+            *extent_of(kernel, &roles[CONV_KERNEL], ROLE_KERNEL_INPUT) = features / each;
+    }
     for (size_t i = 2; i < op->operand_count; i++)
         op->operands[i].shape = (Extents){1, {features}};
-    Ints window = {.count = op->shape.rank - 2}, extents = window, groups = {1, {1}};
+    Ints window = {.count = op->shape.rank - 2}, extents = window;
     for (int i = 0; i < window.count; i++) {
         window.at[i] = *extent_of(kernel, &roles[CONV_KERNEL], i) = sketch_extent(sketcher);
         extents.at[i] = *extent_of(&op->shape, &roles[CONV_OUTPUT], i);
@@ -158,8 +210,7 @@ bool sketch_convolution(Sketcher *sketcher, Sketch *op)
         return false;
     for (int i = 0; i < window.count; i++)
         *extent_of(input, &roles[CONV_INPUT], i) = extents.at[i];
-    return !is_settable(op, FIELD_FEATURE_GROUPS) ||
-           sketch_set(sketcher, op, rule_field_numbers(FIELD_FEATURE_GROUPS), &groups);
+    return set_reversal(sketcher, op, window.count);
 }
 
 bool sketch_pooling(Sketcher *sketcher, Sketch *op)
@@ -177,16 +228,39 @@ bool sketch_pooling(Sketcher *sketcher, Sketch *op)
         return false;
     for (int i = 0; i < window.count; i++)
         *extent_of(&op->operands[0].shape, &roles, i) = extents.at[i];
+    set_flag(sketcher, op, FIELD_COUNTS_PADDING);
     return true;
+}
+
+/* Upstream takes a factor's loops in any order, or the summed one alone. Only a plain matmul may
+ * have its result the other way round. */
+static bool set_maps(Sketcher *sketcher, Sketch *op, NamedLoops *loops)
+{
+    enum { MATMUL_LOOPS = 3 };
+    if (!is_settable(op, FIELD_INDEXING_MAPS) ||
+        (!sketch_mentions(op, rule_field_maps) && choose(sketcher->chooser, CHOICE_DETAIL, 2)))
+        return true;
+    const int64_t summed = loops->terms[LEFT_TERM].at[loops->terms[LEFT_TERM].count - 1];
+    for (int term = 0; term < (loops->count == MATMUL_LOOPS ? TERM_COUNT : RESULT_TERM); term++) {
+        Ints vacant = loops->terms[term];
+        sketch_pick(sketcher, sketch_choice_kind(sketcher, op, rule_field_maps, term), vacant.count,
+                    &vacant, &loops->terms[term]);
+    }
+    if (sketch_strays(sketcher))
+        loops->terms[choose(sketcher->chooser, CHOICE_DETAIL, 2)] = (Ints){1, {summed}};
+    return sketch_set_datum(sketcher, op, rule_field_maps,
+                            datum_of_lists(sketcher->arena, loops->terms, TERM_COUNT));
 }
 
 /* A product is one of these without a window. */
 bool sketch_named_loops(Sketcher *sketcher, Sketch *op)
 {
+    if (!op_def_source(op->def, FIELD_FORMULA))
+        return sketch_contract(sketcher, op);
     NamedLoops loops;
     if (!named_loops_of_def(op->def, &loops) || loops.terms[RESULT_TERM].count != op->shape.rank ||
         loops.terms[LEFT_TERM].count > MAX_SKETCH_RANK ||
-        loops.terms[RIGHT_TERM].count > MAX_SKETCH_RANK)
+        loops.terms[RIGHT_TERM].count > MAX_SKETCH_RANK || !set_maps(sketcher, op, &loops))
         return false;
     sketch_add_operands(sketcher, op, op->def->least_operands);
     Ints trips = {.count = loops.count}, window = {0}, extents = {0};

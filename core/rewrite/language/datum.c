@@ -40,6 +40,14 @@ Datum *datum_of_perm(Arena *arena, const Perm *perm)
     return list;
 }
 
+Datum *datum_of_lists(Arena *arena, const Ints *lists, int count)
+{
+    Datum *datum = datum_list(arena, count);
+    for (int i = 0; i < count; i++)
+        datum->items[i] = *datum_of_ints(arena, &lists[i]);
+    return datum;
+}
+
 bool datum_to_ints(const Datum *datum, Ints *ints)
 {
     const Datum *items = datum->items ? datum->items : datum;

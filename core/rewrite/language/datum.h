@@ -21,6 +21,7 @@ Datum *datum_integer(Arena *arena, int64_t number);
 /* The caller fills its items, which start as 0. */
 Datum *datum_list(Arena *arena, int64_t count);
 Datum *datum_of_ints(Arena *arena, const Ints *ints);
+Datum *datum_of_lists(Arena *arena, const Ints *lists, int count);
 Datum *datum_of_perm(Arena *arena, const Perm *perm);
 /* An integer gives a list of one. False for a list that is too long. */
 bool datum_to_ints(const Datum *datum, Ints *ints);

@@ -1,6 +1,9 @@
 #include "core/rewrite/language/fields.h"
 
+#include "core/ops/layouts/named_loops.h"
+
 const RuleField rule_field_permutation = {FORM_PERMUTATION, SORT_LIST, FIELD_PERMUTATION, 0};
+const RuleField rule_field_maps = {FORM_MAPS, SORT_LISTS, FIELD_INDEXING_MAPS, 0};
 
 RuleField rule_field_numbers(Field field)
 {
@@ -54,7 +57,7 @@ static void offer_source(Lookup *lookup, const OpDef *def, const FieldSource *so
     for (int i = 0; field == FIELD_DOT_DIMENSIONS && i < DOT_KEY_COUNT; i++)
         offer(lookup, dot_keys[i], rule_field_dot_key(i));
     const RuleField named =
-        field == FIELD_INDEXING_MAPS     ? (RuleField){FORM_MAPS, SORT_LISTS, field, 0}
+        field == FIELD_INDEXING_MAPS     ? rule_field_maps
         : field == FIELD_PERMUTATION_MAP ? (RuleField){FORM_MAP, SORT_LIST, field, 0}
         : field == FIELD_PERMUTATION && def->kind == OP_TRANSPOSE ? rule_field_permutation
                                                                   : rule_field_numbers(field);
@@ -119,8 +122,12 @@ static const Datum *loops_of(const AffineMap *map, Arena *arena)
                                                         : NULL;
 }
 
+/* A named product that has none written has those of its formula. */
 static const Datum *read_maps(const Op *op, Arena *arena)
 {
+    NamedLoops named;
+    if (op_has_named_loops(op))
+        return named_loops_read(op, &named) ? datum_of_lists(arena, named.terms, TERM_COUNT) : NULL;
     Datum *maps = datum_list(arena, op->operand_count);
     AffineMap map;
     for (maps->number = 0;

@@ -26,7 +26,7 @@ typedef struct RuleField {
     int part;
 } RuleField;
 
-extern const RuleField rule_field_permutation;
+extern const RuleField rule_field_permutation, rule_field_maps;
 
 RuleField rule_field_numbers(Field field);
 RuleField rule_field_conv_key(int part);

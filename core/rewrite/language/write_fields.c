@@ -1,5 +1,6 @@
 /* draft_set_fields of fields.h. A rule may compute any numbers, so each writer tests them. */
 #include "core/ops/build/spell.h"
+#include "core/ops/layouts/named_loops.h"
 #include "core/rewrite/language/fields.h"
 #include "core/rewrite/workspace.h"
 
@@ -105,9 +106,36 @@ static Span spell_loops(const Writing *writing, AffineMap *map, const Datum *loo
     return spell_map_permuted(writing->draft->rewriter, map, &order);
 }
 
+/* For a named product that has none written. */
+static void add_maps(const Writing *writing, const Datum *maps)
+{
+    NamedLoops loops = {0};
+    named_loops_of_def(writing->draft->model->def, &loops);
+    bool fits = maps->number == TERM_COUNT;
+    for (int term = 0; fits && term < TERM_COUNT; term++) {
+        Ints *walked = &loops.terms[term];
+        fits = maps->items[term].number <= MAX_RANK && datum_to_ints(&maps->items[term], walked);
+        for (int i = 0; fits && i < walked->count; i++) {
+            fits = walked->at[i] >= 0 && walked->at[i] < MAX_RANK;
+            loops.count =
+                fits && walked->at[i] >= loops.count ? (int)walked->at[i] + 1 : loops.count;
+        }
+    }
+    if (fits)
+        draft_add_indexing_maps(writing->draft, loops.count, loops.terms);
+    else
+        fail(writing, "are not three lists of its loops", maps);
+}
+
 static void write_maps(const Writing *writing, const Datum *maps, const Datum *present)
 {
     Draft *draft = writing->draft;
+    Span site;
+    if (op_has_named_loops(draft->model) &&
+        !op_field_site(draft->model, FIELD_INDEXING_MAPS, &site)) {
+        add_maps(writing, maps);
+        return;
+    }
     if (!present || present->number != maps->number) {
         fail(writing, "are not as many maps as the op on the left side has", maps);
         return;

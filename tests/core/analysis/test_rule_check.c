@@ -59,6 +59,10 @@ TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
         "z[p]}",
         "tosa.reduce_sum(T(x, p)) {axis = a} -> T(tosa.reduce_sum(x) {axis = @[a]}, p)",
         "T(arith.subf(x, y), p) -> arith.subf(T(x, p), T(y, @))",
+        "linalg.batch_matmul(T(x, p), y, c) {indexing_maps = [a, b, m]} -> linalg.batch_matmul(x, "
+        "y, c) {indexing_maps = [a[inv(@)], b, m]}",
+        "linalg.contract(x, T(y, p), c) {indexing_maps = [a, b, m]} -> linalg.contract(x, y, c) "
+        "{indexing_maps = [a, b[inv(@)], m]}",
         "T(stablehlo.select(c, x, y), p) -> stablehlo.select(T(c, @), T(x, p), T(y, p))",
         "stablehlo.select(T(c, p), T(x, p), T(y, p)) -> T(stablehlo.select(c, x, y), @)",
         "arith.extf(T(x, p)) -> T(arith.extf(x), @)",
@@ -139,6 +143,11 @@ TEST(what_a_rule_does_not_mention_varies_too)
         "rule a linalg.conv_2d_nhwc_hwcf(x, T(w, [1, 2, 3, 0]), c) -> linalg.conv_2d_nhwc_fhwc(x, "
         "w, c)",
         "rule a tosa.max_pool2d(T(x, [0, 2, 1, 3])) -> T(tosa.max_pool2d(x), [0, 2, 1, 3])",
+        "rule a linalg.matmul(T(x, [1, 0]), y, c) -> linalg.matmul_transpose_a(x, y, c)",
+        "rule a stablehlo.convolution(x, w) {input_spatial_dimensions = [a]} -> "
+        "stablehlo.convolution(x, w) {window_reversal = [0]}",
+        "rule a onnx.Conv(x, w) -> onnx.Conv(x, w) {group = 1}",
+        "rule a onnx.AveragePool(x) -> onnx.AveragePool(x) {count_include_pad = 0}",
         "rule a T(ttir.matmul(x, y), [1, 0]) -> ttir.matmul(T(y, [1, 0]), T(x, [1, 0]))",
         "rule a b: stablehlo.broadcast_in_dim(x) {broadcast_dimensions = d} -> T(x, inv(d)) when "
         "rank(b) == rank(x)",
@@ -151,10 +160,46 @@ TEST(what_a_rule_does_not_mention_varies_too)
         assert_verdict(wrong[i], RULE_WRONG, "func.func");
 }
 
+static void assert_needs_guard(const char *rule, const char *guard, const char *part)
+{
+    Buffer guarded = {0};
+    buffer_printf(&guarded, "%s when %s", rule, guard);
+    assert_verdict(rule, RULE_WRONG, part);
+    assert_verdict(buffer_text(&guarded), RULE_HOLDS, "every permutation");
+    buffer_free(&guarded);
+}
+
+TEST(a_rule_that_is_wrong_only_for_groups_is_found)
+{
+    assert_needs_guard("rule a stablehlo.convolution(stablehlo.reverse(x) {dimensions = [f]}, "
+                       "stablehlo.reverse(w) {dimensions = [i]}) {input_feature_dimension = f, "
+                       "kernel_input_feature_dimension = i, feature_group_count = g} -> "
+                       "stablehlo.convolution(x, w)",
+                       "g == 1", "becomes");
+    assert_verdict("rule a stablehlo.convolution(stablehlo.reverse(x) {dimensions = [b]}, w) "
+                   "{input_batch_dimension = b, output_batch_dimension = o} -> "
+                   "stablehlo.reverse(stablehlo.convolution(x, w)) {dimensions = [o]}",
+                   RULE_WRONG, "becomes");
+}
+
+TEST(a_rule_that_is_wrong_only_for_dynamic_extents_is_found)
+{
+    assert_needs_guard("rule a stablehlo.reverse(x) {dimensions = [d]} -> x when shape(x)[d] < 2",
+                       "shape(x)[d] > 0", "?x");
+    assert_needs_guard("rule a r: tosa.reshape(x) -> x when shape(r) == shape(x)",
+                       "not -1 in shape(x)", "?x");
+    assert_verdict("rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1", RULE_WRONG,
+                   "should have a static shape");
+}
+
 TEST(rules_on_ops_of_one_layout_hold)
 {
     static const char *const right[] = {
-        "rule a linalg.matmul(T(x, [1, 0]), y, c) -> linalg.matmul_transpose_a(x, y, c)",
+        "rule a linalg.matmul(T(x, [1, 0]), y, c) {indexing_maps = [[0, 2], [2, 1], [0, 1]]} -> "
+        "linalg.matmul_transpose_a(x, y, c)",
+        "rule a linalg.matmul_transpose_a(x, y, c) -> linalg.matmul(x, y, c) {indexing_maps = [[2, "
+        "0], [2, 1], [0, 1]]}",
+        "rule a tosa.depthwise_conv2d(x, w, b, ...) -> tosa.depthwise_conv2d(x, w, b, ...)",
         "rule a linalg.matmul_transpose_b(x, T(y, [1, 0]), c) -> linalg.matmul(x, y, c)",
         "rule a linalg.conv_2d_nhwc_hwcf(x, T(w, [1, 2, 3, 0]), c) {strides = s, dilations = d} -> "
         "linalg.conv_2d_nhwc_fhwc(x, w, c) {strides = s, dilations = d}",
@@ -163,7 +208,7 @@ TEST(rules_on_ops_of_one_layout_hold)
         "T(tosa.conv2d(x, w, b, y, z) {pad = q[[2, 3, 0, 1]], stride = s[[1, 0]], dilation = d[[1, "
         "0]]}, [0, 2, 1, 3])",
         "rule a T(x, [1, 0]) -> tosa.reshape(x) when shape(x)[0] == 1",
-        "rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1",
+        "rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1 and shape(x)[1] > 0",
         "op my.t is transpose\n permutation = to\nop my.mv is product\n formula = \"b h m k, b h k "
         "-> b h m\"\n"
         "rule a my.mv(T(x, [1, 0, 2, 3]), T(y, [1, 0, 2])) -> T(my.mv(x, y), [1, 0, 2])",
@@ -232,6 +277,8 @@ int main(void)
         cmocka_unit_test(a_missing_guard_is_found),
         cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
         cmocka_unit_test(what_a_rule_does_not_mention_varies_too),
+        cmocka_unit_test(a_rule_that_is_wrong_only_for_groups_is_found),
+        cmocka_unit_test(a_rule_that_is_wrong_only_for_dynamic_extents_is_found),
         cmocka_unit_test(rules_on_ops_of_one_layout_hold),
         cmocka_unit_test(what_was_not_shown_is_not_checked),
         cmocka_unit_test(built_in_patterns_that_fight_are_found_without_a_module),
