@@ -196,6 +196,8 @@ static const Row derived[] = {
     DERIVED("fold-constant", fold_constant, TRANSPOSE, CONSTANT, DEFAULT, NULL),
     DERIVED("fold-shared-constant", fold_shared_constant, TRANSPOSE, CONSTANT, 0, NULL),
     DERIVED("product-operand", transposed_flag, PRODUCT, PRODUCT, DEFAULT, NULL),
+    DERIVED("product-result", swap_result, TRANSPOSE, PRODUCT, DEFAULT, NULL),
+    DERIVED("swap-factors", swap_factors, PRODUCT, PRODUCT, 0, NULL),
     DERIVED("dot-operand", dot_operand, DOT_GENERAL, DOT_GENERAL, DEFAULT, NULL),
     DERIVED("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, NULL),
     DERIVED("sink-dot", sink_dot, DOT_GENERAL, DOT_GENERAL, SET_SINK, NULL),

@@ -321,6 +321,23 @@ static Made product(Builder *b, List shape)
     return generic(b, is_onnx(b) ? "onnx.MatMul" : "ttir.matmul", OPERANDS(x, y), "", type);
 }
 
+/* T(product(T(x), T(y))), with the matrix axes swapped each time. */
+static Made turned_product(Builder *b, List shape)
+{
+    const int rank = shape.count;
+    if (rank < 2)
+        return none;
+    const List swap =
+        list_insert(list_insert(list_counting(rank - 2), rank - 2, rank - 1), rank - 1, rank - 2);
+    const List turned = list_select(shape, swap);
+    List left = turned, right = turned;
+    left.at[rank - 1] = right.at[rank - 2] = pick_extent(b);
+    const Made x = make_by_axes(b, left, swap), y = make_by_axes(b, right, swap);
+    const Made made = generic(b, is_onnx(b) ? "onnx.MatMul" : "ttir.matmul", OPERANDS(x, y), "",
+                              type_text(b, turned));
+    return b->cookbook->transpose(b, made, swap, type_text(b, shape));
+}
+
 static Made gemm(Builder *b, List shape)
 {
     keep(b, product(b, (List){2, {pick_extent(b), pick_extent(b)}}));
@@ -362,13 +379,13 @@ static Made dot_general(Builder *b, List shape)
 
 static const Recipe onnx_recipes[] = {elementwise, along,   reduce,  concat,  split,
                                       slice,       pad,     reshape, squeeze, unsqueeze,
-                                      tile,        product, gemm,    extent};
+                                      tile,        product, gemm,    extent,  turned_product};
 const Cookbook onnx_cookbook = {
     "tensor", 1, transpose, constant, onnx_recipes, COUNT_OF(onnx_recipes)};
 
-static const Recipe ttir_recipes[] = {elementwise, along,   reduce,     concat,    slice,
-                                      pad,         reshape, squeeze,    unsqueeze, tile,
-                                      reverse,     product, dot_general};
+static const Recipe ttir_recipes[] = {elementwise, along,   reduce,      concat,        slice,
+                                      pad,         reshape, squeeze,     unsqueeze,     tile,
+                                      reverse,     product, dot_general, turned_product};
 const Cookbook ttir_cookbook = {
     "tensor", 1, transpose, constant, ttir_recipes, COUNT_OF(ttir_recipes)};
 

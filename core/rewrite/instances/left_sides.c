@@ -111,10 +111,12 @@ static void print_derived_side(Buffer *out, const Pattern *pattern, const OpDef 
                         pattern->rule->depth && !pattern->through ? "T(T(x, a), b)" : "T(x, p)");
         return;
     }
+    const bool has_transposed_operands = sinks || pattern->rule->depth > 1;
     buffer_printf(out, "%s%s(", sinks ? "" : "T(", def->name);
     for (size_t i = 0; i < least_written_operands(def); i++)
-        buffer_printf(out, sinks && (!i || def->kind != OP_PAD) ? "%sT(x%zu, p)" : "%sx%zu",
-                      i ? ", " : "", i);
+        buffer_printf(
+            out, has_transposed_operands && (!i || def->kind != OP_PAD) ? "%sT(x%zu, p)" : "%sx%zu",
+            i ? ", " : "", i);
     buffer_add_text(out, sinks ? ")" : "), p)");
 }
 

@@ -17,6 +17,8 @@ extern const Rule conv_conv_rule;
 extern const Rule dot_operand_rule, dot_result_rule, sink_dot_rule;
 /* transposed_flag.c */
 extern const Rule transposed_flag_rule;
+/* swap_factors.c */
+extern const Rule swap_result_rule, swap_factors_rule;
 /* einsum.c, einsum_to_dot.c */
 extern const Rule einsum_operand_rule, einsum_result_rule, einsum_to_dot_rule;
 /* contract.c, contract_forming.c */
