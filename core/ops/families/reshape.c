@@ -100,6 +100,30 @@ static bool verify(Verifier *verifier)
            (!op_describes(verifier->op, FIELD_NEW_SHAPE) || verify_new_shape(verifier));
 }
 
+/* The product of its other extents; `*dynamic` is how many are left out of it. */
+static int64_t static_elements(const Type *type, int *dynamic)
+{
+    int64_t product = 1;
+    *dynamic = 0;
+    for (int i = 0; i < type->rank; i++) {
+        if (type->extents[i] == DYNAMIC_EXTENT)
+            ++*dynamic;
+        else
+            product = saturating_multiply(product, type->extents[i]);
+    }
+    return product;
+}
+
+/* With one dynamic extent on each side, either follows from the other. */
+static bool has_one_dynamic_extent(const Op *op)
+{
+    int from, to;
+    const int64_t product = saturating_multiply(static_elements(op_operand_type(op, 0), &from),
+                                                static_elements(op->results[0].type, &to));
+    return from == 1 && to == 1 && product > 0 && product < INT64_MAX &&
+           !op_has(op, HAS_DESTINATION);
+}
+
 static const char *obstacle(const Op *op)
 {
     if (op_has(op, TOUCHES_NO_MEMORY))
@@ -108,10 +132,11 @@ static const char *obstacle(const Op *op)
         return NULL;
     if (op_operand_type(op, 0)->scalable)
         return "it has scalable axes";
-    return type_element_count(op_operand_type(op, 0)) > 0 &&
-                   type_element_count(op->results[0].type) > 0
+    const bool is_static = type_element_count(op_operand_type(op, 0)) > 0 &&
+                           type_element_count(op->results[0].type) > 0;
+    return is_static || has_one_dynamic_extent(op)
                ? NULL
-               : "its shapes are not static, or are empty";
+               : "its shapes are empty, or too dynamic to tell which axes it joins or splits";
 }
 
 static PortRole operand_role(const Op *op, size_t index)
@@ -122,18 +147,23 @@ static PortRole operand_role(const Op *op, size_t index)
 }
 
 /* Numbers each axis by the least run of axes that holds the same elements in both shapes.
- * A unit axis belongs to none, and gets -1. */
+ * A unit axis belongs to none, and gets -1. A dynamic extent is the other shape's static elements
+ * times an unknown number, so a run that holds one is larger than any that holds none. */
 static void group_axes(const Type *const types[2], int groups[2][MAX_RANK])
 {
     int next[2] = {0, 0};
     int64_t elements[2] = {1, 1};
+    int dynamic[2] = {0, 0}, ignored;
     for (int group = 0; next[0] < types[0]->rank || next[1] < types[1]->rank;) {
-        const int side =
-            next[0] == types[0]->rank || (next[1] < types[1]->rank && elements[1] < elements[0]);
+        const bool second_lags =
+            dynamic[0] == dynamic[1] ? elements[1] < elements[0] : dynamic[1] < dynamic[0];
+        const int side = next[0] == types[0]->rank || (next[1] < types[1]->rank && second_lags);
         const int64_t extent = types[side]->extents[next[side]];
         groups[side][next[side]++] = extent == 1 ? -1 : group;
-        elements[side] *= extent;
-        group += extent != 1 && elements[0] == elements[1];
+        elements[side] *=
+            extent == DYNAMIC_EXTENT ? static_elements(types[!side], &ignored) : extent;
+        dynamic[side] += extent == DYNAMIC_EXTENT;
+        group += extent != 1 && elements[0] == elements[1] && dynamic[0] == dynamic[1];
     }
 }
 

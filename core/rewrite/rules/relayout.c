@@ -94,9 +94,11 @@ static void move_fields(Draft *draft, const Relayout *plan)
         if (field->role == FIELD_MIXED_PER_AXIS || !op_ints(op, field->field, &old))
             continue;
         Ints moved = old;
-        /* An extent of 0 may copy the operand's at the same place, which is about to change. */
-        for (int i = 0; field->field == FIELD_NEW_SHAPE && i < moved.count; i++)
-            moved.at[i] = moved.at[i] ? moved.at[i] : op->results[0].type->extents[i];
+        /* An extent of 0 may copy the operand's at the same place, which is about to change. If
+         * that is dynamic it becomes the -1, of which there may be only one. */
+        const bool copies = field->field == FIELD_NEW_SHAPE && ints_find(&old, 0) >= 0;
+        for (int i = 0; copies && i < moved.count; i++)
+            moved.at[i] = op->results[0].type->extents[i];
         if (axes_move_field(&moved, field->role,
                             field->role == FIELD_NAMES_PART_AXES ? &plan->part : perm) &&
             !ints_equal(&old, &moved))

@@ -1,7 +1,7 @@
 /* What `best` makes of the products and reshapes of the dialects in which models arrive. */
 #include "core/session/rule_files.h"
+#include "tests/support/rewriting.h"
 #include "tests/support/shorthand.h"
-#include "tests/support/testing.h"
 #include "tests/support/workbench.h"
 
 #define UNARY " : ($3x3x3) -> $3x3x3\n"
@@ -63,6 +63,34 @@ TEST(a_bias_keeps_the_factors_in_place)
                   1, "(%a, %b, %c)");
 }
 
+#define SPLIT_BATCH(shape)                                                                         \
+    "%s = onnx.Constant dense<" shape "> : tensor<4xi64>\n"                                        \
+    "%t = \"onnx.Transpose\"(%a) {perm = [1, 2, 0]} : ($4x?x2) -> $?x2x4\n"                        \
+    "%m = \"onnx.Reshape\"(%t, %s) : ($?x2x4, tensor<4xi64>) -> $?x2x2x2\n"                        \
+    "%r = \"onnx.Transpose\"(%m) {perm = [2, 3, 0, 1]} : ($?x2x2x2) -> $2x2x?x2\n"
+
+TEST(transposes_cross_a_reshape_with_one_dynamic_extent)
+{
+    assert_leaves("best", SPLIT_BATCH("[-1, 2, 2, 2]"), 0, "[2, 2, -1, 2]");
+    assert_leaves("best", SPLIT_BATCH("[0, 0, 2, 2]"), 0, "[2, 2, -1, 2]");
+    assert_contains(rewritten(with_tensors(SPLIT_BATCH("[0, 0, -1, 2]")), "sink"), "[2, 2, -1, 2]");
+    assert_leaves(
+        "best",
+        "%t = \"ttir.permute\"(%a) {permutation = array<i64: 1, 2, 0>} : ($2x?x2) -> $?x2x2\n"
+        "%m = \"ttir.reshape\"(%t) {shape = [-1 : i32, 2 : i32]} : ($?x2x2) -> $?x2\n"
+        "%r = \"ttir.permute\"(%m) {permutation = array<i64: 1, 0>} : ($?x2) -> $2x?\n",
+        0, "[2 : i32, -1 : i32]");
+}
+
+TEST(a_dynamic_extent_that_changes_places_joins_the_axes_between)
+{
+    assert_leaves("best",
+                  "%t = \"ttir.permute\"(%a) {permutation = array<i64: 1, 0>} : ($2x?) -> $?x2\n"
+                  "%m = \"ttir.reshape\"(%t) {shape = [2 : i32, -1 : i32]} : ($?x2) -> $2x?\n"
+                  "%r = \"ttir.permute\"(%m) {permutation = array<i64: 1, 0>} : ($2x?) -> $?x2\n",
+                  2, "\"ttir.reshape\"(%t)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -70,6 +98,8 @@ int main(void)
         cmocka_unit_test(two_transposes_around_a_product_become_one),
         cmocka_unit_test(a_product_with_flags_takes_in_a_transpose_of_its_result),
         cmocka_unit_test(a_bias_keeps_the_factors_in_place),
+        cmocka_unit_test(transposes_cross_a_reshape_with_one_dynamic_extent),
+        cmocka_unit_test(a_dynamic_extent_that_changes_places_joins_the_axes_between),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
