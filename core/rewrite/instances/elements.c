@@ -22,7 +22,7 @@ static bool converts(const OpDef *def)
 
 static bool is_data(const Sketch *operand)
 {
-    return operand->role == INPUT_DATA || operand->role == INPUT_ALIKE;
+    return operand->role != INPUT_CONDITION && operand->role != INPUT_INDEX;
 }
 
 static unsigned classes_given(const Sketch *sketch);

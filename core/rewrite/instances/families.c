@@ -148,9 +148,37 @@ static bool sketch_mask(Sketcher *sketcher, Sketch *op)
     return sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes);
 }
 
+/* Each wide axis either goes on with the group before it, or starts the next. */
+static bool sketch_regrouping(Sketcher *sketcher, Sketch *op)
+{
+    const bool expands = op->def->traits & EXPANDS;
+    Extents wide = op->shape, narrow = {0};
+    for (int more = expands ? 0 : 1 + choose(sketcher->chooser, CHOICE_PERMUTATION, 2);
+         more > 0 && wide.rank < MAX_SKETCH_RANK; more--)
+        wide.at[wide.rank++] = sketch_extent(sketcher);
+    Ints groups[MAX_SKETCH_RANK] = {0}, sizes = {.count = wide.rank};
+    for (int axis = 0; axis < wide.rank; axis++) {
+        if (!axis || choose(sketcher->chooser, CHOICE_PERMUTATION, 2))
+            narrow.at[narrow.rank++] = 1;
+        Ints *group = &groups[narrow.rank - 1];
+        group->at[group->count++] = axis;
+        narrow.at[narrow.rank - 1] *= sizes.at[axis] = wide.at[axis];
+    }
+    if (narrow.rank == wide.rank || (!expands && narrow.rank != op->shape.rank))
+        return false;
+    sketch_add_operands(sketcher, op, 1);
+    op->operands[0].shape = expands ? narrow : wide;
+    op->shape = expands ? wide : narrow;
+    return sketch_set_datum(sketcher, op, rule_field_groups,
+                            datum_of_lists(sketcher->arena, groups, narrow.rank)) &&
+           (!expands || sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes));
+}
+
 /* The operand has two axes merged, one more of extent 1, or the same extents in another order. */
 static bool sketch_reshape(Sketcher *sketcher, Sketch *op)
 {
+    if (op_def_source(op->def, FIELD_REASSOCIATION))
+        return sketch_regrouping(sketcher, op);
     add_usual_operands(sketcher, op, INPUT_DATA);
     const int rank = op->shape.rank;
     const int change = choose(sketcher->chooser, CHOICE_PERMUTATION, 3) - 1;
@@ -266,6 +294,13 @@ static bool sketch_pad(Sketcher *sketcher, Sketch *op)
                      : set_amounts(sketcher, op, &low, &high);
 }
 
+static bool sketch_fill(Sketcher *sketcher, Sketch *op)
+{
+    sketch_add_operands(sketcher, op, 2);
+    op->operands[0] = (Sketch){.role = INPUT_SCALAR};
+    return true;
+}
+
 static bool sketch_batch_norm(Sketcher *sketcher, Sketch *op)
 {
     Ints axis;
@@ -295,6 +330,8 @@ bool sketch_op(Sketcher *sketcher, Sketch *op)
         [OP_SUBVIEW] = sketch_slice,
         [OP_INSERT_SLICE] = sketch_insertion,
         [OP_PAD] = sketch_pad,
+        [OP_SURROUND] = sketch_pad,
+        [OP_FILL] = sketch_fill,
         [OP_BATCH_NORM] = sketch_batch_norm,
         [OP_DYNAMIC_SLICE] = sketch_indexed,
         [OP_DYNAMIC_UPDATE_SLICE] = sketch_indexed,

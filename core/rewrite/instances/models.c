@@ -1,5 +1,7 @@
 #include "core/rewrite/instances/models.h"
 
+#include "core/rewrite/instances/sketch.h"
+
 #define CUBE "tensor<1x1x1xf32>"
 #define SCALAR "tensor<f32>"
 #define SHAPE(values, count)                                                                       \
@@ -72,6 +74,8 @@ static const struct {
     {"linalg.softmax", "@ = linalg.softmax dimension(0) ins(%m_l : " LINE ") outs(%m_l : " LINE ") -> " LINE},
     {"tensor.extract_slice", "@ = tensor.extract_slice %m_l[0] [1] [1] : " LINE " to " LINE},
     {"tensor.insert_slice", "@ = tensor.insert_slice %m_l into %m_l[0] [1] [1] : " LINE " into " LINE},
+    {"tensor.collapse_shape", "@ = tensor.collapse_shape %m_t [[0, 1, 2]] : " CUBE " into " LINE},
+    {"tensor.expand_shape", "@ = tensor.expand_shape %m_l [[0, 1, 2]] output_shape [1, 1, 1] : " LINE " into " CUBE},
     {"linalg.pack", PACK("linalg.pack")},
     {"tensor.pack", PACK("tensor.pack")},
     {"linalg.unpack", UNPACK("linalg.unpack")},
@@ -92,8 +96,30 @@ static const struct {
 };
 /* clang-format on */
 
+static void print_pad(Buffer *out, size_t number, int rank)
+{
+    Buffer shape = {0}, zeros = {0}, indices = {0};
+    for (int i = 0; i < rank; i++) {
+        buffer_add_text(&shape, "1x");
+        buffer_add_text(&zeros, i ? ", 0" : "0");
+        buffer_printf(&indices, "%s%%m%zu_i%d: index", i ? ", " : "", number, i);
+    }
+    buffer_printf(out, "%%m%zu_e%d = tensor.empty() : tensor<%sf32>\n", number, rank,
+                  buffer_text(&shape));
+    buffer_printf(out, "%%m%zu_%d = tensor.pad %%m%zu_e%d low[%s] high[%s] {\n", number, rank,
+                  number, rank, buffer_text(&zeros), buffer_text(&zeros));
+    buffer_printf(out, "  ^bb0(%s):\n    tensor.yield %%m_e : f32\n", buffer_text(&indices));
+    buffer_printf(out, "  } : tensor<%sf32> to tensor<%sf32>\n", buffer_text(&shape),
+                  buffer_text(&shape));
+    buffer_free(&shape);
+    buffer_free(&zeros);
+    buffer_free(&indices);
+}
+
 void model_print(Buffer *out, const OpDef *def, size_t number)
 {
+    for (int rank = 1; def->kind == OP_SURROUND && rank <= MAX_SKETCH_RANK; rank++)
+        print_pad(out, number, rank);
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         if (strcmp(models[i].name, def->name) != 0)
             continue;

@@ -27,6 +27,7 @@ typedef enum InputRole {
     INPUT_ALIKE,     /* it takes the shape that the ops beside it turn out to have */
     INPUT_CONDITION, /* the same, of booleans */
     INPUT_INDEX,
+    INPUT_SCALAR, /* one element, and no tensor of it */
 } InputRole;
 
 typedef struct Sketch Sketch;

@@ -128,16 +128,19 @@ static Value *make_input(Assembly *assembly, const Sketch *sketch, const Type *b
     const bool follows = beside && (sketch->role == INPUT_ALIKE || sketch->role == INPUT_CONDITION);
     const Type *type = type_of(assembly, sketch);
     type = follows ? type_with_element(assembly->scope, beside, type->element) : type;
+    type = sketch->role == INPUT_SCALAR ? type->element : type;
     const Term *term = sketch->terms[0] ? sketch->terms[0] : sketch->terms[1];
     return remember(
         assembly, sketch,
         stage_input(&assembly->arena, input_name(assembly, term ? term->label : SPAN("")), type));
 }
 
-static Op *find_model(const Assembly *assembly, const OpDef *def)
+/* A body that takes an index for each axis fits one rank only. */
+static Op *find_model(const Assembly *assembly, const OpDef *def, int rank)
 {
     FOR_EACH_OP (op, assembly->stage->anchor->block)
-        if (!op->is_new && op->def == def)
+        if (!op->is_new && op->def == def &&
+            (def->kind != OP_SURROUND || op->results[0].type->rank == rank))
             return op;
     return NULL;
 }
@@ -185,7 +188,7 @@ static void set_loops(Draft *draft, const Datum *maps, int rank)
 static Draft draft_sketched_transpose(Assembly *assembly, const Sketch *sketch, Value *operand)
 {
     Op *anchor = assembly->stage->anchor;
-    const Op *style = find_model(assembly, sketch->def);
+    const Op *style = find_model(assembly, sketch->def, sketch->shape.rank);
     Perm perm;
     datum_to_perm(sketch->fields[sketch->field_count - 1].datum, &perm);
     const Type *result = type_permuted(assembly->scope, operand->type, &perm);
@@ -231,10 +234,11 @@ static Draft draft_sketched_op(Assembly *assembly, const Sketch *sketch, Value *
     const Type *result = type_of(assembly, sketch);
     const size_t count =
         model ? take_settings(assembly, sketch, model, operands) : sketch->operand_count;
-    Draft draft = model ? draft_of(assembly->rewriter, model, anchor)
-                        : draft_new(assembly->rewriter, anchor, sketch->def,
-                                    find_model(assembly, assembly->stage->transpose), operands,
-                                    count, result);
+    Draft draft =
+        model ? draft_of(assembly->rewriter, model, anchor)
+              : draft_new(assembly->rewriter, anchor, sketch->def,
+                          find_model(assembly, assembly->stage->transpose, sketch->shape.rank),
+                          operands, count, result);
     draft.results[0] = result;
     draft_set_operands(&draft, operands, count);
     if (sketch->def->kind == OP_CONTRACT)
@@ -278,7 +282,7 @@ static Value *make_op(Assembly *assembly, const Sketch *sketch, bool is_root)
     if (!make_operands(assembly, sketch, operands) ||
         (is_transpose && operands[0]->type->rank != sketch->shape.rank))
         return NULL;
-    Op *model = is_transpose ? NULL : find_model(assembly, sketch->def);
+    Op *model = is_transpose ? NULL : find_model(assembly, sketch->def, sketch->shape.rank);
     Draft draft = is_transpose ? draft_sketched_transpose(assembly, sketch, operands[0])
                                : draft_sketched_op(assembly, sketch, operands, model);
     if (assembly->rewriter->failure)

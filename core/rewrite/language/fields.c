@@ -1,9 +1,11 @@
 #include "core/rewrite/language/fields.h"
 
 #include "core/ops/layouts/named_loops.h"
+#include "core/text/lexer.h"
 
 const RuleField rule_field_permutation = {FORM_PERMUTATION, SORT_LIST, FIELD_PERMUTATION, 0};
 const RuleField rule_field_maps = {FORM_MAPS, SORT_LISTS, FIELD_INDEXING_MAPS, 0};
+const RuleField rule_field_groups = {FORM_GROUPS, SORT_LISTS, FIELD_REASSOCIATION, 0};
 
 RuleField rule_field_numbers(Field field)
 {
@@ -58,6 +60,7 @@ static void offer_source(Lookup *lookup, const OpDef *def, const FieldSource *so
         offer(lookup, dot_keys[i], rule_field_dot_key(i));
     const RuleField named =
         field == FIELD_INDEXING_MAPS     ? rule_field_maps
+        : field == FIELD_REASSOCIATION   ? rule_field_groups
         : field == FIELD_PERMUTATION_MAP ? (RuleField){FORM_MAP, SORT_LIST, field, 0}
         : field == FIELD_PERMUTATION && def->kind == OP_TRANSPOSE ? rule_field_permutation
                                                                   : rule_field_numbers(field);
@@ -140,6 +143,21 @@ static const Datum *read_maps(const Op *op, Arena *arena)
     return maps;
 }
 
+static const Datum *read_groups(const Op *op, Arena *arena)
+{
+    Span list = SPAN("[]"), group;
+    Ints axes;
+    op_field(op, FIELD_REASSOCIATION, &list);
+    Datum *groups = datum_list(arena, MAX_RANK);
+    groups->number = 0;
+    for (Span rest = group_contents(list); next_item(&rest, &group);) {
+        if (groups->number == MAX_RANK || !ints_read(op_scope(op), group, &axes))
+            return NULL;
+        groups->items[groups->number++] = *datum_of_ints(arena, &axes);
+    }
+    return groups;
+}
+
 static bool read_ints(const RuleField *field, const Op *op, Ints *ints)
 {
     if (field->form == FORM_CONV_KEY)
@@ -164,6 +182,8 @@ const Datum *rule_field_read(const RuleField *field, const Op *op, Arena *arena)
         return transpose_permutation(op, &perm) ? datum_of_perm(arena, &perm) : NULL;
     case FORM_MAPS:
         return read_maps(op, arena);
+    case FORM_GROUPS:
+        return read_groups(op, arena);
     case FORM_MAP:
         return transfer_map_read(op, &map) ? loops_of(&map, arena) : NULL;
     default:

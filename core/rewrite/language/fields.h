@@ -13,6 +13,7 @@ typedef enum FieldForm {
     FORM_DOT_KEY,     /* `part` is a DotKey */
     FORM_MAPS,
     FORM_MAP,
+    FORM_GROUPS,       /* of the axes that an expand_shape or a collapse_shape joins */
     FORM_RESULT_SHAPE, /* `shape`, for an op whose operands and fields do not tell it */
 } FieldForm;
 
@@ -26,7 +27,7 @@ typedef struct RuleField {
     int part;
 } RuleField;
 
-extern const RuleField rule_field_permutation, rule_field_maps;
+extern const RuleField rule_field_permutation, rule_field_maps, rule_field_groups;
 
 RuleField rule_field_numbers(Field field);
 RuleField rule_field_conv_key(int part);

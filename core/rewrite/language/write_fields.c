@@ -184,6 +184,9 @@ static void write_field(const Writing *writing, const FieldValue *value, const D
         write_maps(writing, value->datum, present);
     } else if (field->form == FORM_MAP) {
         write_map(writing, value->datum);
+    } else if (field->form == FORM_GROUPS) {
+        datum_print(rewriter_text(writing->draft->rewriter), value->datum);
+        draft_set_text(writing->draft, field->field, rewriter_keep(writing->draft->rewriter));
     } else if (field->form == FORM_PERMUTATION) {
         write_permutation(writing, value->datum);
     } else if (is_range(writing, field->field)) {

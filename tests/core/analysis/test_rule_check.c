@@ -88,6 +88,8 @@ TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
         "-> "
         "tensor.extract_slice(T(x, p)) {static_offsets = o[@], static_sizes = s[p], static_strides "
         "= t[@]}",
+        "T(tensor.pad(x) {static_low = l, static_high = h}, p) -> tensor.pad(T(x, p)) {static_low "
+        "= l[@], static_high = h[@]}",
         "my.scan(T(x, p)) {axis = a} -> T(my.scan(x) {axis = @[a]}, p)\nop my.scan is along\n "
         "dimension = axis\nop my.t is transpose\n permutation = to",
     };
@@ -217,6 +219,22 @@ TEST(rules_on_ops_of_one_layout_hold)
         assert_verdict(right[i], RULE_HOLDS, "every permutation");
 }
 
+TEST(rules_on_fills_and_regroupings_are_checked)
+{
+    assert_verdict("rule a T(linalg.fill(v, e), p) -> linalg.fill(v, T(e, p))", RULE_HOLDS,
+                   "every");
+    assert_verdict("rule a T(linalg.fill(v, e), p) -> T(e, p)", RULE_WRONG, "becomes");
+    assert_needs_guard("rule a tensor.collapse_shape(tensor.expand_shape(x) {reassociation = g}) "
+                       "{reassociation = h} -> x",
+                       "g == h", "tensor.expand_shape");
+    assert_verdict("rule a T(tensor.collapse_shape(x) {reassociation = [[0], [1, 2]]}, [1, 0]) -> "
+                   "tensor.collapse_shape(T(x, [1, 2, 0])) {reassociation = [[0, 1], [2]]}",
+                   RULE_HOLDS, "every");
+    assert_verdict("rule a T(tensor.collapse_shape(x) {reassociation = [[0], [1, 2]]}, [1, 0]) -> "
+                   "tensor.collapse_shape(T(x, [2, 1, 0])) {reassociation = [[0, 1], [2]]}",
+                   RULE_WRONG, "becomes");
+}
+
 TEST(what_was_not_shown_is_not_checked)
 {
     assert_verdict("rule a T(x, p) -> x when rank(x) == 9", RULE_NOT_CHECKED,
@@ -280,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_rule_that_is_wrong_only_for_groups_is_found),
         cmocka_unit_test(a_rule_that_is_wrong_only_for_dynamic_extents_is_found),
         cmocka_unit_test(rules_on_ops_of_one_layout_hold),
+        cmocka_unit_test(rules_on_fills_and_regroupings_are_checked),
         cmocka_unit_test(what_was_not_shown_is_not_checked),
         cmocka_unit_test(built_in_patterns_that_fight_are_found_without_a_module),
         cmocka_unit_test(only_the_conflicts_of_the_file_are_reported),
