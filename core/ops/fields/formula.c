@@ -93,6 +93,13 @@ static void add_leading(Ints *term, int count)
     term->count += count;
 }
 
+void term_swap_last_two(Ints *term)
+{
+    const int64_t last = term->at[term->count - 1];
+    term->at[term->count - 1] = term->at[term->count - 2];
+    term->at[term->count - 2] = last;
+}
+
 const char *formula_of(const Op *product, Formula *formula)
 {
     Span text = {0};
@@ -109,11 +116,8 @@ const char *formula_of(const Op *product, Formula *formula)
         const int leading = rank - term->count;
         if (leading < 0 || (leading && !formula->has_leading[side]))
             return "the rank of an operand does not fit its formula";
-        if (term->count > 1 && op_flag(product, FIELD_LHS_TRANSPOSED + side)) {
-            const int64_t last = term->at[term->count - 1];
-            term->at[term->count - 1] = term->at[term->count - 2];
-            term->at[term->count - 2] = last;
-        }
+        if (term->count > 1 && op_flag(product, FIELD_LHS_TRANSPOSED + side))
+            term_swap_last_two(term);
         add_leading(term, leading);
         most_leading = leading > most_leading ? leading : most_leading;
     }

@@ -20,3 +20,5 @@ const char *formula_parse(Span text, Formula *formula);
 /* The formula of a product with ranked operands, with the leading axes and any transposed operand
  * written out. Returns why it does not fit their ranks, or NULL. */
 const char *formula_of(const Op *product, Formula *formula);
+/* The term has at least two axes. */
+void term_swap_last_two(Ints *term);

@@ -86,6 +86,9 @@ static const struct {
     {"tosa.conv2d",
      EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.conv2d @_i, @_i, %m_l, @_z, @_z {acc_type = f32, dilation = array<i64: 1, 1>, "
      TOSA_WINDOW IMAGE ", " IMAGE ", " LINE ", " LINE ", " LINE ") -> " IMAGE},
+    {"tosa.depthwise_conv2d",
+     EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.depthwise_conv2d @_i, @_i, %m_l, @_z, @_z {acc_type = f32, dilation = array<i64: 1, 1>, "
+     TOSA_WINDOW IMAGE ", " IMAGE ", " LINE ", " LINE ", " LINE ") -> " IMAGE},
     {"tosa.avg_pool2d",
      EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.avg_pool2d @_i, @_z, @_z {acc_type = f32, kernel = array<i64: 1, 1>, "
      TOSA_WINDOW IMAGE ", " LINE ", " LINE ") -> " IMAGE},

@@ -232,8 +232,8 @@ bool sketch_pooling(Sketcher *sketcher, Sketch *op)
     return true;
 }
 
-/* Upstream takes a factor's loops in any order, or the summed one alone. Only a plain matmul may
- * have its result the other way round. */
+/* Upstream takes a factor's rows and columns either way round, or the summed loop alone. Only a
+ * plain matmul may have its result turned too. */
 static bool set_maps(Sketcher *sketcher, Sketch *op, NamedLoops *loops)
 {
     enum { MATMUL_LOOPS = 3 };
@@ -242,9 +242,8 @@ static bool set_maps(Sketcher *sketcher, Sketch *op, NamedLoops *loops)
         return true;
     const int64_t summed = loops->terms[LEFT_TERM].at[loops->terms[LEFT_TERM].count - 1];
     for (int term = 0; term < (loops->count == MATMUL_LOOPS ? TERM_COUNT : RESULT_TERM); term++) {
-        Ints vacant = loops->terms[term];
-        sketch_pick(sketcher, sketch_choice_kind(sketcher, op, rule_field_maps, term), vacant.count,
-                    &vacant, &loops->terms[term]);
+        if (choose(sketcher->chooser, sketch_choice_kind(sketcher, op, rule_field_maps, term), 2))
+            term_swap_last_two(&loops->terms[term]);
     }
     if (sketch_strays(sketcher))
         loops->terms[choose(sketcher->chooser, CHOICE_DETAIL, 2)] = (Ints){1, {summed}};

@@ -59,8 +59,6 @@ TEST(a_rule_for_each_family_holds_and_its_inverse_slip_is_found)
         "z[p]}",
         "tosa.reduce_sum(T(x, p)) {axis = a} -> T(tosa.reduce_sum(x) {axis = @[a]}, p)",
         "T(arith.subf(x, y), p) -> arith.subf(T(x, p), T(y, @))",
-        "linalg.batch_matmul(T(x, p), y, c) {indexing_maps = [a, b, m]} -> linalg.batch_matmul(x, "
-        "y, c) {indexing_maps = [a[inv(@)], b, m]}",
         "linalg.contract(x, T(y, p), c) {indexing_maps = [a, b, m]} -> linalg.contract(x, y, c) "
         "{indexing_maps = [a, b[inv(@)], m]}",
         "T(stablehlo.select(c, x, y), p) -> stablehlo.select(T(c, @), T(x, p), T(y, p))",
@@ -184,6 +182,16 @@ TEST(a_rule_that_is_wrong_only_for_groups_is_found)
                    RULE_WRONG, "becomes");
 }
 
+TEST(a_rule_that_writes_maps_which_upstream_refuses_is_wrong)
+{
+    assert_needs_guard("rule a linalg.batch_matmul(T(x, p), y, c) {indexing_maps = [a, b, m]} -> "
+                       "linalg.batch_matmul(x, y, c) {indexing_maps = [a[inv(p)], b, m]}",
+                       "p[0] == 0", "batch loop first");
+    assert_verdict("rule a linalg.matmul(x, y, c) {indexing_maps = [a, b, m]} -> linalg.matmul(y, "
+                   "x, c) {indexing_maps = [b, a, m]}",
+                   RULE_WRONG, "should have only the loops");
+}
+
 TEST(a_rule_that_is_wrong_only_for_dynamic_extents_is_found)
 {
     assert_needs_guard("rule a stablehlo.reverse(x) {dimensions = [d]} -> x when shape(x)[d] < 2",
@@ -296,6 +304,7 @@ int main(void)
         cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
         cmocka_unit_test(what_a_rule_does_not_mention_varies_too),
         cmocka_unit_test(a_rule_that_is_wrong_only_for_groups_is_found),
+        cmocka_unit_test(a_rule_that_writes_maps_which_upstream_refuses_is_wrong),
         cmocka_unit_test(a_rule_that_is_wrong_only_for_dynamic_extents_is_found),
         cmocka_unit_test(rules_on_ops_of_one_layout_hold),
         cmocka_unit_test(rules_on_fills_and_regroupings_are_checked),

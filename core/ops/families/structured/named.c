@@ -55,6 +55,26 @@ static bool windows_fit(Verifier *verifier, const NamedLoops *loops, const Ints 
     return true;
 }
 
+/* Maps may turn a matmul's factor or leave out loops of it, but give it no others. */
+static bool maps_fit_formula(Verifier *verifier, const NamedLoops *loops)
+{
+    Span maps;
+    NamedLoops usual;
+    if (!op_field(verifier->op, FIELD_INDEXING_MAPS, &maps) ||
+        !named_loops_of_def(verifier->op->def, &usual))
+        return true;
+    for (int side = LEFT_TERM; side <= RIGHT_TERM; side++) {
+        const Ints *walked = &loops->terms[side], *own = &usual.terms[side];
+        for (int axis = 0; axis < walked->count; axis++)
+            if (ints_find(own, walked->at[axis]) < 0)
+                return refuse(verifier, "the map of operand %d should have only the loops %s", side,
+                              shown_ints(own).text);
+        if (walked->count > 2 && walked->at[0] != own->at[0])
+            return refuse(verifier, "the map of operand %d should have the batch loop first", side);
+    }
+    return true;
+}
+
 static bool verify(Verifier *verifier)
 {
     const Op *op = verifier->op;
@@ -62,7 +82,8 @@ static bool verify(Verifier *verifier)
     Ints extents;
     if (!named_loops_read(op, &loops))
         return refuse(verifier, "it should have three indexing maps, each of distinct loops");
-    return bind_extents(verifier, &loops, &extents) && windows_fit(verifier, &loops, &extents) &&
+    return maps_fit_formula(verifier, &loops) && bind_extents(verifier, &loops, &extents) &&
+           windows_fit(verifier, &loops, &extents) &&
            results_match_outs(verifier, op->operand_count - 1);
 }
 

@@ -47,13 +47,6 @@ static NamedLoops with_factors_swapped(const NamedLoops *loops)
     return swapped;
 }
 
-static void swap_last_axes(Ints *term)
-{
-    const int64_t last = term->at[term->count - 1];
-    term->at[term->count - 1] = term->at[term->count - 2];
-    term->at[term->count - 2] = last;
-}
-
 /* Bit i of `flips`: factor i has its last two axes the other way round, which takes maps. */
 static bool find_named(const Op *op, const Wanted *wanted, unsigned flips, Spelling *spelling)
 {
@@ -70,7 +63,7 @@ static bool find_named(const Op *op, const Wanted *wanted, unsigned flips, Spell
                 continue;
             for (int term = LEFT_TERM; term <= RIGHT_TERM; term++)
                 if (flips >> term & 1 && spelling->loops.terms[term].count > 1)
-                    swap_last_axes(&spelling->loops.terms[term]);
+                    term_swap_last_two(&spelling->loops.terms[term]);
             Ints renaming;
             if (!named_loops_match(&spelling->loops, &orders[order], ALL_TERMS, &renaming))
                 continue;
