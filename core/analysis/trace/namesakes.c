@@ -60,7 +60,7 @@ static double resemblance(Span a, Span b)
         }
     }
     map_free(&counts);
-    return total ? shared / total : 0;
+    return total > 0 ? shared / total : 0;
 }
 
 /* The folder of a function in `module @a` is builtin_module_a/func_func_forward. */
