@@ -41,8 +41,8 @@ static bool is_default(Span key, Span value)
 typedef struct Digest {
     const Scope *scope;
     uint64_t in_order;
-    uint64_t entries; /* a sum, over all dictionaries */
-    const char *start;
+    uint64_t entries;     /* a sum, over all dictionaries */
+    const char *operands; /* where parentheses would only hold all of the operands */
     bool in_types;
 } Digest;
 
@@ -120,6 +120,9 @@ static bool digest_name(Digest *digest, Span token, Span *rest, int depth)
     if (peek(rest->data, span_end(*rest)) == '#')
         next_token(rest, &member);
     digest->in_order = hash_mix(digest->in_order, token.data[0]);
+    /* Without a comma, the next value starts another list. */
+    if (span_starts_with(span_trim(*rest), "%"))
+        digest->in_order = hash_mix(digest->in_order, ' ');
     return true;
 }
 
@@ -153,7 +156,7 @@ static void digest_text(Digest *digest, Span text, int depth)
         } else {
             /* Printers differ over the parentheses around operands and types. */
             const bool counts = token.data[0] != '(' || depth > 0 ||
-                                !(digest->in_types || token.data == digest->start);
+                                !(digest->in_types || token.data == digest->operands);
             digest->in_order = counts ? hash_mix(digest->in_order, '[') : digest->in_order;
             digest_text(digest, group_contents(token), depth + counts);
             digest->in_order = counts ? hash_mix(digest->in_order, ']') : digest->in_order;
@@ -164,7 +167,7 @@ static void digest_text(Digest *digest, Span text, int depth)
 static uint64_t text_identity(const Op *op, Span text)
 {
     Digest digest = {op_scope(op), hash_span(op->def ? span_of(op->def->name) : op_name(op), 0),
-                     .start = text.data};
+                     .operands = op->generic || op->def ? text.data : NULL};
     digest_text(&digest, text, 0);
     return hash_mix(digest.in_order, digest.entries);
 }

@@ -280,6 +280,10 @@ TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
          "cf.br ^end(%y : T)\n^end(%r: T):", CUBE, "^a, ^b", "^b, ^a", .answer = CHECK_NOT_CHECKED},
         {"%x: index, %y: index", "index", "%r = my.pick (%x, 4) (%y) : index",
          "", "(%x, 4) (%y)", "(%x) (4, %y)", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", "%r = my.op(%x, %y) : T", CUBE, "(%x, %y)", "(%x) %y", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", "%r = my.op(%x, %y) : T", CUBE, "(%x, %y)", " %x, %y", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", "%r = my.op %x, %y %x : T", CUBE, "%x, %y %x", "%x %y, %x", .answer = CHECK_NOT_CHECKED},
+        {"%x: T, %y: T", "T", "%r = my.op %x, %y : (T, T) -> T", CUBE, "my.op %x, %y", "\"my.op\"(%x, %y)", .answer = CHECK_EQUAL},
         {"%x: T", "T", "%a = \"your.read\"(%x) : (T) -> T\n%b = \"your.write\"(%x) : (T) -> T\n"
          "%r = arith.subf %a, %b : T", CUBE,
          "%a = \"your.read\"(%x) : (T) -> T\n%b = \"your.write\"(%x) : (T) -> T",
