@@ -37,6 +37,7 @@ typedef struct Comparison {
     Pairs pairs;
     Difference *differences; /* one for each pair */
     bool has_whole_pair;
+    CheckResult globals;
     CheckAnswer answer;
 } Comparison;
 
@@ -62,7 +63,9 @@ static Comparison compare_fully(Module *before, const Module *after, const Rewri
         difference->is_over_budget = budget <= 0;
         left += budget;
     }
-    all.answer = all.has_whole_pair ? all.answer : CHECK_NOT_CHECKED;
+    all.globals = globals_judge(before, after);
+    all.answer =
+        all.has_whole_pair ? worse_answer(all.answer, all.globals.answer) : CHECK_NOT_CHECKED;
     return all;
 }
 
@@ -119,6 +122,10 @@ CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,
                     cost_under(body_owner(pair->bodies[SIDE_AFTER])));
         print_route(out, &all.differences[i]);
         buffer_add(out, buffer_span(&all.differences[i].diff));
+    }
+    if (all.globals.answer != CHECK_EQUAL) {
+        check_result_print(out, &all.globals);
+        buffer_add_char(out, '\n');
     }
     globals_print_diff(out, before, after);
     buffer_add_text(out, all.has_whole_pair ? "" : "no function has a body on both sides\n");

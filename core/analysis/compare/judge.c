@@ -30,7 +30,7 @@ bool modules_have_same_ops(const Module *a, const Module *b)
     Pairs pairs = pair_functions(a, b);
     const bool same = all_have_same_ops(&pairs, NULL, &(bool){0});
     pairs_free(&pairs);
-    return same;
+    return same && globals_judge(a, b).answer == CHECK_EQUAL;
 }
 
 static bool is_private(const Scope *scope)
@@ -187,5 +187,8 @@ CheckResult compare_values(const Module *before, const Module *after, CheckEffor
         buffer_free(&name);
     }
     pairs_free(&pairs);
-    return worst;
+    if (answer != CHECK_EQUAL)
+        return worst;
+    const CheckResult globals = globals_judge(before, after);
+    return globals.answer == CHECK_EQUAL ? worst : globals;
 }

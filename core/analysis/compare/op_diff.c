@@ -2,7 +2,6 @@
  * those used alike by paired ops, then those that only look alike. A paired op takes its partner's
  * deep hash, so that what follows a change can still be recognised. */
 #include "core/analysis/compare/pair.h"
-#include "core/eval/machine/op_identity.h"
 #include "core/text/printer.h"
 
 typedef struct OpPairing {
@@ -136,31 +135,4 @@ void pair_print_diff(Buffer *out, const Pair *pair)
     for (Side side = 0; side < SIDES; side++)
         fingerprints_free(&pairing.sides[side]);
     map_free(&pairing.partners);
-}
-
-static bool is_global(const Op *op)
-{
-    return !op_scope(op)->function && !op_scope(op)->module->has_top_level_values &&
-           !op->region_count && !op->is_outputs;
-}
-
-static void print_own_globals(Buffer *out, const char *sign, const Module *own, const Module *other)
-{
-    Map shared = {0};
-    FOR_EACH_OP_UNDER (op, other->root)
-        if (is_global(op))
-            map_entry(&shared, op_identity(op));
-    FOR_EACH_OP_UNDER (op, own->root)
-        if (is_global(op) && !map_find(&shared, op_identity(op))) {
-            buffer_add_text(out, sign);
-            print_op_line(out, op);
-            buffer_add_char(out, '\n');
-        }
-    map_free(&shared);
-}
-
-void globals_print_diff(Buffer *out, const Module *before, const Module *after)
-{
-    print_own_globals(out, "- ", before, after);
-    print_own_globals(out, "+ ", after, before);
 }

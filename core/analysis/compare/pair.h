@@ -64,8 +64,12 @@ const Value *pair_find_parting(Buffer *out, const Experiment *experiment);
 
 /* op_diff.c: a `-` line for each op that is gone or changed, and a `+` line for each new one. */
 void pair_print_diff(Buffer *out, const Pair *pair);
-/* The same for the ops beside the functions, such as globals. */
+
+/* globals.c */
+/* The same for the ops beside the functions. */
 void globals_print_diff(Buffer *out, const Module *before, const Module *after);
+/* Other modules may read a public global, so it counts even if no function here does. */
+CheckResult globals_judge(const Module *before, const Module *after);
 
 /* fingerprints.c */
 /* An op's hashes, none of which depends on names or on the order of independent ops. */

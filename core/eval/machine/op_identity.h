@@ -21,6 +21,10 @@ typedef struct Identities {
 uint64_t op_meaning(Identities *identities, const Op *op);
 /* The op that defines the first symbol in the op's text, or NULL. */
 const Op *op_symbol_definition(Identities *identities, const Op *op);
+/* The name of a function, a global or the like. */
+bool op_defined_symbol(const Op *op, Span *symbol);
+/* What such an op adds to the meaning of those that name it. */
+uint64_t op_definition_meaning(Identities *identities, const Op *definition);
 void identities_free(Identities *identities);
 
 typedef VEC(const Value *) ValueList;

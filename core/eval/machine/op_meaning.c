@@ -27,7 +27,7 @@ static bool next_symbol(Span *rest, Span *symbol)
     return true;
 }
 
-static bool defined_symbol(const Op *op, Span *symbol)
+bool op_defined_symbol(const Op *op, Span *symbol)
 {
     Span text = op_text_after_name(op);
     if (op->operand_count || op->result_count || op_scope(op)->function)
@@ -44,7 +44,7 @@ static const Op *find_in_block(Identities *identities, const Block *block, Span 
         map_entry(&identities->symbols, POINTER_KEY(block));
         Span name;
         FOR_EACH_OP (op, block)
-            if (defined_symbol(op, &name))
+            if (op_defined_symbol(op, &name))
                 map_entry(&identities->symbols, hash_span(name, POINTER_KEY(block)))->pointer = op;
     }
     return map_get(&identities->symbols, hash_span(symbol, POINTER_KEY(block)));
@@ -128,6 +128,11 @@ static uint64_t meaning_at_depth(Identities *identities, const Op *op, int depth
 uint64_t op_meaning(Identities *identities, const Op *op)
 {
     return meaning_at_depth(identities, op, 0);
+}
+
+uint64_t op_definition_meaning(Identities *identities, const Op *definition)
+{
+    return definition_meaning(identities, definition, 0);
 }
 
 static void number(Closure *closure, uint64_t key)

@@ -508,6 +508,18 @@ TEST(a_misplaced_element_shows_behind_a_test_for_nans)
         {"%x: T, %y: T", "T", TURN("%t", "%y") "%n = arith.cmpf uno, %x, %x : T\n"
          "%r = arith.select %n, %t, %x : tensor<4x4x4xi1>, T", CUBE, INVERTED, .answer = CHECK_DIFFERENT});
 }
+
+#define UNREAD "%r: T", "T", "", CUBE
+#define GLOBAL(visibility) "memref.global " visibility " constant @w : memref<2xf32> = dense<[1.0, 2.0]>"
+
+TEST(a_public_global_counts_though_no_function_reads_it)
+{
+    ASSERT_VERDICTS(
+        {UNREAD, "[1.0, 2.0]", "[2.0, 1.0]", CHECK_NOT_CHECKED, "@w has changed", GLOBAL("")},
+        {UNREAD, "@w", "@v", CHECK_NOT_CHECKED, "@w is only there before", GLOBAL("")},
+        {UNREAD, "1.0,", "1.000000e+00,", CHECK_EQUAL, .beside = GLOBAL("")},
+        {UNREAD, "[1.0, 2.0]", "[2.0, 1.0]", CHECK_EQUAL, .beside = GLOBAL("\"private\"")});
+}
 /* clang-format on */
 
 int main(void)
@@ -541,6 +553,7 @@ int main(void)
         cmocka_unit_test(each_branch_of_a_case_is_run),
         cmocka_unit_test(the_body_of_a_map_is_run),
         cmocka_unit_test(a_misplaced_element_shows_behind_a_test_for_nans),
+        cmocka_unit_test(a_public_global_counts_though_no_function_reads_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
