@@ -18,12 +18,12 @@ static bool is_worth_running(const Subgraph *region, int levels)
     return !region->unknown && products <= MOST_PRODUCTS + levels;
 }
 
-bool pairing_compare(Pairing *pairing, const View *before, const View *after)
+Finding pairing_compare(Pairing *pairing, const View *before, const View *after)
 {
     if (before == after || pairing->budget <= 0 || pairing->interrupted)
-        return before == after;
+        return before == after ? FOUND_AGREEMENT : FOUND_NOTHING;
     Subgraph region;
-    bool agrees = false;
+    Finding finding = FOUND_NOTHING;
     if (subgraph_find(&region, (const View *[]){before, after}, pairing->levels, LARGEST_REGION,
                       pairing->experiment->catalog) &&
         is_worth_running(&region, pairing->levels)) {
@@ -38,11 +38,11 @@ bool pairing_compare(Pairing *pairing, const View *before, const View *after)
             pairing->explained =
                 fmax(pairing->explained, trials.finding == FOUND_AGREEMENT ? trials.explained : 0);
         }
-        agrees = known->number == 1 + FOUND_AGREEMENT;
+        finding = (Finding)(known->number - 1);
     }
     subgraph_free(&region);
-    pairing->paired += agrees;
-    return agrees;
+    pairing->paired += finding == FOUND_AGREEMENT;
+    return finding;
 }
 
 static void note_term(Pairing *pairing, const Term *term, Held held, Side side)
@@ -73,7 +73,7 @@ static const View *try_candidates(Pairing *pairing, const Held *candidates, size
         if (candidates[i].shape != held.shape)
             continue;
         ++*tries;
-        if (pairing_compare(pairing, candidates[i].view, held.view))
+        if (pairing_compare(pairing, candidates[i].view, held.view) == FOUND_AGREEMENT)
             return candidates[i].view;
     }
     return NULL;

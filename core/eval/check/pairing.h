@@ -42,6 +42,6 @@ typedef struct Pairing {
 } Pairing;
 
 Watcher pairing_watcher(Pairing *pairing);
-/* Whether the two agree on free inputs. */
-bool pairing_compare(Pairing *pairing, const View *before, const View *after);
+/* What the two do on free inputs. */
+Finding pairing_compare(Pairing *pairing, const View *before, const View *after);
 void pairing_free(Pairing *pairing);

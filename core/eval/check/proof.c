@@ -36,13 +36,14 @@ static CheckResult describe_proof(const Pairing *pairing, const Runs *runs)
     return result;
 }
 
-static bool outputs_agree(Pairing *pairing, const Runs *runs, size_t index)
+static Finding compare_outputs(Pairing *pairing, const Runs *runs, size_t index)
 {
     const Tensor *before = runs->outputs[SIDE_BEFORE].tensors.at[index],
                  *after = runs->outputs[SIDE_AFTER].tensors.at[index];
-    return tensors_comparable(before, after) &&
-           pairing_compare(pairing, tensor_view(before, pairing->terms),
-                           tensor_view(after, pairing->terms));
+    return tensors_comparable(before, after)
+               ? pairing_compare(pairing, tensor_view(before, pairing->terms),
+                                 tensor_view(after, pairing->terms))
+               : FOUND_DIFFERENCE;
 }
 
 static void judge(Experiment *experiment, Method method, Pairing *pairing, const Runs *runs,
@@ -53,7 +54,8 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
     proof->result =
         unmatched && method != BY_STEPS ? blame_unknown(unmatched->op) : (CheckResult){0};
     for (size_t i = 0; i < runs->outputs[SIDE_BEFORE].tensors.count; i++) {
-        if (outputs_agree(pairing, runs, i))
+        const Finding finding = compare_outputs(pairing, runs, i);
+        if (finding == FOUND_AGREEMENT)
             continue;
         if (method == BY_STEPS) {
             if (proof->result.answer == CHECK_EQUAL)
@@ -63,7 +65,7 @@ static void judge(Experiment *experiment, Method method, Pairing *pairing, const
         proof->result.answer = CHECK_NOT_CHECKED;
         if (method != BY_REGIONS || pairing->interrupted)
             return;
-        const Witness witness = witness_find(pairing, runs, i, budget /= 2);
+        const Witness witness = witness_find(pairing, runs, i, finding, budget /= 2);
         proof->work = fmax(proof->work, witness.work);
         if (!proof->result.detail[0] || witness.result.answer == CHECK_DIFFERENT ||
             witness.result.interrupted)

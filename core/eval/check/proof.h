@@ -5,9 +5,9 @@
 #include "core/eval/check/experiment.h"
 
 typedef enum Method {
-    BY_TERMS,        /* equal if the terms are the same */
-    BY_REGIONS,      /* values that agree on free inputs are paired; a difference is looked for */
-    BY_STEPS,        /* equal unless a region with a step function in it differs on free inputs */
+    BY_TERMS,   /* equal if the terms are the same */
+    BY_REGIONS, /* values that agree on free inputs are paired; a difference is looked for */
+    BY_STEPS,   /* equal unless a region with a step function in it is in doubt on free inputs */
     BY_WIDE_REGIONS, /* regions take in what feeds them */
 } Method;
 

@@ -124,6 +124,20 @@ static bool went_every_way(const Map *choices)
     return true;
 }
 
+/* A test for one number takes many samples of few elements to meet it. */
+static bool agrees_near_constants(Trials *trials, const Subgraph *region)
+{
+    const double enough = trials->work + WORK_OF_MORE_RANGES;
+    ProbeSettings *settings = &trials->sampling.settings;
+    settings->range = RANGE_CONSTANTS;
+    while (!went_every_way(settings->choices) && trials->work < enough) {
+        trials->sampling.period.round = ++settings->number;
+        if (!try_sample(trials, region, NULL))
+            return false;
+    }
+    return true;
+}
+
 static bool ignores_repeats(const Term *term)
 {
     const Operation operation = term->function.arithmetic.operation;
@@ -179,9 +193,9 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
         agrees = try_sample(&trials, region, &evidence);
     }
     if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED &&
-        went_every_way(&choices) &&
-        (!varies || agrees_on_special_values(experiment, &trials, region)))
-        trials.finding = FOUND_AGREEMENT;
+        (!varies || (agrees_on_special_values(experiment, &trials, region) &&
+                     agrees_near_constants(&trials, region))))
+        trials.finding = went_every_way(&choices) ? FOUND_AGREEMENT : FOUND_ONE_WAY;
     settings->choices = NULL;
     map_free(&choices);
     return trials;

@@ -4,7 +4,12 @@
 #include "core/eval/check/experiment.h"
 #include "core/eval/regions/sample.h"
 
-typedef enum Finding { FOUND_AGREEMENT, FOUND_DIFFERENCE, FOUND_NOTHING } Finding;
+typedef enum Finding {
+    FOUND_AGREEMENT,
+    FOUND_DIFFERENCE,
+    FOUND_ONE_WAY, /* agreement, but some comparison or choice never went its other way */
+    FOUND_NOTHING,
+} Finding;
 
 typedef struct Trials {
     Finding finding;

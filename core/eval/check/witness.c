@@ -12,6 +12,7 @@ typedef struct Search {
     const Pairing *pairing;
     const Runs *runs;
     const Tensor *outputs[SIDES];
+    Finding on_free_inputs;
     double budget;
     Witness witness;
     Stop stop;
@@ -30,10 +31,14 @@ static const Value *first_new_value(const Pairing *pairing, const Subgraph *prog
     return top;
 }
 
-static CheckResult blame_free_inputs(const Pairing *pairing, const Subgraph *graph,
-                                     const Value *top)
+static CheckResult blame_region(const Pairing *pairing, const Subgraph *graph, const Value *top,
+                                Finding finding)
 {
-    return check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s",
+    static const char *const reasons[] = {
+        [FOUND_DIFFERENCE] = "differs on free inputs at",
+        [FOUND_ONE_WAY] = "a comparison goes the same way on every input tried, in the change at",
+        [FOUND_NOTHING] = "neither index maps nor samples settle the change at"};
+    return check_result(CHECK_NOT_CHECKED, "%s %s", reasons[finding],
                         value_text(first_new_value(pairing, graph, top)).text);
 }
 
@@ -79,9 +84,9 @@ static void try_link(Search *search, const Link *link, bool is_result)
              (!both.assumed || experiment->is_local || trials_survive_guesses(&trials, &program)))
         *result = describe(search, link, &trials, is_result);
     else if (is_result || !trials.stop)
-        *result =
-            check_result(CHECK_NOT_CHECKED, "differs on free inputs at %s",
-                         value_text(first_new_value(search->pairing, &program, link->value)).text);
+        *result = blame_region(search->pairing, &program, link->value,
+                               trials.finding == FOUND_DIFFERENCE ? FOUND_DIFFERENCE
+                                                                  : search->on_free_inputs);
     subgraph_free(&program);
 }
 
@@ -135,9 +140,10 @@ static void follow_part_way(Search *search, size_t index)
     VEC_FREE(chain);
 }
 
-Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, double budget)
+Witness witness_find(const Pairing *pairing, const Runs *runs, size_t index, Finding on_free_inputs,
+                     double budget)
 {
-    Search search = {pairing, runs, .budget = budget};
+    Search search = {pairing, runs, .on_free_inputs = on_free_inputs, .budget = budget};
     Link result = {.value = runs->outputs[SIDE_BEFORE].values.at[index]};
     for (Side side = 0; side < SIDES; side++) {
         search.outputs[side] = runs->outputs[side].tensors.at[index];
@@ -182,9 +188,12 @@ void differs_at_a_step(const Pairing *pairing, const Runs *runs, size_t index, d
     bool has_step = false;
     for (size_t i = 0; i < region.members.count; i++)
         has_step |= is_step(&region.members.at[i]);
-    if (has_step && !region.unknown && tops[SIDE_BEFORE]->size == tops[SIDE_AFTER]->size &&
-        trials_of_region(pairing->experiment, &region, budget / USUAL_RANGES).finding ==
-            FOUND_DIFFERENCE)
-        *result = blame_free_inputs(pairing, &region, runs->outputs[SIDE_BEFORE].values.at[index]);
+    const Finding finding =
+        has_step && !region.unknown && tops[SIDE_BEFORE]->size == tops[SIDE_AFTER]->size
+            ? trials_of_region(pairing->experiment, &region, budget / USUAL_RANGES).finding
+            : FOUND_NOTHING;
+    if (finding != FOUND_AGREEMENT && finding != FOUND_NOTHING)
+        *result =
+            blame_region(pairing, &region, runs->outputs[SIDE_BEFORE].values.at[index], finding);
     subgraph_free(&region);
 }

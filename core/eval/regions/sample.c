@@ -92,6 +92,17 @@ static bool run_opaque(Sampler *sampler, const Term *term, Periodic *out)
            ((int64_t)out->elements->count == term->size || machine_misfit(machine));
 }
 
+static bool does(const Term *term, Operation operation)
+{
+    return term->kind == TERM_MAP && term->function.arithmetic.operation == operation;
+}
+
+/* Only a NaN sways it, and those are tried. */
+static bool compares_with_itself(const Term *term)
+{
+    return does(term, DO_COMPARE) && term->operands[0] == term->operands[1];
+}
+
 static bool work_out(Sampler *sampler, size_t place, Periodic *out)
 {
     const Member *member = &sampler->region->members.at[place];
@@ -112,9 +123,13 @@ static bool work_out(Sampler *sampler, size_t place, Periodic *out)
             return false;
         VEC_PUSH(sampler->machine.temporaries, tensor_retain(operands[i].elements));
     }
-    if (term->kind == TERM_MAP && term->function.arithmetic.operation == DO_SELECT)
+    if (does(term, DO_SELECT) && !compares_with_itself(term->operands[0]->term))
         machine_note_choices(&sampler->machine, term, operands[0].elements);
-    return periodic_compute(&sampler->machine, term, operands, out);
+    if (!periodic_compute(&sampler->machine, term, operands, out))
+        return false;
+    if (does(term, DO_COMPARE) && !compares_with_itself(term))
+        machine_note_choices(&sampler->machine, term, out->elements);
+    return true;
 }
 
 static void forget(Sampler *sampler, size_t place)

@@ -520,6 +520,34 @@ TEST(a_public_global_counts_though_no_function_reads_it)
         {UNREAD, "1.0,", "1.000000e+00,", CHECK_EQUAL, .beside = GLOBAL("")},
         {UNREAD, "[1.0, 2.0]", "[2.0, 1.0]", CHECK_EQUAL, .beside = GLOBAL("\"private\"")});
 }
+
+#define NEEDLE(shape, use) "%x: T", "T", "%c = arith.constant dense<7> : T\n%m = arith.muli %x, %x : T\n" \
+    "%p = arith.addi %m, %x : T\n%k = arith.constant dense<25005000> : T\n%is = arith.cmpi eq, %p, %k : T\n" use \
+    "%r = arith.subi %s, %c : T", "tensor<" shape "xi32>", "subi %s", "subi %x"
+
+TEST(a_comparison_that_no_input_sways_is_no_evidence)
+{
+    ASSERT_VERDICTS(
+        {NEEDLE("8x8", "%s = arith.select %is, %c, %x : tensor<8x8xi1>, T\n"), .answer = CHECK_NOT_CHECKED, .detail = "the same way"},
+        {NEEDLE("2048x2048", "%s = arith.select %is, %c, %x : tensor<2048x2048xi1>, T\n"), .answer = CHECK_NOT_CHECKED, .detail = "the same way"},
+        {NEEDLE("8x8", "%e = arith.extui %is : tensor<8x8xi1> to T\n%s = arith.addi %x, %e : T\n"), .answer = CHECK_NOT_CHECKED, .detail = "the same way"},
+        {"%x: T", "T", "%is = arith.cmpi eq, %x, %x : T\n%n = arith.muli %x, %x : T\n%r = arith.select %is, %n, %x : T",
+         "i32", "select %is, %n, %x", "muli %x, %x", .answer = CHECK_EQUAL},
+        {"%x: T", "T", "%c = arith.constant 77 : T\n%is = arith.cmpi eq, %x, %c : T\n%r = arith.select %is, %c, %x : T",
+         "i32", "select %is, %c, %x", "maxsi %x, %x", .answer = CHECK_EQUAL});
+}
+
+#define SORTED(name, operand, axis) name " = \"stablehlo.sort\"(" operand ") <{dimension = " axis " : i64}> ({\n" \
+    "^bb0(%p: tensor<f32>, %q: tensor<f32>):\n%l = stablehlo.compare LT, %p, %q : (tensor<f32>, tensor<f32>) -> tensor<i1>\n" \
+    "stablehlo.return %l : tensor<i1>\n}) : (T) -> T\n"
+
+TEST(a_change_that_is_too_large_to_settle_is_not_said_to_differ)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "T", "%t = stablehlo.transpose %x, dims = [1, 0] : (T) -> T\n" SORTED("%a", "%t", "0") SORTED("%s", "%x", "1")
+         "%b = stablehlo.transpose %s, dims = [1, 0] : (T) -> T\n%r = stablehlo.abs %a : T",
+         "tensor<16384x16384xf32>", "abs %a", "abs %b", .answer = CHECK_NOT_CHECKED, .detail = "nor samples settle"});
+}
 /* clang-format on */
 
 int main(void)
@@ -554,6 +582,8 @@ int main(void)
         cmocka_unit_test(the_body_of_a_map_is_run),
         cmocka_unit_test(a_misplaced_element_shows_behind_a_test_for_nans),
         cmocka_unit_test(a_public_global_counts_though_no_function_reads_it),
+        cmocka_unit_test(a_comparison_that_no_input_sways_is_no_evidence),
+        cmocka_unit_test(a_change_that_is_too_large_to_settle_is_not_said_to_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
