@@ -77,8 +77,6 @@ static Series confirm_at(Experiment *experiment, Sizes sizes, double budget, Ser
  */
 static Series confirm_one_by_one(Experiment *experiment, Sizes sizes, Series series)
 {
-    if (series.work > WORK_PAST_A_TILE)
-        return series;
     const int64_t tile_and_a_half = series.largest_count * 3 / 2;
     Ints done = {0};
     for (int i = 0; i < series.dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++) {
@@ -95,6 +93,39 @@ static Series confirm_one_by_one(Experiment *experiment, Sizes sizes, Series ser
     return series;
 }
 
+bool sizes_single_out(Sizes *sizes, const Experiment *experiment, int dynamic_extents, int index)
+{
+    const int64_t size = sizes->dynamic[index];
+    bool has_partner = is_static(experiment, size);
+    for (int i = 0; i < dynamic_extents && i < MAX_DYNAMIC_EXTENTS; i++)
+        has_partner |= i != index && sizes->dynamic[i] == size;
+    sizes->dynamic[index] = 1;
+    return has_partner;
+}
+
+CheckResult blame_lost_broadcast(const char *misfit)
+{
+    return check_result(CHECK_NOT_CHECKED, "it no longer broadcasts a dynamic extent of 1: %s",
+                        misfit);
+}
+
+static Series confirm_broadcasts(Experiment *experiment, const Sizes *sizes, Series series)
+{
+    for (int i = 0; series.broadcasts && series.result.answer == CHECK_EQUAL &&
+                    i < series.dynamic_extents && i < MAX_DYNAMIC_EXTENTS;
+         i++) {
+        Sizes lone = *sizes;
+        if (!sizes_single_out(&lone, experiment, series.dynamic_extents, i))
+            continue;
+        const Series other = series_run(experiment, &lone, WORK_PAST_A_TILE);
+        if (other.result.answer == CHECK_DIFFERENT || other.result.interrupted)
+            return other;
+        if (other.stop == STOP_MISFIT && other.stopped_side == SIDE_AFTER)
+            series.result = blame_lost_broadcast(other.result.detail);
+    }
+    return series;
+}
+
 /* An extent may equal a constant, or divide by one, by chance. */
 static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double budget,
                                      Series series)
@@ -103,7 +134,9 @@ static Series confirm_at_other_sizes(Experiment *experiment, Sizes sizes, double
         return series;
     if (series.work <= budget)
         series = confirm_at(experiment, grown(experiment, sizes, 0, OTHER_SIZES), budget, series);
-    return experiment->is_local ? series : confirm_one_by_one(experiment, sizes, series);
+    if (experiment->is_local || series.work > WORK_PAST_A_TILE)
+        return series;
+    return confirm_broadcasts(experiment, &sizes, confirm_one_by_one(experiment, sizes, series));
 }
 
 /* `*strained` gets the last misfit that only the second program had. */

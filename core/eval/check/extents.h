@@ -13,3 +13,7 @@ Sizes first_sizes(const Experiment *experiment, int64_t largest_kept);
 /* Makes the extents of a clash equal. False if neither is dynamic. */
 bool sizes_repair(Sizes *sizes, const Experiment *experiment, int dynamic_extents,
                   const int64_t clash[2]);
+/* Makes one extent 1. False if it shared its size with no other, so that nothing is broadcast. */
+bool sizes_single_out(Sizes *sizes, const Experiment *experiment, int dynamic_extents, int index);
+/* For a misfit that only the second program has at such sizes. */
+CheckResult blame_lost_broadcast(const char *misfit);

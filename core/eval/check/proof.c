@@ -108,6 +108,28 @@ static bool run_without_data(Experiment *experiment, Runs *runs, Pairing *pairin
                          runs->probe.pool.clash);
 }
 
+/* Terms that are the same at one choice of sizes do not tell which ops broadcast. */
+static void check_broadcasts(Experiment *experiment, const Sizes *sizes, int dynamic_extents,
+                             CheckResult *result)
+{
+    for (int i = 0; result->answer == CHECK_EQUAL && i < dynamic_extents && i < MAX_DYNAMIC_EXTENTS;
+         i++) {
+        Sizes lone = *sizes;
+        if (!sizes_single_out(&lone, experiment, dynamic_extents, i))
+            continue;
+        Terms terms = {0};
+        Pairing pairing = {experiment, .terms = &terms};
+        Runs runs;
+        run_without_data(experiment, &runs, &pairing, BY_TERMS, &lone);
+        if (runs.probe.stop == STOP_INTERRUPTED)
+            *result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
+        else if (runs.probe.stop == STOP_MISFIT && runs.reached == SIDE_AFTER)
+            *result = blame_lost_broadcast(buffer_text(&runs.probe.why));
+        runs_free(&runs);
+        terms_free(&terms);
+    }
+}
+
 Proof prove(Experiment *experiment, Method method)
 {
     Sizes sizes = first_sizes(experiment, 0);
@@ -125,6 +147,10 @@ Proof prove(Experiment *experiment, Method method)
                        landmarks_largest_count(&runs.probe.found.landmarks, MAX_EXTENT_TRIED)};
     if (proof.has_terms)
         judge(experiment, method, &pairing, &runs, &proof);
+    const Findings *found = &runs.probe.found;
+    if (method != BY_TERMS && !experiment->is_local && !experiment->growth &&
+        found->broadcasts[SIDE_AFTER] < found->broadcasts[SIDE_BEFORE])
+        check_broadcasts(experiment, &sizes, found->dynamic_extents, &proof.result);
     if (runs.probe.stop == STOP_INTERRUPTED || pairing.interrupted)
         proof.result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
     runs_free(&runs);

@@ -209,6 +209,7 @@ static void gather_findings(Prober *prober, const Probe *probe)
     if (probe->found.landmarks.count >= prober->settings.landmarks.count)
         prober->settings.landmarks = probe->found.landmarks;
     prober->series.dynamic_extents = probe->found.dynamic_extents;
+    prober->series.broadcasts = probe->found.broadcasts[SIDE_BEFORE] > 0;
     prober->work += probe->work;
     prober->wasted += probe->stop ? probe->work : 0;
     prober->series.work = prober->work;

@@ -9,6 +9,7 @@ typedef struct Series {
     Side stopped_side;
     int64_t clash[2]; /* as in TensorPool */
     int dynamic_extents;
+    bool broadcasts;       /* the first program does, where a dynamic extent is 1 */
     int64_t largest_count; /* among the constants that could be a tile's size or a bound on one */
     double work;
     const Op *one_way_branch, *one_way_select; /* whose condition was the same on all inputs */

@@ -128,6 +128,26 @@ static bool widen_shape(Machine *machine, Ints *shape, const Ints *operand)
     return true;
 }
 
+/* Only some elementwise ops stretch an extent of 1, and where that is dynamic no verifier sees it.
+ */
+static bool may_stretch(Machine *machine, Tensor *const *operands, int count, const Ints *shape)
+{
+    const Op *op = machine->running.count && !machine->lanes ? VEC_LAST(machine->running) : NULL;
+    if (!op || count < 2 || !op_is_elementwise(op))
+        return true;
+    if (op->def->checks & CHECK_SAME_SHAPES) {
+        for (int i = 0; i < count; i++)
+            if (operands[i]->shape.count &&
+                !machine_shapes_agree(machine, &operands[i]->shape, shape))
+                return false;
+        return true;
+    }
+    for (size_t i = 0; i < op->operand_count; i++)
+        machine->probe->found.broadcasts[machine->side] +=
+            op_operand_type(op, i) && !type_is_static(op_operand_type(op, i));
+    return true;
+}
+
 Tensor *loops_map(Machine *machine, const Arithmetic *arithmetic, Tensor *const *operands,
                   Format format)
 {
@@ -135,6 +155,8 @@ Tensor *loops_map(Machine *machine, const Arithmetic *arithmetic, Tensor *const 
     for (int i = 0; i < arithmetic->arity; i++)
         if (!operands[i] || !widen_shape(machine, &shape, &operands[i]->shape))
             return NULL;
+    if (!may_stretch(machine, operands, arithmetic->arity, &shape))
+        return NULL;
     Access accesses[MAX_ARITY];
     for (int i = 0; i < arithmetic->arity; i++) {
         const Ints *own = &operands[i]->shape;

@@ -68,6 +68,7 @@ typedef struct Findings {
     const Op *steered;                /* an unknown op whose result chose a branch */
     const Op *declared[MAX_DECLARED]; /* one op of each name that only a declaration describes */
     unsigned nan_rules[SIDES];        /* the ways in which each side treats a NaN */
+    int broadcasts[SIDES];            /* how many ops would broadcast a dynamic extent of 1 */
     Landmarks landmarks;
 } Findings;
 

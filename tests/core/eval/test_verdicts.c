@@ -548,6 +548,19 @@ TEST(a_change_that_is_too_large_to_settle_is_not_said_to_differ)
          "%b = stablehlo.transpose %s, dims = [1, 0] : (T) -> T\n%r = stablehlo.abs %a : T",
          "tensor<16384x16384xf32>", "abs %a", "abs %b", .answer = CHECK_NOT_CHECKED, .detail = "nor samples settle"});
 }
+
+#define TOSA_SUM "%x: T, %y: T", "T", "%r = tosa.add %x, %y : (T, T) -> T"
+#define TO_ARITH "tosa.add %x, %y : (T, T) -> T", "arith.addf %x, %y : T"
+
+TEST(an_op_that_broadcasts_at_run_time_is_not_one_that_does_not)
+{
+    ASSERT_VERDICTS(
+        {TOSA_SUM, "tensor<?x?xf32>", TO_ARITH, .answer = CHECK_NOT_CHECKED, .detail = "no longer broadcasts"},
+        {TOSA_SUM, "tensor<?x4096x4096xf32>", TO_ARITH, .answer = CHECK_NOT_CHECKED, .detail = "no longer broadcasts"},
+        {TOSA_SUM, CUBE, TO_ARITH, .answer = CHECK_EQUAL},
+        {TOSA_SUM, "tensor<?x?xf32>", "%x, %y :", "%y, %x :", .answer = CHECK_EQUAL},
+        {"%x: T, %y: T", "T", "%r = stablehlo.add %x, %y : T", "tensor<?x?xf32>", "stablehlo.add", "arith.addf", .answer = CHECK_EQUAL});
+}
 /* clang-format on */
 
 int main(void)
@@ -584,6 +597,7 @@ int main(void)
         cmocka_unit_test(a_public_global_counts_though_no_function_reads_it),
         cmocka_unit_test(a_comparison_that_no_input_sways_is_no_evidence),
         cmocka_unit_test(a_change_that_is_too_large_to_settle_is_not_said_to_differ),
+        cmocka_unit_test(an_op_that_broadcasts_at_run_time_is_not_one_that_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
