@@ -35,8 +35,8 @@ Finding pairing_compare(Pairing *pairing, const View *before, const View *after)
             pairing->budget -= trials.work;
             pairing->interrupted = trials.stop == STOP_INTERRUPTED;
             pairing->regions_run += trials.finding == FOUND_AGREEMENT;
-            pairing->explained =
-                fmax(pairing->explained, trials.finding == FOUND_AGREEMENT ? trials.explained : 0);
+            pairing->explained = fmax(
+                pairing->explained, trials.finding == FOUND_AGREEMENT ? trials.slack.explained : 0);
         }
         finding = (Finding)(known->number - 1);
     }

@@ -87,7 +87,16 @@ static bool is_due_to_grouping(const Readings *readings, size_t i)
                 isnan(after->data[i].real + after->data[i].imaginary));
 }
 
-size_t first_true_difference(const Readings *readings, double *explained)
+/* In doubles only conversions round, and whoever folded a constant did. Past so many constants,
+ * their bits no longer tell whether both sides have the same. */
+static bool nothing_rounds_apart(const Lineage *before, const Lineage *after)
+{
+    enum { MOST_CONSTANTS = 16 };
+    return before->roundings == after->roundings &&
+           __builtin_popcountll(before->roundings) <= MOST_CONSTANTS && before->roundoff > 0x1p-53;
+}
+
+size_t first_true_difference(const Readings *readings, Slack *slack)
 {
     const Tensor *before = readings->wide[SIDE_BEFORE], *after = readings->wide[SIDE_AFTER];
     if (before->lineage.roundoff == 0 && after->lineage.roundoff == 0)
@@ -103,11 +112,40 @@ size_t first_true_difference(const Readings *readings, double *explained)
         if (isinf(distance) ||
             distance > fmax(noise.margin * allowed, ORDER_TOLERANCE * (size + noise.typical)))
             return i;
-        if (readings->range < USUAL_RANGES && !range_is_extreme(readings->range))
-            *explained = fmax(*explained,
-                              distance / (size + noise.absolute / noise.relative + noise.typical));
+        if (readings->range >= USUAL_RANGES || range_is_extreme(readings->range))
+            continue;
+        const double relative = distance / (size + noise.absolute / noise.relative + noise.typical);
+        slack->explained = fmax(slack->explained, relative);
+        if (nothing_rounds_apart(&before->lineage, &after->lineage) &&
+            distance >
+                fmax(MARGIN_OF_ONE_FORMULA * allowed, ORDER_TOLERANCE * (size + noise.typical)))
+            slack->unexplained = fmax(slack->unexplained, relative);
     }
     return before->count;
+}
+
+bool narrows_range(const Tensor *before, const Tensor *after)
+{
+    const FloatFormat *floats = before->format.floats;
+    const unsigned was = before->lineage.exponents | (floats ? 1U << floats->exponent_bits : 0);
+    const unsigned is = after->lineage.exponents, least = is & -is;
+    return least && was >= 2 * least && before->lineage.formula != after->lineage.formula &&
+           tensors_comparable(before, after);
+}
+
+bool overflows_anew(const Readings *readings)
+{
+    const Tensor *wide = readings->wide[SIDE_BEFORE], *before = readings->rounded[SIDE_BEFORE];
+    if (!readings->rounded[SIDE_AFTER]->lineage.overflows)
+        return false;
+    const double typical = tensor_typical_magnitude(wide);
+    for (size_t i = 0; i < wide->count; i++) {
+        const double size = element_magnitude(wide->data[i], &wide->format) + typical;
+        if (distance_at((const Tensor *[]){wide, before}, i) <= MOST_EXPLAINED * size &&
+            distance_at(readings->rounded, i) > size / 4)
+            return true;
+    }
+    return false;
 }
 
 void evidence_add(Evidence *evidence, const Tensor *tensor)

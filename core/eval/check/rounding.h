@@ -15,9 +15,21 @@ typedef struct Readings {
     bool is_strict;               /* a small element is not allowed the error of a typical one */
 } Readings;
 
-/* The first element that truly differs, or the count. `*explained` is raised to the largest
- * relative difference that rounding accounts for. */
-size_t first_true_difference(const Readings *readings, double *explained);
+/* The largest relative differences that were within the noise. */
+typedef struct Slack {
+    double explained;
+    double unexplained; /* in doubles, nothing that rounds could have made it */
+} Slack;
+
+/* The first element that truly differs, or the count. It raises `slack`. */
+size_t first_true_difference(const Readings *readings, Slack *slack);
+
+/* Doubles do not overflow where a narrow format does. Whether the second side computes in a format
+ * of less range than one of the first, so that it has to run in its own on RANGE_OF_OVERFLOWS. */
+bool narrows_range(const Tensor *before, const Tensor *after);
+/* Whether an overflow ruins an element that the first side gets right. */
+bool overflows_anew(const Readings *readings);
+#define RANGE_OF_OVERFLOWS RANGE_HUNDREDS
 
 /* Where rounding accounts for more, it would hide a fault as well. */
 #define MOST_EXPLAINED (1.0 / 32)

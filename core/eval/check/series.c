@@ -21,9 +21,11 @@ typedef struct Prober {
     bool decided;
     int probes;
     double wasted; /* on probes that stopped */
-    double work, roundoff, explained;
+    double work, roundoff;
+    Slack slack;
+    const Value *overflowing;
     Findings found; /* over all probes */
-    bool has_unknown_ops, differs_in_arithmetic;
+    bool has_unknown_ops, differs_in_arithmetic, narrows_range;
     Map choices;
     VEC(Evidence) evidence;
     ValueList values;
@@ -146,9 +148,14 @@ static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, siz
     prober->differs_in_arithmetic |= before->lineage.formula != after->lineage.formula;
     if (prober->settings.range < USUAL_RANGES)
         evidence_add(&prober->evidence.at[index], before);
+    Readings readings = {{before, after}, {before, after}, .range = prober->settings.range};
+    const bool narrows = narrows_range(before, after);
+    prober->narrows_range |= narrows;
+    if (narrows && readings.range == RANGE_OF_OVERFLOWS &&
+        read_rounded(prober, rounded, index, &readings) && overflows_anew(&readings))
+        prober->overflowing = prober->values.at[index];
     if (tensors_agree(before, after))
         return;
-    Readings readings = {{before, after}, {before, after}, .range = prober->settings.range};
     const bool comparable = tensors_comparable(before, after);
     if (comparable && roundoff > 0 && !read_rounded(prober, rounded, index, &readings)) {
         prober->series.result =
@@ -158,7 +165,7 @@ static void judge_output(Prober *prober, const Runs *runs, Rounded *rounded, siz
         prober->decided = true;
         return;
     }
-    const size_t offset = comparable ? first_true_difference(&readings, &prober->explained) : 0;
+    const size_t offset = comparable ? first_true_difference(&readings, &prober->slack) : 0;
     if (comparable && offset == before->count)
         return;
     prober->series.result = judge_difference(prober, runs, index, readings.rounded, offset);
@@ -242,15 +249,25 @@ static CheckResult describe_agreement(const Prober *prober)
         if (evidence_lack(&prober->evidence.at[i]))
             return check_result(CHECK_NOT_CHECKED, "%s %s", value_text(prober->values.at[i]).text,
                                 evidence_lack(&prober->evidence.at[i]));
-    if (prober->explained > MOST_EXPLAINED)
+    if (prober->overflowing)
+        return check_result(
+            CHECK_NOT_CHECKED,
+            "on inputs of some hundreds, a narrower format now overflows on the way to %s",
+            value_text(prober->overflowing).text);
+    if (prober->slack.explained > MOST_EXPLAINED)
         return check_result(
             CHECK_NOT_CHECKED,
             "results differ by a relative %.1g, and rounding alone moves them as far",
-            prober->explained);
+            prober->slack.explained);
+    if (prober->slack.unexplained > 0)
+        return check_result(CHECK_NOT_CHECKED,
+                            "results differ by a relative %.1g even without rounding, though "
+                            "rounding moves them as far",
+                            prober->slack.unexplained);
     Buffer text = {0};
     if (prober->roundoff > 0)
         buffer_printf(&text, "within a relative %.1g on ",
-                      fmax(prober->explained, ORDER_TOLERANCE));
+                      fmax(prober->slack.explained, ORDER_TOLERANCE));
     else
         buffer_add_text(&text, "exactly, on ");
     buffer_add_count(&text, prober->probes, "seeded input");
@@ -325,6 +342,8 @@ Series series_run(Experiment *experiment, const Sizes *sizes, double budget)
             (stop != STOP_MISFIT || (prober.series.clash[0] && prober.series.dynamic_extents)))
             break;
     }
+    if (prober.narrows_range && !prober.decided && prober.settings.number <= RANGE_OF_OVERFLOWS)
+        run_probe(&prober, RANGE_OF_OVERFLOWS);
     probe_special_values(&prober);
     const bool after_fails =
         prober.series.stop == STOP_MISFIT && prober.series.stopped_side == SIDE_AFTER;

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/base/hash.h"
-#include "core/eval/check/rounding.h"
 #include "core/eval/check/special.h"
 
 /* Six rounds keep about four elements of an axis of thousands. */
@@ -31,6 +30,12 @@ static bool same_unknowns(const Sample *sample)
            tensor_count_unknown(sample->tops[SIDE_AFTER]);
 }
 
+static bool may_overflow(const Trials *trials, const Sample *sample)
+{
+    return trials->sampling.settings.range == RANGE_OF_OVERFLOWS &&
+           narrows_range(sample->tops[SIDE_BEFORE], sample->tops[SIDE_AFTER]);
+}
+
 static void look_closer(Trials *trials, const Subgraph *graph, const Sample *wide, bool is_strict)
 {
     Sampling sampling = trials->sampling;
@@ -42,7 +47,8 @@ static void look_closer(Trials *trials, const Subgraph *graph, const Sample *wid
                                    {rounded.tops[SIDE_BEFORE], rounded.tops[SIDE_AFTER]},
                                    sampling.settings.range,
                                    is_strict};
-        const size_t at = first_true_difference(&readings, &trials->explained);
+        trials->overflows |= may_overflow(trials, wide) && overflows_anew(&readings);
+        const size_t at = first_true_difference(&readings, &trials->slack);
         for (Side side = 0; side < SIDES && at < wide->tops[side]->count; side++) {
             trials->finding = FOUND_DIFFERENCE;
             trials->offset = layout_at(&wide->places, (int64_t)at);
@@ -76,7 +82,8 @@ static bool try_sample(Trials *trials, const Subgraph *graph, Evidence *evidence
         trials->stop = STOP_UNSUPPORTED;
     else if (evidence && trials->sampling.settings.number == 0 && differ_grossly(&sample))
         trials->finding = FOUND_DIFFERENCE;
-    else if (!tensors_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
+    else if (!tensors_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]) ||
+             (evidence && may_overflow(trials, &sample)))
         look_closer(trials, graph, &sample, evidence != NULL);
     if (!trials->stop && trials->sampling.settings.range == RANGE_ZEROS &&
         !zero_signs_agree(sample.tops[SIDE_BEFORE], sample.tops[SIDE_AFTER]))
@@ -192,10 +199,13 @@ Trials trials_of_region(const Experiment *experiment, const Subgraph *region, do
         trials.sampling.is_gentle = settings->range == RANGE_EIGHT;
         agrees = try_sample(&trials, region, &evidence);
     }
-    if (agrees && !evidence_lack(&evidence) && trials.explained <= MOST_EXPLAINED &&
+    if (agrees && !evidence_lack(&evidence) && trials.slack.explained <= MOST_EXPLAINED &&
+        trials.slack.unexplained == 0 &&
         (!varies || (agrees_on_special_values(experiment, &trials, region) &&
                      agrees_near_constants(&trials, region))))
-        trials.finding = went_every_way(&choices) ? FOUND_AGREEMENT : FOUND_ONE_WAY;
+        trials.finding = trials.overflows           ? FOUND_OVERFLOW
+                         : went_every_way(&choices) ? FOUND_AGREEMENT
+                                                    : FOUND_ONE_WAY;
     settings->choices = NULL;
     map_free(&choices);
     return trials;

@@ -2,19 +2,23 @@
 #pragma once
 
 #include "core/eval/check/experiment.h"
+#include "core/eval/check/rounding.h"
 #include "core/eval/regions/sample.h"
 
 typedef enum Finding {
     FOUND_AGREEMENT,
     FOUND_DIFFERENCE,
-    FOUND_ONE_WAY, /* agreement, but some comparison or choice never went its other way */
+    FOUND_ONE_WAY,  /* agreement, but some comparison or choice never went its other way */
+    FOUND_OVERFLOW, /* agreement, but only in doubles */
     FOUND_NOTHING,
 } Finding;
 
 typedef struct Trials {
     Finding finding;
     Stop stop; /* that left nothing found, if one did */
-    double work, explained;
+    double work;
+    Slack slack;
+    bool overflows; /* as in overflows_anew */
     /* Of a difference. */
     Sampling sampling;
     int64_t offset;

@@ -37,6 +37,7 @@ static CheckResult blame_region(const Pairing *pairing, const Subgraph *graph, c
     static const char *const reasons[] = {
         [FOUND_DIFFERENCE] = "differs on free inputs at",
         [FOUND_ONE_WAY] = "a comparison goes the same way on every input tried, in the change at",
+        [FOUND_OVERFLOW] = "on free inputs of some hundreds, a narrower format now overflows at",
         [FOUND_NOTHING] = "neither index maps nor samples settle the change at"};
     return check_result(CHECK_NOT_CHECKED, "%s %s", reasons[finding],
                         value_text(first_new_value(pairing, graph, top)).text);

@@ -69,6 +69,8 @@ static Tensor *literal_tensor(Machine *machine, const Literal *literal, const Ty
         if (i < LANDMARKS_OF_A_CONSTANT)
             landmarks_note(&machine->probe->found.landmarks, result->data[i], &format);
     }
+    if (result)
+        tensor_note_constant(result, result->lineage.formula);
     free(elements.bytes);
     return result;
 }

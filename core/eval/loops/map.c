@@ -106,8 +106,13 @@ Tensor *loops_apply(Machine *machine, const Function *function, const Ints *loop
     if (arithmetic->operation == DO_SELECT && has_data && machine->running.count)
         machine_note_choices(machine, VEC_LAST(machine->running), operands[0].tensor);
     /* What a conversion rounds off is its meaning, and no noise. */
-    if (arithmetic->operation == DO_CONVERT && function->out.floats)
+    if (arithmetic->operation == DO_CONVERT && function->out.floats) {
         result->lineage.roundoff = fmax(result->lineage.roundoff, 0x1p-53);
+        if (!format_widens(&function->in, &function->out)) {
+            result->lineage.roundings = UINT64_MAX;
+            tensor_note_range(result);
+        }
+    }
     const bool only_moves =
         arithmetic->operation == DO_SELECT || arithmetic->operation == DO_CONVERT;
     return only_moves ? result : tensor_finish_arithmetic(result);

@@ -42,7 +42,7 @@ Tensor *machine_splat(Machine *machine, const Ints *shape, Format format, Elemen
     if (!splat)
         return NULL;
     landmarks_note(&machine->probe->found.landmarks, element, &format);
-    splat->lineage.formula = element_hash(element);
+    tensor_note_constant(splat, element_hash(element));
     if (splat->view)
         splat->view =
             term_splat(machine->probe->settings.terms, element, &format, splat->view->size);

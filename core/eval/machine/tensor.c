@@ -51,8 +51,14 @@ void shape_describe_index(Buffer *out, const Ints *shape, int64_t offset)
 
 Lineage lineage_merge(Lineage a, Lineage b)
 {
-    return (Lineage){a.formula, fmax(a.roundoff, b.roundoff), a.varies || b.varies,
-                     a.assumed ? a.assumed : b.assumed, a.made_up ? a.made_up : b.made_up};
+    return (Lineage){a.formula,
+                     fmax(a.roundoff, b.roundoff),
+                     a.varies || b.varies,
+                     a.overflows || b.overflows,
+                     a.exponents | b.exponents,
+                     a.roundings | b.roundings,
+                     a.assumed ? a.assumed : b.assumed,
+                     a.made_up ? a.made_up : b.made_up};
 }
 
 Tensor *tensor_create(const Ints *shape, Format format, const View *view, TensorPool *pool)
@@ -133,7 +139,27 @@ Tensor *tensor_finish_arithmetic(Tensor *tensor)
         for (size_t i = 0; i < tensor->count; i++)
             tensor->data[i] = pool_round(tensor->pool, tensor->data[i], &tensor->format);
     tensor->lineage.roundoff = fmax(tensor->lineage.roundoff, format_roundoff(&tensor->format));
+    tensor_note_range(tensor);
     return tensor;
+}
+
+void tensor_note_range(Tensor *tensor)
+{
+    if (!tensor->format.floats)
+        return;
+    Lineage *lineage = &tensor->lineage;
+    lineage->exponents |= 1U << tensor->format.floats->exponent_bits;
+    for (size_t i = 0;
+         tensor->pool->rounds && tensor->data && !lineage->overflows && i < tensor->count; i++)
+        lineage->overflows = !isfinite(tensor->data[i].real);
+}
+
+void tensor_note_constant(Tensor *tensor, uint64_t formula)
+{
+    tensor->lineage.formula = formula;
+    /* Sums start at 0, whether or not the text says so. */
+    if (tensor->format.floats && formula != element_hash((Element){0}))
+        tensor->lineage.roundings |= UINT64_C(1) << formula % 64;
 }
 
 size_t tensor_count_unknown(const Tensor *tensor)

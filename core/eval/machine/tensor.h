@@ -6,11 +6,15 @@
 
 /* What went into a tensor, which decides how it is compared. */
 typedef struct Lineage {
-    uint64_t formula;  /* a hash of the arithmetic, blind to where the elements are */
-    double roundoff;   /* that of the coarsest float arithmetic */
-    bool varies;       /* it depends on an input */
-    const Op *assumed; /* an unknown op that it depends on */
-    const Op *made_up; /* an op that it depends on, and that ran as an arbitrary function */
+    uint64_t formula;   /* a hash of the arithmetic, blind to where the elements are */
+    double roundoff;    /* that of the coarsest float arithmetic */
+    bool varies;        /* it depends on an input */
+    bool overflows;     /* in a run that rounds, some step gave an element that is not finite */
+    unsigned exponents; /* a bit for each width of exponent that was computed in */
+    uint64_t roundings; /* a bit, by its hash, for each float constant; all, after a conversion that
+                           rounds */
+    const Op *assumed;  /* an unknown op that it depends on */
+    const Op *made_up;  /* an op that it depends on, and that ran as an arbitrary function */
 } Lineage;
 
 /* What the tensors of one probe share. */
@@ -76,6 +80,10 @@ void tensors_release(Tensors *tensors, size_t kept);
 void tensors_free(Tensors *tensors);
 /* Ends an arithmetic op: fits every element to the format, and records that in the lineage. */
 Tensor *tensor_finish_arithmetic(Tensor *tensor);
+/* Records in the lineage that the elements had to fit the range of the format. */
+void tensor_note_range(Tensor *tensor);
+/* Records that the elements are constants, which a compiler may have folded and so rounded. */
+void tensor_note_constant(Tensor *tensor, uint64_t formula);
 size_t tensor_count_unknown(const Tensor *tensor);
 
 /* Whether shapes and domains are the same, so that elements can be compared. */

@@ -37,7 +37,7 @@ static bool write_constant(Sampler *sampler, const Term *term, Periodic *out)
 {
     if (!periodic_blank(&sampler->machine, term, (Period){0, 1}, out))
         return false;
-    out->elements->lineage.formula = term->formula;
+    tensor_note_constant(out->elements, term->formula);
     for (int64_t i = 0; i < term->size; i++) {
         const int64_t distance = i - term->start;
         if (term->data)

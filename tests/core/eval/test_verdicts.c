@@ -561,6 +561,29 @@ TEST(an_op_that_broadcasts_at_run_time_is_not_one_that_does_not)
         {TOSA_SUM, "tensor<?x?xf32>", "%x, %y :", "%y, %x :", .answer = CHECK_EQUAL},
         {"%x: T, %y: T", "T", "%r = stablehlo.add %x, %y : T", "tensor<?x?xf32>", "stablehlo.add", "arith.addf", .answer = CHECK_EQUAL});
 }
+
+#define IN_F32(shape) "tensor<" shape "xf32>"
+#define NARROWED(shape, element, then) "%x: T", "T", "%w = arith.extf %x : T to " IN_F32(shape) "\n" \
+    "%m = arith.mulf %w, %w : " IN_F32(shape) "\n%s = " then " %m : " IN_F32(shape) "\n" \
+    "%r = arith.truncf %s : " IN_F32(shape) " to T", "tensor<" shape "x" element ">", \
+    "%r = arith.truncf %s : " IN_F32(shape) " to T", "%n = arith.mulf %x, %x : T\n%r = " then " %n : T"
+
+TEST(arithmetic_that_moves_to_a_narrower_range_may_overflow)
+{
+    ASSERT_VERDICTS(
+        {NARROWED("4x4", "f16", "math.sqrt"), .answer = CHECK_NOT_CHECKED, .detail = "overflows"},
+        {NARROWED("4096x4096", "f16", "math.sqrt"), .answer = CHECK_NOT_CHECKED, .detail = "overflows"},
+        {NARROWED("4x4", "f16", "arith.negf"), .answer = CHECK_EQUAL},
+        {NARROWED("4x4", "bf16", "math.sqrt"), .answer = CHECK_EQUAL});
+}
+
+TEST(rounding_excuses_no_difference_where_nothing_rounds)
+{
+    ASSERT_VERDICTS(
+        {"%x: T", "T", "%z = arith.constant 0 : index\n%one = arith.constant 1 : index\n%n = arith.constant 100 : index\n"
+         "%r = scf.for %i = %z to %n step %one iter_args(%s = %x) -> T {\n%a = arith.addf %s, %x : T\nscf.yield %a : T\n}",
+         "tensor<8x8xbf16>", "100", "99", .answer = CHECK_NOT_CHECKED, .detail = "even without rounding"});
+}
 /* clang-format on */
 
 int main(void)
@@ -598,6 +621,8 @@ int main(void)
         cmocka_unit_test(a_comparison_that_no_input_sways_is_no_evidence),
         cmocka_unit_test(a_change_that_is_too_large_to_settle_is_not_said_to_differ),
         cmocka_unit_test(an_op_that_broadcasts_at_run_time_is_not_one_that_does_not),
+        cmocka_unit_test(arithmetic_that_moves_to_a_narrower_range_may_overflow),
+        cmocka_unit_test(rounding_excuses_no_difference_where_nothing_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
