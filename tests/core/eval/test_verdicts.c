@@ -1,6 +1,7 @@
 /* Pairs of functions that a careless check misjudges. In each, `%r` is the result, and the second
  * is the first with one piece of text replaced. */
 #include "core/analysis/compare.h"
+#include "core/base/hash.h"
 #include "core/ops/open.h"
 #include "core/rewrite/context.h"
 #include "tests/support/testing.h"
@@ -288,6 +289,9 @@ TEST(the_same_ops_includes_labels_groups_effects_and_symbols)
          "%r = arith.subf %a, %b : T", CUBE,
          "%a = \"your.read\"(%x) : (T) -> T\n%b = \"your.write\"(%x) : (T) -> T",
          "%b = \"your.write\"(%x) : (T) -> T\n%a = \"your.read\"(%x) : (T) -> T", .answer = CHECK_NOT_CHECKED},
+        {"%x: T", "T", "%a = \"onnx.Multinomial\"(%x) : (T) -> T\n%b = \"onnx.Multinomial\"(%x) : (T) -> T\n"
+         "%r = arith.subf %a, %b : T", CUBE, "%b = \"onnx.Multinomial\"(%x) : (T) -> T\n%r = arith.subf %a, %b",
+         "%r = arith.subf %a, %a", .answer = CHECK_NOT_CHECKED},
         {"%x: T", "T", "%r = \"my.op\"(%x) {each = [{a = 1}, {a = 2}]} : (T) -> T", CUBE,
          "{a = 1}, {a = 2}", "{a = 2}, {a = 1}", .answer = CHECK_NOT_CHECKED},
         {"%x: tensor<2xf32>", "tensor<2xf32>", "%q = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> !q\n"
@@ -584,6 +588,18 @@ TEST(rounding_excuses_no_difference_where_nothing_rounds)
          "%r = scf.for %i = %z to %n step %one iter_args(%s = %x) -> T {\n%a = arith.addf %s, %x : T\nscf.yield %a : T\n}",
          "tensor<8x8xbf16>", "100", "99", .answer = CHECK_NOT_CHECKED, .detail = "even without rounding"});
 }
+
+TEST(one_wrong_weight_in_a_large_narrow_constant_is_seen)
+{
+    Buffer body = {0};
+    buffer_add_text(&body, "%w = stablehlo.constant dense<[[0.75");
+    for (int i = 1; i < 256 * 256; i++)
+        buffer_printf(&body, "%s%.4f", i % 256 ? ", " : "], [", (double)(hash_mix(0, i) % 33) / 16 - 1);
+    buffer_add_text(&body, "]]> : tensor<256x256xbf16>\n%r = stablehlo.dot %x, %w : (T, tensor<256x256xbf16>) -> T");
+    const Case test = {"%x: T", "T", buffer_text(&body), "tensor<256x256xbf16>", "[[0.75", "[[-0.75", .answer = CHECK_DIFFERENT};
+    assert_verdicts(&test, 1);
+    buffer_free(&body);
+}
 /* clang-format on */
 
 int main(void)
@@ -623,6 +639,7 @@ int main(void)
         cmocka_unit_test(an_op_that_broadcasts_at_run_time_is_not_one_that_does_not),
         cmocka_unit_test(arithmetic_that_moves_to_a_narrower_range_may_overflow),
         cmocka_unit_test(rounding_excuses_no_difference_where_nothing_rounds),
+        cmocka_unit_test(one_wrong_weight_in_a_large_narrow_constant_is_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

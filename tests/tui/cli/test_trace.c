@@ -97,6 +97,14 @@ static void no_dump_is_skipped_in_silence(void **state)
     assert_int_equal(result.status, 0);
 }
 
+static void a_log_that_skips_regions_is_not_checked(void **state)
+{
+    const ProgramResult result =
+        traced(state, DUMP("After A (a)") "module {...}\n" DUMP("After B (b)") "module {...}\n");
+    assert_int_equal(result.status, 3);
+    assert_contains(result.out, "not checked: no function has a body");
+}
+
 static void a_folder_of_dumps_goes_by_the_counts_in_its_names(void **state)
 {
     static const char *const folders[] = {"d", "d/builtin_module_a", "d/builtin_module_b",
@@ -292,6 +300,7 @@ int main(void)
         folder_test(a_log_with_crlf_gives_the_same_table),
         folder_test(a_log_from_ci_gives_the_same_table),
         folder_test(no_dump_is_skipped_in_silence),
+        folder_test(a_log_that_skips_regions_is_not_checked),
         folder_test(a_folder_of_dumps_goes_by_the_counts_in_its_names),
         folder_test(functions_of_one_name_are_not_compared_with_each_other),
         folder_test(a_difference_that_may_be_another_function_blames_no_pass),
