@@ -1,16 +1,29 @@
 /* No list of CI systems' prefixes could be complete. What stands before a dump's heading, and again
- * before its first line, is the prefix of all its lines, but for the numbers in it. */
+ * before its first line, is the prefix of all its lines, but for the numbers and dates in it. */
 #include "core/analysis/trace/log_text.h"
 
 #include "core/analysis/trace/dumps.h"
 #include "core/text/lexer.h"
 
-/* The length of the ECMA-48 control sequence that starts `text`, or 0. */
+/* A title, a link or Buildkite's timestamp ends in BEL or `ESC \`. */
+static size_t control_string_length(Span text)
+{
+    for (size_t i = 2; i < text.length && text.data[i] != '\n'; i++)
+        if (text.data[i] == '\a' || (text.data[i] == '\\' && text.data[i - 1] == '\x1B'))
+            return i + 1;
+    return 0;
+}
+
+/* The length of the ECMA-48 control sequence that starts `text`, or 0. Some viewers write ESC as
+ * `^[`. */
 static size_t control_sequence_length(Span text)
 {
-    if (!span_starts_with(text, "\x1B[") && !span_starts_with(text, "\x1B("))
+    if (span_starts_with(text, "\x1B]") || span_starts_with(text, "\x1B_"))
+        return control_string_length(text);
+    const bool is_spelled = span_starts_with(text, "^[[");
+    if (!is_spelled && !span_starts_with(text, "\x1B[") && !span_starts_with(text, "\x1B("))
         return 0;
-    size_t length = 2;
+    size_t length = is_spelled ? 3 : 2;
     while (length < text.length && text.data[length] >= ' ' && text.data[length] < '@')
         length++;
     return length + (length < text.length && text.data[length] != '\n');
@@ -37,7 +50,8 @@ static void add_plain(Buffer *out, Span text)
 {
     while (text.length) {
         size_t plain = 0;
-        while (plain < text.length && text.data[plain] != '\x1B' && !(text.data[plain] & 0x80))
+        while (plain < text.length && text.data[plain] != '\x1B' && text.data[plain] != '^' &&
+               !(text.data[plain] & 0x80))
             plain++;
         buffer_add(out, (Span){text.data, plain});
         text = span_after(text, plain ? plain : add_first_character(out, text));
@@ -58,16 +72,29 @@ static size_t number_length(Span text)
     return length + (length < text.length && text.data[length] >= 'A' && text.data[length] <= 'Z');
 }
 
+/* Of a number, or of a word that changes with the time as numbers do. */
+static size_t varying_length(Span text)
+{
+    size_t length = 0;
+    while (length < text.length && is_letter(text.data[length]))
+        length++;
+    return length && span_is_any((Span){text.data, length},
+                                 "AM|PM|Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|"
+                                 "Aug|Sep|Oct|Nov|Dec")
+               ? length
+               : number_length(text);
+}
+
 /* Takes off both as much as they have in common. */
 static void take_alike(Span *prefix, Span *line)
 {
     while (prefix->length && line->length) {
-        const size_t in_prefix = number_length(*prefix), in_line = number_length(*line);
-        const bool numbers = in_prefix && in_line;
-        if (!numbers && prefix->data[0] != line->data[0])
+        const size_t in_prefix = varying_length(*prefix), in_line = varying_length(*line);
+        const bool vary = in_prefix && in_line;
+        if (!vary && prefix->data[0] != line->data[0])
             return;
-        *prefix = span_after(*prefix, numbers ? in_prefix : 1);
-        *line = span_after(*line, numbers ? in_line : 1);
+        *prefix = span_after(*prefix, vary ? in_prefix : 1);
+        *line = span_after(*line, vary ? in_line : 1);
     }
 }
 

@@ -72,12 +72,26 @@ static void a_log_from_ci_gives_the_same_table(void **state)
                                              {"test\tRun lit\t#@ 0.@ ", ""},
                                              {"\x1B[90m10:@\x1B[m\u00A0", ""},
                                              {"stderr> ", ""},
+                                             {"^[[1m", "^[[0m"},
+                                             {"\x1B]0;job @\a", "\x1B]8;;\x1B\\"},
                                              {"//tests:layout @] ", ""},
                                              {"// ", ""}};
     const char *clean = traced(state, nested_log).out;
     for (size_t i = 0; i < COUNT_OF(dresses); i++)
         assert_string_equal(traced(state, dressed(*state, dresses[i][0], dresses[i][1])).out,
                             clean);
+}
+
+static void a_date_may_change_within_a_dump(void **state)
+{
+    Buffer log = {0};
+    Span rest = span_of(nested_log);
+    int number = 0;
+    for (Span line; span_split(&rest, '\n', &line); number++)
+        buffer_printf(&log, "%s job: %.*s\n",
+                      number < 4 ? "Sun Jan 31 11:59 PM" : "Mon Feb  1 12:00 AM", SPAN_ARG(line));
+    assert_string_equal(traced(state, buffer_text(&log)).out, traced(state, nested_log).out);
+    buffer_free(&log);
 }
 
 static void no_dump_is_skipped_in_silence(void **state)
@@ -300,6 +314,7 @@ int main(void)
         folder_test(a_log_with_crlf_gives_the_same_table),
         folder_test(a_log_from_ci_gives_the_same_table),
         folder_test(no_dump_is_skipped_in_silence),
+        folder_test(a_date_may_change_within_a_dump),
         folder_test(a_log_that_skips_regions_is_not_checked),
         folder_test(a_folder_of_dumps_goes_by_the_counts_in_its_names),
         folder_test(functions_of_one_name_are_not_compared_with_each_other),
