@@ -7,6 +7,9 @@
 /* The worst answer of any function: different, then not checked, then equal. */
 CheckResult compare_values(const Module *before, const Module *after, CheckEffort effort,
                            const Progress *progress);
+/* The same without where the two part, which takes another run of both. */
+CheckResult compare_values_briefly(const Module *before, const Module *after, CheckEffort effort,
+                                   const Progress *progress);
 /* Writes, for each function, the answer, the ops that differ and the `steps` that make
  * those changes, and then the totals. `before` is rewritten on the way and ends as it began. */
 CheckAnswer compare_report(Buffer *out, Module *before, const Module *after,

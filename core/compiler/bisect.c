@@ -99,8 +99,8 @@ static CheckResult compare_with_equal(const ValueSearch *search, const Module *s
 {
     if (!state)
         return (CheckResult){CHECK_NOT_CHECKED, .detail = "the tool's output cannot be read"};
-    return compare_values(search->equal ? search->equal : search->input, state, CHECK_THOROUGH,
-                          search->progress);
+    return compare_values_briefly(search->equal ? search->equal : search->input, state,
+                                  CHECK_THOROUGH, search->progress);
 }
 
 static bool changes_values(void *context, Span printout)

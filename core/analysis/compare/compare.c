@@ -45,7 +45,7 @@ static Comparison compare_fully(Module *before, const Module *after, const Rewri
                                 const Progress *progress)
 {
     Comparison all = {.pairs = pair_functions(before, after)};
-    all.answer = pairs_judge(&all.pairs, CHECK_THOROUGH, progress, true);
+    all.answer = pairs_judge(&all.pairs, CHECK_THOROUGH, progress, WANTS_EVERY_PAIR);
     all.differences = memory_zeroed(all.pairs.count + 1, sizeof(Difference));
     int64_t left = ALL_ROUTES_BUDGET;
     for (size_t i = 0; i < all.pairs.count; i++) {

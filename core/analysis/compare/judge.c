@@ -10,25 +10,26 @@ CheckAnswer worse_answer(CheckAnswer a, CheckAnswer b)
 }
 
 /* Functions that name each other are the same if all of them are, so there a name is enough. */
-static bool all_have_same_ops(const Pairs *pairs, const Map *elided, bool *met_elided)
+static const Pair *first_with_other_ops(const Pairs *pairs, const Map *elided, bool *met_elided)
 {
     Identities identities = {0};
-    bool same = true;
-    for (size_t i = 0; same && i < pairs->count; i++) {
-        same = pair_is_whole(&pairs->at[i]);
-        for (Side side = 0; same && side < SIDES; side++)
+    const Pair *found = NULL;
+    for (size_t i = 0; !found && i < pairs->count; i++) {
+        found = pair_is_whole(&pairs->at[i]) ? NULL : &pairs->at[i];
+        for (Side side = 0; !found && side < SIDES; side++)
             map_entry(&identities.definitions, POINTER_KEY(body_owner(pairs->at[i].bodies[side])));
     }
-    for (size_t i = 0; same && i < pairs->count; i++)
-        same = pair_has_same_ops(&pairs->at[i], &identities, elided, met_elided);
+    for (size_t i = 0; !found && i < pairs->count; i++)
+        if (!pair_has_same_ops(&pairs->at[i], &identities, elided, met_elided))
+            found = &pairs->at[i];
     identities_free(&identities);
-    return same;
+    return found;
 }
 
 bool modules_have_same_ops(const Module *a, const Module *b)
 {
     Pairs pairs = pair_functions(a, b);
-    const bool same = all_have_same_ops(&pairs, NULL, &(bool){0});
+    const bool same = !first_with_other_ops(&pairs, NULL, &(bool){0});
     pairs_free(&pairs);
     return same && globals_judge(a, b).answer == CHECK_EQUAL;
 }
@@ -48,7 +49,9 @@ typedef struct Judge {
     Map elided[ELIDED_ORDERS];
     bool elided_kept_order; /* the types of their definitions come in the same order */
     bool orders_differ;
-    Map named; /* the functions that others name */
+    Map named;           /* the functions that others name */
+    const Pair *changed; /* known to have other ops, with elided constants paired by definition */
+    Wanted wanted;
 } Judge;
 
 static void pair_all_elided(Judge *judge, const Pairs *pairs)
@@ -105,9 +108,11 @@ static CheckResult judge_in_order(Judge *judge, Pair *pair, ElidedOrder order)
     bool met_elided = false;
     judge->checking.elided = &judge->elided[order];
     buffer_truncate(&pair->parting, 0);
-    return pair_has_same_ops(pair, &judge->catalog.identities, judge->checking.elided, &met_elided)
-               ? same_ops_result(met_elided)
-               : pair_check(pair, &judge->checking, &pair->parting);
+    if ((pair != judge->changed || order != ELIDED_BY_DEFINITION) &&
+        pair_has_same_ops(pair, &judge->catalog.identities, judge->checking.elided, &met_elided))
+        return same_ops_result(met_elided);
+    return pair_check(pair, &judge->checking,
+                      judge->wanted == WANTS_ANSWER ? NULL : &pair->parting);
 }
 
 /* Compilers reorder constants, and people swap their uses; the text may not tell which happened. */
@@ -138,13 +143,15 @@ static void judge_callee(Judge *judge, Pair *pair, CheckAnswer of_callers)
             check_result(CHECK_NOT_CHECKED, "differs on free inputs: %s", pair->result.detail);
 }
 
-CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress, bool judges_all)
+CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress, Wanted wanted)
 {
-    Judge judge = {{effort, progress, .catalog = &judge.catalog}, .catalog = catalog_of_kernels()};
+    Judge judge = {{effort, progress, .catalog = &judge.catalog},
+                   .catalog = catalog_of_kernels(),
+                   .wanted = wanted};
     pair_all_elided(&judge, pairs);
     bool met_elided = false, goes_on = true;
-    const bool all_same =
-        all_have_same_ops(pairs, &judge.elided[ELIDED_BY_DEFINITION], &met_elided);
+    judge.changed = first_with_other_ops(pairs, &judge.elided[ELIDED_BY_DEFINITION], &met_elided);
+    const bool all_same = !judge.changed, judges_all = wanted == WANTS_EVERY_PAIR;
     if (!all_same)
         find_named_functions(&judge, pairs);
     CheckAnswer answer = CHECK_EQUAL;
@@ -165,13 +172,13 @@ CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progre
     return answer;
 }
 
-CheckResult compare_values(const Module *before, const Module *after, CheckEffort effort,
-                           const Progress *progress)
+static CheckResult judge_modules(const Module *before, const Module *after, CheckEffort effort,
+                                 const Progress *progress, Wanted wanted)
 {
     Pairs pairs = pair_functions(before, after);
     if (pairs.count == 0)
         return check_result(CHECK_NOT_CHECKED, "no function has a body");
-    const CheckAnswer answer = pairs_judge(&pairs, effort, progress, false);
+    const CheckAnswer answer = pairs_judge(&pairs, effort, progress, wanted);
     CheckResult worst = same_ops_result(false);
     for (size_t i = pairs.count; i-- > 0 && !worst.interrupted;) {
         const Pair *pair = &pairs.at[i];
@@ -191,4 +198,16 @@ CheckResult compare_values(const Module *before, const Module *after, CheckEffor
         return worst;
     const CheckResult globals = globals_judge(before, after);
     return globals.answer == CHECK_EQUAL ? worst : globals;
+}
+
+CheckResult compare_values(const Module *before, const Module *after, CheckEffort effort,
+                           const Progress *progress)
+{
+    return judge_modules(before, after, effort, progress, WANTS_PARTING);
+}
+
+CheckResult compare_values_briefly(const Module *before, const Module *after, CheckEffort effort,
+                                   const Progress *progress)
+{
+    return judge_modules(before, after, effort, progress, WANTS_ANSWER);
 }

@@ -34,9 +34,10 @@ static inline const Scope *pair_scope(const Pair *pair)
 Pairs pair_functions(const Module *before, const Module *after);
 void pairs_free(Pairs *pairs);
 
-/* judge.c. Gives the worst answer. Unless it `judges_all`, it does no more than that takes. */
-CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress,
-                        bool judges_all);
+/* judge.c. Gives the worst answer, and does no more than it takes to tell what is `wanted`. */
+typedef enum Wanted { WANTS_ANSWER, WANTS_PARTING, WANTS_EVERY_PAIR } Wanted;
+
+CheckAnswer pairs_judge(Pairs *pairs, CheckEffort effort, const Progress *progress, Wanted wanted);
 
 /* elided.c */
 typedef enum ElidedOrder { ELIDED_BY_DEFINITION, ELIDED_BY_USE, ELIDED_ORDERS } ElidedOrder;
@@ -56,7 +57,7 @@ typedef struct Checking {
     Catalog *catalog;
 } Checking;
 
-/* `parting` gets what pair_find_parting says of a difference. */
+/* `parting`, unless NULL, gets what pair_find_parting says of a difference. */
 CheckResult pair_check(const Pair *pair, const Checking *checking, Buffer *parting);
 
 /* parting.c: "they part at %4 (tosa.transpose) before and ...; %4 is %7 transposed by [2, 0, 1]" */

@@ -110,7 +110,7 @@ CheckResult pair_check(const Pair *pair, const Checking *checking, Buffer *parti
         if (op->result_count)
             experiment_note_type(&experiment, op->results->type);
     result = experiment_decide(&experiment);
-    if (result.answer == CHECK_DIFFERENT && experiment.has_witness)
+    if (parting && result.answer == CHECK_DIFFERENT && experiment.has_witness)
         result.parting = pair_find_parting(parting, &experiment);
     experiment_free(&experiment);
     return result;

@@ -180,7 +180,7 @@ bool printout_shows(Span printout, const Module *spelled)
     Module *printed = shows ? printout_open(printout, spelled) : NULL;
     if (!printed)
         return false;
-    const CheckAnswer values = compare_values(spelled, printed, CHECK_QUICK, NULL).answer;
+    const CheckAnswer values = compare_values_briefly(spelled, printed, CHECK_QUICK, NULL).answer;
     module_free(printed);
     return values != CHECK_DIFFERENT;
 }

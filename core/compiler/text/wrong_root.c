@@ -82,7 +82,8 @@ static bool values_differ(const Inquiry *inquiry, const Use *old, const Use *new
                                        give_only(bodies[SIDE_AFTER], new->value)};
         Pairs one = {0};
         VEC_PUSH(one, pairs.at[i]);
-        differ = pairs_judge(&one, CHECK_THOROUGH, inquiry->progress, true) == CHECK_DIFFERENT;
+        differ = pairs_judge(&one, CHECK_THOROUGH, inquiry->progress, WANTS_EVERY_PAIR) ==
+                 CHECK_DIFFERENT;
         pairs_free(&one);
         for (Side side = 0; side < SIDES; side++)
             change_discard(bodies[side]->region->scope->module, &changes[side]);
