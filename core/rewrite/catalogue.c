@@ -81,6 +81,8 @@ static const Row table[] = {
     HLO("dot-result", dot_result, TRANSPOSE, DOT_GENERAL, DEFAULT, ENZYME("transpose_dot_reorder")),
     HLO("einsum-operand", einsum_operand, EINSUM, EINSUM, DEFAULT, ENZYME("einsum_transpose")),
     HLO("einsum-result", einsum_result, TRANSPOSE, EINSUM, DEFAULT, ENZYME("transpose_einsum")),
+    TOSA("product-result", swap_result, TRANSPOSE, PRODUCT, DEFAULT, NULL),
+    TOSA("swap-factors", swap_factors, PRODUCT, PRODUCT, 0, NULL),
     VECTOR("contract-operand", contract_operand, CONTRACT, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractABTranspose")),
     VECTOR("contract-result", deep_written, TRANSPOSE, CONTRACT, DEFAULT | SET_CONTRACT, LLVM("CombineContractResultTranspose")),
     LINALG("matmul-operand", product_operand, NAMED_PRODUCT, NAMED_PRODUCT, DEFAULT, IREE("NamedOpConversion")),

@@ -217,8 +217,23 @@ static Made pooling(Builder *b, List shape)
                  type_text(b, shape));
 }
 
-static const Recipe recipes[] = {elementwise, choose,      cast,        reduce,  reduce,
-                                 concat,      pad,         slice,       reverse, tile,
-                                 reshape,     convolution, convolution, pooling, pooling};
+/* Mostly with its rows and columns swapped, in the factors and in the result. */
+static Made matmul(Builder *b, List shape)
+{
+    if (shape.count != 3 || !is_float(b))
+        return none;
+    const List swap = {3, {0, 2, 1}}, turned = list_select(shape, swap);
+    List left = turned, right = turned;
+    left.at[2] = right.at[1] = pick_extent(b);
+    const Made x = make_by_axes(b, left, swap),
+               y = chance(b, 70) ? make_by_axes(b, right, swap) : make(b, right);
+    const Made product =
+        apply(b, "matmul", x, then_zero_points(b, then(b, none, y)), "", type_text(b, turned));
+    return transpose(b, product, swap, type_text(b, shape));
+}
+
+static const Recipe recipes[] = {elementwise, choose,  cast,    reduce, reduce,  concat,
+                                 pad,         slice,   reverse, tile,   reshape, convolution,
+                                 convolution, pooling, pooling, matmul};
 
 const Cookbook tosa_cookbook = {"tensor", 1, transpose, constant, recipes, COUNT_OF(recipes)};

@@ -25,7 +25,7 @@ static bool run_product(Machine *machine, const Op *op)
     Formula formula;
     if (!op_operand_type(op, 0)->ranked || !op_operand_type(op, 1)->ranked ||
         formula_of(op, &formula) ||
-        op->operand_count > 2U + op_describes(op, FIELD_BIAS) + has_destination(op))
+        !operands_are_zero(machine, op, 2U + op_describes(op, FIELD_BIAS) + has_destination(op)))
         return machine_decline(machine);
     Fold fold = {.left.tensor = machine_operand(machine, op, 0),
                  .right.tensor = machine_operand(machine, op, 1)};

@@ -15,7 +15,7 @@ static const struct {
 } by_name[] = {
     {"tosa.identity|stablehlo.optimization_barrier", 1, 0, &identity_kernel},
     {"tensor.splat", 1, 0, &from_elements_kernel},
-    {"stablehlo.dot|mhlo.dot|tosa.matmul", 2, 0, &matmul_kernel},
+    {"stablehlo.dot|mhlo.dot", 2, 0, &matmul_kernel},
     {"vector.shuffle", 2, 0, &shuffle_kernel},
     {"vector.to_elements", 1, 0, &to_elements_kernel},
     {"tosa.gather", 2, 0, &batched_lookup_kernel},

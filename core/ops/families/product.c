@@ -77,6 +77,20 @@ static bool is_batch_axis(const Op *op, const Formula *formula, int axis)
     return place < 0 || type_axis_is_unit(bias, place);
 }
 
+/* A formula without `...` may leave no two batch axes that could change places. */
+static const char *obstacle(const Op *op)
+{
+    Formula formula;
+    if (!op_operand_type(op, 0)->ranked || !op_operand_type(op, 1)->ranked ||
+        !op->results[0].type->ranked || formula_of(op, &formula) ||
+        formula.has_leading[RESULT_TERM])
+        return NULL;
+    int batch_axes = 0;
+    for (int axis = 0; axis < formula.terms[RESULT_TERM].count; axis++)
+        batch_axes += is_batch_axis(op, &formula, axis);
+    return batch_axes < 2 ? "only batch axes can change places, and it has no two" : NULL;
+}
+
 static const char *plan(const Op *op, PortRole role, const Perm *perm, Relayout *layout)
 {
     (void)role;
@@ -106,6 +120,7 @@ const Family product_family = {
     .check_description = check_description,
     .infer = infer,
     .verify = has_inferred_shape,
+    .obstacle = obstacle,
     .operand_role = operand_role,
     .plan = plan,
 };

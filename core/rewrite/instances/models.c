@@ -83,6 +83,7 @@ static const struct {
     {"tosa.clamp", "@ = tosa.clamp %m_l {max_val = 0.5 : f32, min_val = -0.25 : f32} : (" LINE ") -> " LINE},
     {"tosa.mul", ZERO("0", "tensor<1xi8>") "@ = tosa.mul %m_l, %m_l, @_z : (" LINE ", " LINE ", tensor<1xi8>) -> " LINE},
     {"tosa.negate", ZERO("0.0", LINE) "@ = tosa.negate %m_l, @_z, @_z : (" LINE ", " LINE ", " LINE ") -> " LINE},
+    {"tosa.matmul", ZERO("0.0", LINE) "@ = tosa.matmul %m_t, %m_t, @_z, @_z : (" CUBE ", " CUBE ", " LINE ", " LINE ") -> " CUBE},
     {"tosa.conv2d",
      EMPTY("i", IMAGE) ZERO("0.0", LINE) "@ = tosa.conv2d @_i, @_i, %m_l, @_z, @_z {acc_type = f32, dilation = array<i64: 1, 1>, "
      TOSA_WINDOW IMAGE ", " IMAGE ", " LINE ", " LINE ", " LINE ") -> " IMAGE},

@@ -58,13 +58,20 @@ static bool plan_swap(const Op *product, Swap *swap)
     return fits;
 }
 
+/* One for each factor, after the two. Nothing tells what a declared op's parameters are. */
+static bool has_zero_points(const Op *product)
+{
+    return op_has(product, HAS_PARAMETERS) && !product->def->is_declared &&
+           product->operand_count == 4;
+}
+
 static Verdict require_alike_factors(Match *match, const Op *product, const Swap *swap)
 {
     const Type *element = op_operand_type(product, 0)->element;
     Span settings;
+    const size_t plain = 2U + op_describes(product, FIELD_BIAS) + op_has(product, HAS_DESTINATION);
     if (op_field_operand(product, FIELD_BIAS) >= 0 ||
-        product->operand_count >
-            2U + op_describes(product, FIELD_BIAS) + op_has(product, HAS_DESTINATION))
+        (product->operand_count > plain && !has_zero_points(product)))
         return DECLINE(match, "%s has operands besides its factors", op_text(product).text);
     if (!type_equal(element, op_operand_type(product, 1)->element) ||
         element->scalar == SCALAR_QUANTIZED ||
@@ -95,6 +102,8 @@ static Draft draft_swapped(const Site *site, const Swap *swap)
     for (size_t side = LEFT_TERM; side <= RIGHT_TERM; side++)
         draft.operands[!side] =
             make_transposed(site, op_operand(product, side), &swap->perms[side]);
+    for (size_t side = LEFT_TERM; has_zero_points(product) && side <= RIGHT_TERM; side++)
+        draft.operands[2 + !side] = op_operand(product, 2 + side);
     const size_t last = product->operand_count - 1;
     if (op_has(product, HAS_DESTINATION))
         draft.operands[last] =

@@ -217,6 +217,7 @@ TEST(rules_on_ops_of_one_layout_hold)
         "dilation = d} -> "
         "T(tosa.conv2d(x, w, b, y, z) {pad = q[[2, 3, 0, 1]], stride = s[[1, 0]], dilation = d[[1, "
         "0]]}, [0, 2, 1, 3])",
+        "rule a T(tosa.matmul(x, y), [0, 2, 1]) -> tosa.matmul(T(y, [0, 2, 1]), T(x, [0, 2, 1]))",
         "rule a T(x, [1, 0]) -> tosa.reshape(x) when shape(x)[0] == 1",
         "rule a T(x, [1, 0]) -> stablehlo.reshape(x) when shape(x)[0] == 1 and shape(x)[1] > 0",
         "op my.t is transpose\n permutation = to\nop my.mv is product\n formula = \"b h m k, b h k "

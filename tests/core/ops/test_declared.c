@@ -125,7 +125,7 @@ TEST(a_transpose_crosses_a_product_by_its_batch_axes_only)
         open_with(dialect, TURN("%a", "%x") TURN("%b", "%y") "%c = \"my.matmul\"(%a, %b) : (" CUBE
                                                              ", " CUBE ") -> " CUBE "\n");
     workbench_try(&bench, "why my.sink-product %%c");
-    assert_contains(buffer_text(&bench.out), "not one of its batch axes");
+    assert_contains(buffer_text(&bench.out), "only batch axes can change places");
     workbench_close(&bench);
 }
 

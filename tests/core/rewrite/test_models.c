@@ -55,12 +55,61 @@ TEST(a_product_with_flags_takes_in_a_transpose_of_its_result)
                   0, "\"ttir.matmul\"(%b, %a)");
 }
 
+TEST(a_transpose_of_rows_and_columns_does_not_sink_below_a_product)
+{
+    assert_contains(refusal(with_tensors(TURN("%x", "%a") "%m = \"onnx.MatMul\"(%x, %b)" BINARY),
+                            "onnx.sink-product", "%m", VERDICT_DECLINED),
+                    "not one of its batch axes");
+}
+
 TEST(a_bias_keeps_the_factors_in_place)
 {
     assert_leaves("best",
                   "%m = \"onnx.Gemm\"(%a, %b, %c) : ($3x3, $3x3, $3) -> $3x3\n"
                   "%r = \"onnx.Transpose\"(%m) {perm = [1, 0]} : ($3x3) -> $3x3\n",
                   1, "(%a, %b, %c)");
+}
+
+#define TOSA_TURN(result, operand)                                                                 \
+    result " = tosa.transpose " operand " {perms = array<i32: 0, 2, 1>}" UNARY
+#define FACTORS TOSA_TURN("%x", "%a") TOSA_TURN("%y", "%b")
+#define AROUND_MATMUL(rest) FACTORS "%m = tosa.matmul %x, %y" rest TOSA_TURN("%r", "%m")
+#define POINTS ", %i, %j : ($3x3x3, $3x3x3, $1, $1) -> $3x3x3\n"
+#define POINT(name, value)                                                                         \
+    name " = \"tosa.const\"() <{values = dense<" value "> : $1}> : () -> $1\n"
+
+TEST(zero_points_go_with_their_factors)
+{
+    assert_leaves("run", AROUND_MATMUL(BINARY), 0, "tosa.matmul %b, %a :");
+    assert_leaves("run", POINT("%i", "0.0") POINT("%j", "0.0") AROUND_MATMUL(POINTS), 0,
+                  "tosa.matmul %b, %a");
+    assert_contains(rewritten(with_tensors(AROUND_MATMUL(POINTS)), "default"),
+                    "tosa.matmul %b, %a, %j, %i");
+    assert_contains(
+        refusal(with_tensors(AROUND_MATMUL(
+                    " {quantization_info = #tosa.matmul_quant<a_zp = 1, b_zp = 2>}" BINARY)),
+                "tosa.product-result", "%r", VERDICT_DECLINED),
+        "quantization");
+}
+
+TEST(a_zero_point_that_is_not_zero_is_not_ignored)
+{
+    Workbench bench =
+        workbench_open(with_tensors(POINT("%i", "1.0") POINT("%j", "0.0") AROUND_MATMUL(POINTS)));
+    workbench_run(&bench, "run");
+    workbench_try(&bench, "check all");
+    assert_contains(buffer_text(&bench.out), "not checked");
+    workbench_close(&bench);
+}
+
+TEST(a_matmul_of_tosa_takes_no_transposed_operand)
+{
+    Workbench bench =
+        workbench_open(with_tensors(TOSA_TURN("%x", "%a") "%m = tosa.matmul %x, %b" BINARY));
+    const char *listed = workbench_run(&bench, "transposes");
+    assert_contains(listed, "%m tosa.matmul takes no transposed operand");
+    assert_lacks(listed, "nothing describes it");
+    workbench_close(&bench);
 }
 
 #define SPLIT_BATCH(shape)                                                                         \
@@ -97,7 +146,11 @@ int main(void)
         cmocka_unit_test(three_transposes_around_a_product_swap_its_factors),
         cmocka_unit_test(two_transposes_around_a_product_become_one),
         cmocka_unit_test(a_product_with_flags_takes_in_a_transpose_of_its_result),
+        cmocka_unit_test(a_transpose_of_rows_and_columns_does_not_sink_below_a_product),
         cmocka_unit_test(a_bias_keeps_the_factors_in_place),
+        cmocka_unit_test(zero_points_go_with_their_factors),
+        cmocka_unit_test(a_zero_point_that_is_not_zero_is_not_ignored),
+        cmocka_unit_test(a_matmul_of_tosa_takes_no_transposed_operand),
         cmocka_unit_test(transposes_cross_a_reshape_with_one_dynamic_extent),
         cmocka_unit_test(a_dynamic_extent_that_changes_places_joins_the_axes_between),
     };
