@@ -150,8 +150,8 @@ static bool run_reshape(Machine *machine, const Op *op)
             wanted.at[i] = to->extents[i];
     }
     /* Where an index may count from the end, an extent of 0 copies the operand's. */
-    for (int i = 0; !op_has(op, HAS_PLAIN_AXES) && i < wanted.count && i < from->rank; i++)
-        wanted.at[i] = wanted.at[i] || type_is_static(to) ? wanted.at[i] : from->extents[i];
+    for (int i = 0; !op_has(op, HAS_PLAIN_AXES) && i < wanted.count && i < source->shape.count; i++)
+        wanted.at[i] = wanted.at[i] || type_is_static(to) ? wanted.at[i] : source->shape.at[i];
     const bool has_rank = from->ranked && from->rank == source->shape.count;
     if (has_rank && is_plainly_static(from) && is_plainly_static(to)) {
         if (!regroup(from, &source->shape, to, &shape))

@@ -60,6 +60,9 @@ static const Case cases[] = {
      "%a = onnx.Constant dense<[-2]> : tensor<1xi64>\n%b = onnx.Constant dense<[-9223372036854775808]> : tensor<1xi64>\n%c = onnx.Constant dense<[1]> : tensor<1xi64>\n"
      "%r = \"onnx.Slice\"(%x, %a, %b, %c, %a) : ($5x5, tensor<1xi64>, tensor<1xi64>, tensor<1xi64>, tensor<1xi64>) -> $5x2",
      "%s = stablehlo.slice %x [0:5, 1:4:2] : ($5x5) -> $5x2\n%r = stablehlo.reverse %s, dims = [1] : $5x2"},
+    {"%x: tensor<?x4x4xf32>", "tensor<?x4x2x2xf32>",
+     "%s = onnx.Constant dense<[0, 0, -1, 2]> : tensor<4xi64>\n%r = \"onnx.Reshape\"(%x, %s) : (tensor<?x4x4xf32>, tensor<4xi64>) -> tensor<?x4x2x2xf32>",
+     "%s = onnx.Constant dense<[-1, 4, 2, 2]> : tensor<4xi64>\n%r = \"onnx.Reshape\"(%x, %s) : (tensor<?x4x4xf32>, tensor<4xi64>) -> tensor<?x4x2x2xf32>"},
     {"%x: $2x2", "$4x4",
      NONE "%e = onnx.Constant dense<[2, 1, 0, 1]> : tensor<4xi64>\n%r = \"onnx.Pad\"(%x, %e, %n, %n) : ($2x2, tensor<4xi64>, none, none) -> $4x4",
      ZERO "%r = stablehlo.pad %x, %z, low = [2, 1], high = [0, 1], interior = [0, 0] : ($2x2, tensor<f32>) -> $4x4"},
