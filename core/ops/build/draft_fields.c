@@ -152,6 +152,17 @@ static Span example_of(const Draft *draft, Field field)
     return example ? span_of(example) : is_list ? list_example(draft->model) : SPAN("0 : i64");
 }
 
+/* Dimension numbers leave out an empty list. It goes after the index map, and is spelt like it. */
+static void add_dimension_numbers(Draft *draft, const FieldSource *source, Span map,
+                                  const Ints *ints)
+{
+    if (!ints->count)
+        return;
+    const Span list = spell_ints(draft->rewriter, op_scope(draft->model), map, ints);
+    buffer_printf(rewriter_text(draft->rewriter), ", %s = %.*s", source->keywords, SPAN_ARG(list));
+    draft_splice(draft, (Span){span_end(map), 0}, rewriter_keep(draft->rewriter));
+}
+
 void draft_set_ints(Draft *draft, Field field, const Ints *ints)
 {
     const Op *model = draft->model;
@@ -167,6 +178,9 @@ void draft_set_ints(Draft *draft, Field field, const Ints *ints)
         add_operand(draft, source, ints);
     else if (op_field_site(model, field, &site) && site.length)
         splice_ints(draft, site, ints);
+    else if (source && op_omits_empty_list(model, field) &&
+             op_field_site(model, FIELD_INDEX_MAP, &site) && span_holds(op_body(model), site))
+        add_dimension_numbers(draft, source, site, ints);
     else if (source && source->keys && !op_field_site(model, field, &site))
         draft_set_text(
             draft, field,

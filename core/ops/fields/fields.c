@@ -66,6 +66,14 @@ bool op_field_site(const Op *op, Field field, Span *site)
     return source && find_site(op, source, site);
 }
 
+bool op_omits_empty_list(const Op *op, Field field)
+{
+    const FieldSource *source = source_of(op, field);
+    Span site;
+    return source && source->reader == dimension_numbers_reader && field != FIELD_INDEX_VECTOR &&
+           !find_site(op, source, &site);
+}
+
 bool op_field(const Op *op, Field field, Span *value)
 {
     const FieldSource *source = source_of(op, field);

@@ -32,6 +32,8 @@ static inline bool op_describes(const Op *op, Field field)
 bool op_field(const Op *op, Field field, Span *value);
 /* The same within the op, and before resolving an alias: the text that a rewrite replaces. */
 bool op_field_site(const Op *op, Field field, Span *site);
+/* Whether it is a list that dimension numbers have left out, as they do an empty one. */
+bool op_omits_empty_list(const Op *op, Field field);
 /* A field's numbers, flattened; booleans are 0 and 1, and an axis that counts from the end is
  * counted from the start. It also reads stablehlo.slice's ranges, and constant operands. */
 bool op_ints(const Op *op, Field field, Ints *ints);

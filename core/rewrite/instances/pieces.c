@@ -20,24 +20,39 @@ bool sketch_indexed(Sketcher *sketcher, Sketch *op)
 /* The axes that the whole and the part share, as each numbers them, and the part's others. */
 typedef struct Sharing {
     Ints kept, windows, batch;
+    Ints paired[2]; /* the batching axis of the whole and that of the indices, or none */
 } Sharing;
+
+/* Takes the batching axis, if there is to be one, from those that were kept. */
+static bool set_batching(Sketcher *sketcher, Sketch *op, int count, Sharing *sharing)
+{
+    Ints batch = axes_below(sharing->batch.count);
+    sharing->paired[0].count = sharing->paired[1].count = 0;
+    return !count || (set_axis_list(sketcher, op, rule_field_numbers(FIELD_BATCHING_AXES), count,
+                                    &sharing->kept, &sharing->paired[0]) &&
+                      set_axis_list(sketcher, op, rule_field_numbers(FIELD_INDEX_BATCHING), count,
+                                    &batch, &sharing->paired[1]));
+}
 
 /* The indices pick along the collapsed axes, in any order, and have their vectors last. */
 static bool set_indexing(Sketcher *sketcher, Sketch *op, int whole_rank, int part_rank, int shared,
                          Sharing *sharing)
 {
     Ints collapsed, picked, vector_axis = {1, {part_rank - shared}};
+    const int batching = whole_rank - shared > 1 && part_rank > shared &&
+                         op_def_source(op->def, FIELD_BATCHING_AXES) && sketch_strays(sketcher);
     if (shared < 1 || whole_rank > MAX_SKETCH_RANK ||
         !set_axis_set(sketcher, op, FIELD_WINDOW_AXES, part_rank, shared, &sharing->windows) ||
-        !set_axis_set(sketcher, op, FIELD_COLLAPSED_AXES, whole_rank, whole_rank - shared,
-                      &collapsed))
+        !set_axis_set(sketcher, op, FIELD_COLLAPSED_AXES, whole_rank,
+                      whole_rank - shared - batching, &collapsed))
         return false;
     sharing->kept = other_axes(&collapsed, whole_rank);
     sharing->batch = other_axes(&sharing->windows, part_rank);
     Sketch *indices = &op->operands[1];
     *indices = (Sketch){.role = INPUT_INDEX, .shape.rank = sharing->batch.count + 1};
     indices->shape.at[sharing->batch.count] = collapsed.count;
-    return set_axis_list(sketcher, op, rule_field_numbers(FIELD_INDEX_MAP), collapsed.count,
+    return set_batching(sketcher, op, batching, sharing) &&
+           set_axis_list(sketcher, op, rule_field_numbers(FIELD_INDEX_MAP), collapsed.count,
                          &collapsed, &picked) &&
            sketch_set(sketcher, op, rule_field_numbers(FIELD_INDEX_VECTOR), &vector_axis);
 }
@@ -61,6 +76,8 @@ bool sketch_gather(Sketcher *sketcher, Sketch *op)
     }
     for (int i = 0; i < sharing.batch.count; i++)
         op->operands[1].shape.at[i] = op->shape.at[sharing.batch.at[i]];
+    for (int i = 0; i < sharing.paired[0].count; i++)
+        whole->at[sharing.paired[0].at[i]] = op->operands[1].shape.at[sharing.paired[1].at[i]];
     return sketch_set(sketcher, op, rule_field_numbers(FIELD_SIZES), &sizes);
 }
 
@@ -75,7 +92,8 @@ bool sketch_scatter(Sketcher *sketcher, Sketch *op)
     updates->rank = shared + 1;
     for (int i = 0; i < shared; i++)
         updates->at[sharing.windows.at[i]] = op->shape.at[sharing.kept.at[i]];
-    updates->at[sharing.batch.at[0]] = op->operands[1].shape.at[0] = sketch_extent(sketcher);
+    updates->at[sharing.batch.at[0]] = op->operands[1].shape.at[0] =
+        sharing.paired[0].count ? op->shape.at[sharing.paired[0].at[0]] : sketch_extent(sketcher);
     return true;
 }
 

@@ -164,8 +164,12 @@ static bool read_ints(const RuleField *field, const Op *op, Ints *ints)
         return read_conv_key(op, &conv_keys[field->part], ints);
     if (field->form == FORM_DOT_KEY)
         return read_dot_key(op, field->part, ints);
-    if (field->form == FORM_NUMBERS)
-        return op_ints(op, field->field, ints);
+    if (field->form == FORM_NUMBERS) {
+        if (op_ints(op, field->field, ints))
+            return true;
+        ints->count = 0;
+        return op_omits_empty_list(op, field->field);
+    }
     const Type *type = op->results[0].type;
     for (ints->count = 0; ints->count < type->rank; ints->count++)
         ints->at[ints->count] = type->extents[ints->count];

@@ -114,6 +114,24 @@ TEST(a_missing_guard_is_found)
                    RULE_WRONG, "tensor<2x2xf32>");
 }
 
+TEST(a_forgotten_batching_dimension_is_found)
+{
+#define GATHER(more)                                                                               \
+    "rule a stablehlo.gather(T(x, p), i) {collapsed_slice_dims = c, start_index_map = m, "         \
+    "slice_sizes = s, operand_batching_dims = b} -> stablehlo.gather(x, i) {collapsed_slice_dims " \
+    "= sorted(p[c]), start_index_map = p[m], slice_sizes = s[inv(p)]" more "} "                    \
+    "when len(c) + len(b) + 1 == rank(x)"
+#define SCATTER(more)                                                                              \
+    "rule a stablehlo.scatter(T(x, p), i, u) {inserted_window_dims = c, "                          \
+    "scatter_dims_to_operand_dims = m, input_batching_dims = b} -> T(stablehlo.scatter(x, i, u) "  \
+    "{inserted_window_dims = sorted(p[c]), scatter_dims_to_operand_dims = p[m]" more "}, p) "      \
+    "when len(c) + len(b) + 1 == rank(x)"
+    assert_verdict(GATHER(""), RULE_WRONG, "operand_batching_dims");
+    assert_verdict(GATHER(", operand_batching_dims = p[b]"), RULE_HOLDS, "every permutation");
+    assert_verdict(SCATTER(""), RULE_WRONG, "input_batching_dims");
+    assert_verdict(SCATTER(", input_batching_dims = p[b]"), RULE_HOLDS, "every permutation");
+}
+
 TEST(faults_that_only_the_sample_shows_are_found)
 {
     assert_verdict("rule a T(x, p) -> stablehlo.reshape(x) when 1 in shape(x)", RULE_WRONG,
@@ -302,6 +320,7 @@ int main(void)
         cmocka_unit_test(every_pattern_in_c_holds),
         cmocka_unit_test(a_rule_for_each_family_holds_and_its_inverse_slip_is_found),
         cmocka_unit_test(a_missing_guard_is_found),
+        cmocka_unit_test(a_forgotten_batching_dimension_is_found),
         cmocka_unit_test(faults_that_only_the_sample_shows_are_found),
         cmocka_unit_test(what_a_rule_does_not_mention_varies_too),
         cmocka_unit_test(a_rule_that_is_wrong_only_for_groups_is_found),
