@@ -10,7 +10,7 @@ from support import corpus, oracles, program
 from support.report import Report
 
 MODEL_TRANSPOSES = 50
-MOST_LEFT = {"resnet18-nchw.mlir": 0, "resnet-column-major.mlir": 0, "DLModel--ResNet-18.mlir": 19}
+MOST_LEFT = {"resnet18-nchw.mlir": 0, "resnet-column-major.mlir": 0, "DLModel--ResNet-18.mlir": 18}
 UNITS = {"B": 0, "KiB": 10, "MiB": 20, "GiB": 30, "TiB": 40, "PiB": 50, "EiB": 60}
 COST = r"(\d+) transposes?(?:, (?:at least )?([\d.]+) (\w+))?"
 CONVOLUTION_CYCLE = "stablehlo.conv-sink,stablehlo.conv-hoist"
