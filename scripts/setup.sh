@@ -41,6 +41,9 @@ program_needs=(cc=gcc make=make cmake=cmake pkg-config=pkg-config lib:ncursesw=l
     lib:libedit=libedit-dev lib:sqlite3=libsqlite3-dev lib:libxxhash=libxxhash-dev
     lib:jansson=libjansson-dev)
 test_needs=("${program_needs[@]}" lib:cmocka=libcmocka-dev lib:vterm=libvterm-dev)
+# shellcheck disable=SC2034 # for the scripts that source this one
+lint_needs=(clang-format=clang-format clang-tidy=clang-tidy shellcheck=shellcheck flake8=flake8
+    mypy=mypy)
 
 # Prints the folder for the build called $1: under build/, or in the user's cache when the checkout
 # belongs to someone else.
