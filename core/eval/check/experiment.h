@@ -54,6 +54,7 @@ void runs_free(Runs *runs);
 /* Appends what the value is bound to. False if the probe has stopped. */
 bool outputs_add(Outputs *outputs, Machine *machine, const Value *value);
 PRINTF_LIKE(2, 3) CheckResult check_result(CheckAnswer answer, const char *format, ...);
+CheckResult check_interrupted(void);
 /* "; given the same elided data" and the like. */
 void print_assumptions(Buffer *out, const Findings *found, bool has_unknown_ops);
 void print_sizes(Buffer *out, const Sizes *sizes, int dynamic_extents);

@@ -122,7 +122,7 @@ static void check_broadcasts(Experiment *experiment, const Sizes *sizes, int dyn
         Runs runs;
         run_without_data(experiment, &runs, &pairing, BY_TERMS, &lone);
         if (runs.probe.stop == STOP_INTERRUPTED)
-            *result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
+            *result = check_interrupted();
         else if (runs.probe.stop == STOP_MISFIT && runs.reached == SIDE_AFTER)
             *result = blame_lost_broadcast(buffer_text(&runs.probe.why));
         runs_free(&runs);
@@ -152,7 +152,7 @@ Proof prove(Experiment *experiment, Method method)
         found->broadcasts[SIDE_AFTER] < found->broadcasts[SIDE_BEFORE])
         check_broadcasts(experiment, &sizes, found->dynamic_extents, &proof.result);
     if (runs.probe.stop == STOP_INTERRUPTED || pairing.interrupted)
-        proof.result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
+        proof.result = check_interrupted();
     runs_free(&runs);
     pairing_free(&pairing);
     return proof;

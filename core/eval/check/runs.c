@@ -64,6 +64,11 @@ void describe_shapes(Buffer *out, const Value *value, const Tensor *const sides[
     }
 }
 
+CheckResult check_interrupted(void)
+{
+    return (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
+}
+
 CheckResult blame_unknown(const Op *op)
 {
     if (op_is_elided(op))

@@ -306,12 +306,11 @@ static void probe_special_values(Prober *prober)
 {
     /* A choice that no number has swayed may be a test for a NaN. */
     find_untaken(prober);
+    const unsigned *nan_rules = prober->found.nan_rules;
+    const bool tries_nans =
+        nan_rules[SIDE_BEFORE] != nan_rules[SIDE_AFTER] || prober->series.one_way_select;
     /* A run of the whole sees for itself whether the sign of a zero reaches a result. */
-    const Contrast contrast = {prober->differs_in_arithmetic,
-                               prober->found.nan_rules[SIDE_BEFORE] !=
-                                       prober->found.nan_rules[SIDE_AFTER] ||
-                                   prober->series.one_way_select,
-                               .shows_zero_signs = true};
+    const Contrast contrast = {prober->differs_in_arithmetic, tries_nans, .shows_zero_signs = true};
     const double enough = prober->work + WORK_OF_A_SMALL_SERIES;
     Range range;
     for (int turn = 0; prober->probes && !prober->decided &&

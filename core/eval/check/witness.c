@@ -75,7 +75,7 @@ static void try_link(Search *search, const Link *link, bool is_result)
     search->stop = trials.stop;
     search->witness.work = is_result ? program.work : search->witness.work;
     if (trials.stop == STOP_INTERRUPTED)
-        *result = (CheckResult){CHECK_NOT_CHECKED, true, .detail = "interrupted"};
+        *result = check_interrupted();
     else if (program.unknown)
         *result = blame_unknown(program.unknown);
     else if (both.made_up && before.formula != after.formula)

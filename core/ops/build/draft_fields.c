@@ -159,8 +159,8 @@ static void add_dimension_numbers(Draft *draft, const FieldSource *source, Span 
     if (!ints->count)
         return;
     const Span list = spell_ints(draft->rewriter, op_scope(draft->model), map, ints);
-    buffer_printf(rewriter_text(draft->rewriter), ", %s = %.*s", source->keywords, SPAN_ARG(list));
-    draft_splice(draft, (Span){span_end(map), 0}, rewriter_keep(draft->rewriter));
+    draft_splice(draft, (Span){span_end(map), 0},
+                 rewriter_printf(draft->rewriter, ", %s = %.*s", source->keywords, SPAN_ARG(list)));
 }
 
 void draft_set_ints(Draft *draft, Field field, const Ints *ints)
